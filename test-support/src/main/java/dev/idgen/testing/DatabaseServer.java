@@ -1,0 +1,68 @@
+package dev.idgen.testing;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The address of a running server and an administrator's credentials, wherever it runs. */
+final class DatabaseServer {
+    private final Engine engine;
+    private final String address;
+    private final String user;
+    private final String password;
+    private final boolean shared;
+    private final AtomicInteger databases = new AtomicInteger();
+
+    DatabaseServer(Engine engine, String address, String user, String password, boolean shared) {
+        this.engine = engine;
+        this.address = address;
+        this.user = user;
+        this.password = password;
+        this.shared = shared;
+    }
+
+    TestDatabase newDatabase(Engine driver) {
+        String name = "test_" + databases.incrementAndGet();
+        if (engine == Engine.ORACLE) {
+            administration().execute("create user " + name + " identified by " + password, "grant dba to " + name);
+            return new TestDatabase(driver, url(driver, name), name, password, database -> {});
+        }
+        administration().execute("create database " + name);
+        return new TestDatabase(driver, url(driver, name), user, password, database -> discard(name));
+    }
+
+    boolean acceptsConnections() {
+        try (Connection connection = administration().connect()) {
+            return connection.isValid(0);
+        } catch (SQLException notYet) {
+            return false;
+        }
+    }
+
+    /** Only PostgreSQL's empty databases are large. A test's own server may be frozen by now, so it is left alone. */
+    private void discard(String name) {
+        if (shared && engine == Engine.POSTGRESQL) {
+            administration().execute("drop database if exists " + name + " with (force)");
+        }
+    }
+
+    private TestDatabase administration() {
+        String name = switch (engine) {
+            case POSTGRESQL -> "postgres";
+            case SQL_SERVER -> "master";
+            default -> "mysql";
+        };
+        return new TestDatabase(engine, url(engine, name), user, password, database -> {});
+    }
+
+    private String url(Engine driver, String name) {
+        return switch (driver) {
+            case POSTGRESQL -> "jdbc:postgresql://" + address + "/" + name;
+            case MARIADB -> "jdbc:mariadb://" + address + "/" + name;
+            case MYSQL, MARIADB_VIA_MYSQL_DRIVER -> "jdbc:mysql://" + address + "/" + name;
+            case SQL_SERVER -> "jdbc:sqlserver://" + address + ";encrypt=false;databaseName=" + name;
+            case ORACLE -> "jdbc:oracle:thin:@" + address + "/freepdb1";
+            case H2, SQLITE, HSQLDB -> throw new IllegalArgumentException(driver + " has no server");
+        };
+    }
+}

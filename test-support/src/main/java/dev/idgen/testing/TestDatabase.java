@@ -1,0 +1,125 @@
+package dev.idgen.testing;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.util.DriverDataSource;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import javax.sql.DataSource;
+
+/** One test's own database. Its user has every right. */
+public final class TestDatabase implements AutoCloseable {
+    private final Engine engine;
+    private final String url;
+    private final String user;
+    private final String password;
+    private final Consumer<TestDatabase> discard;
+    private final List<HikariDataSource> pools = new CopyOnWriteArrayList<>();
+
+    TestDatabase(Engine engine, String url, String user, String password, Consumer<TestDatabase> discard) {
+        this.engine = engine;
+        this.url = url;
+        this.user = user;
+        this.password = password;
+        this.discard = discard;
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    public String url() {
+        return url;
+    }
+
+    public String user() {
+        return user;
+    }
+
+    public String password() {
+        return password;
+    }
+
+    /** Opens a connection in auto-commit, which the caller closes. */
+    public Connection connect() throws SQLException {
+        return DriverManager.getConnection(url, user, password);
+    }
+
+    /** A data source that opens a new connection each time. */
+    public DataSource unpooled() {
+        return new DriverDataSource(url, null, new Properties(), user, password);
+    }
+
+    /** A pool of at most {@code size} connections, closed with this database. */
+    public HikariDataSource pool(int size) {
+        return pool(config -> config.setMaximumPoolSize(size));
+    }
+
+    /** A pool that is closed with this database. The URL and credentials are set before {@code customizer} runs. */
+    public HikariDataSource pool(Consumer<HikariConfig> customizer) {
+        HikariConfig config = new HikariConfig();
+        config.setJdbcUrl(url);
+        config.setUsername(user);
+        config.setPassword(password);
+        config.setMinimumIdle(1);
+        customizer.accept(config);
+        HikariDataSource pool = new HikariDataSource(config);
+        pools.add(pool);
+        return pool;
+    }
+
+    /** Runs the statements in order on one new connection, in auto-commit. */
+    public void execute(String... sql) {
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement()) {
+            for (String each : sql) {
+                statement.execute(each);
+            }
+        } catch (SQLException e) {
+            throw new IllegalStateException(engine + " refused " + String.join("; ", sql), e);
+        }
+    }
+
+    /** The first column of a query that must return exactly one row. */
+    public long queryLong(String sql) {
+        List<Long> values = queryLongs(sql);
+        if (values.size() != 1) {
+            throw new IllegalStateException("Expected one row but got " + values.size() + " from " + sql);
+        }
+        return values.get(0);
+    }
+
+    /** The first column of every row. NULL reads as 0, as in JDBC. */
+    public List<Long> queryLongs(String sql) {
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(sql)) {
+            List<Long> values = new ArrayList<>();
+            while (rows.next()) {
+                values.add(rows.getLong(1));
+            }
+            return values;
+        } catch (SQLException e) {
+            throw new IllegalStateException(engine + " refused " + sql, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        pools.forEach(HikariDataSource::close);
+        discard.accept(this);
+    }
+
+    @Override
+    public String toString() {
+        return engine.name();
+    }
+}
