@@ -139,7 +139,7 @@
           <parameters>true</parameters>
           <failOnWarning>true</failOnWarning>
           <compilerArgs>
-            <arg>-Xlint:all,-processing,-serial,-classfile,-path,-requires-automatic,-requires-transitive-automatic,-module</arg>
+            <arg>-Xlint:all,-processing,-serial,-classfile,-path,-try,-exports,-requires-automatic,-requires-transitive-automatic,-module</arg>
             <arg>-XDcompilePolicy=simple</arg>
             <arg>--should-stop=ifError=FLOW</arg>
           </compilerArgs>

@@ -1,0 +1,192 @@
+package dev.idgen;
+
+import dev.idgen.internal.Keys;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * This process's dealings with one store: reservations, floors, and the detection and repair of rewinds. Its methods
+ * block, and run on the store's {@link Lane}.
+ *
+ * <p>Ranges never overlap because each is cut from the very counter that the store then replaced atomically, and is
+ * returned only after the store has confirmed both that change and the raise of the {@link Witness}.
+ *
+ * <p>A fallen witness is replaced by one of the next epoch. That makes every {@link Mark} of an earlier epoch suspect,
+ * and each later change to such a counter repairs it in the same atomic step.
+ */
+final class Ledger {
+    private static final Logger log = LoggerFactory.getLogger(IdAllocator.class);
+
+    private final SegmentStore store;
+    private final Placement placement;
+    private final Map<String, Mark> marks = new ConcurrentHashMap<>();
+    private final AtomicLong reservations = new AtomicLong();
+    private final AtomicLong rewinds = new AtomicLong();
+    private volatile Witness witness = new Witness(0);
+
+    /** @param segment null if none was asked for, or no id is left */
+    record Reply(Counter counter, @Nullable Segment segment, boolean afterRewind) {}
+
+    /** A reading of this process's counters: those that are sound, and the keys of those that may need repair. */
+    record Look(Map<String, Counter> sound, List<String> suspect) {}
+
+    private record Applied(Counter before, Counter after, boolean afterRewind) {}
+
+    Ledger(SegmentStore store, Placement placement) {
+        this.store = store;
+        this.placement = placement;
+    }
+
+    Reply reserve(Request request) {
+        Applied applied = apply(request, request::reserveFrom);
+        Counter source = applied.before();
+        boolean afterRewind = applied.afterRewind();
+        if (source.stride() == 0) {
+            // The counter exists before its place is read, so a scale-out either finds it or has already fenced it.
+            Counter place = placement.read();
+            placement.require(request.key(), place);
+            UnaryOperator<Counter> settle =
+                    counter -> counter.stride() == 0 ? counter.placed(place.stride(), place.residue()) : counter;
+            applied = apply(request, counter -> request.reserveFrom(settle.apply(counter)));
+            source = settle.apply(applied.before());
+            afterRewind |= applied.afterRewind();
+        }
+        placement.require(request.key(), source);
+        Segment segment = request.segmentAfter(source);
+        reservations.addAndGet(segment == null ? 0 : 1);
+        return new Reply(applied.after(), segment, afterRewind);
+    }
+
+    Reply raiseFloor(Request request, long floor) {
+        Applied applied = apply(request, counter -> counter.flooredAt(floor));
+        return new Reply(applied.after(), null, applied.afterRewind());
+    }
+
+    /** Decides from the counter as the store's atomic change finds it, so a stale reading moves nothing. */
+    Reply repair(Request request) {
+        return raiseFloor(request, 0);
+    }
+
+    private Applied apply(Request request, UnaryOperator<Counter> change) {
+        String key = request.key();
+        Witness current = witness;
+        int epoch = current.epoch();
+        Mark mark = marks.getOrDefault(key, Mark.unseen(epoch));
+
+        Counter stored = store.getAndUpdate(key, found -> change.apply(mended(found, mark, epoch, request)));
+        Counter before = mended(stored, mark, epoch, request);
+        Counter after = change.apply(before);
+        boolean raised =
+                stored == null ? after.top() > 0 : after.top() > stored.top() || after.floor() > stored.floor();
+        if (raised && !confirm(current)) {
+            throw new IdGenException(store + " has lost changes, so the change to \"" + key + "\" is made again.");
+        }
+        if (mark.epoch() == epoch && mark.showsRewind(stored, epoch)) {
+            reportRewind("\"" + key + "\" had reached " + mark.top() + " and is now "
+                    + (stored == null ? "gone" : "at " + stored.top()));
+        }
+        marks.compute(key, (k, latest) -> (latest == null ? mark : latest).after(after, epoch));
+        return new Applied(before, after, mark.showsRewind(stored, epoch));
+    }
+
+    private static Counter mended(@Nullable Counter stored, Mark mark, int epoch, Request request) {
+        Counter counter = stored == null ? Counter.unused(request.step()) : stored;
+        return mark.showsRewind(stored, epoch) ? mark.repair(counter, request.maxValue()) : counter;
+    }
+
+    /** One query, however many keys there are. */
+    Look look() {
+        Witness current = witness;
+        long expected = current.confirmed();
+        Map<String, Mark> known = new HashMap<>(marks);
+        Set<String> names = new HashSet<>(known.keySet());
+        names.addAll(List.of(current.name(), Keys.STRIPE));
+
+        Map<String, Counter> found = store.read(names);
+        placement.see(found.get(Keys.STRIPE));
+        if (Witness.valueOf(found.get(current.name())) < expected || current.needsRenewal()) {
+            confirm(current);
+        }
+        int epoch = witness.epoch();
+        Look look = new Look(new HashMap<>(), new ArrayList<>());
+        known.forEach((key, mark) -> {
+            Counter counter = found.get(key);
+            if (mark.showsRewind(counter, epoch)) {
+                look.suspect().add(key);
+            } else if (counter != null) {
+                marks.computeIfPresent(key, (k, latest) -> latest.after(counter, epoch));
+                look.sound().put(key, counter);
+            }
+        });
+        return look;
+    }
+
+    /** Takes the witness out of the store, and returns the keys that need repair before the process may go. */
+    List<String> leave() {
+        Witness leaving = witness;
+        takeNewWitness();
+        if (!leaving.remove(store)) {
+            startNextEpoch(leaving);
+        }
+        int epoch = witness.epoch();
+        return marks.entrySet().stream()
+                .filter(entry -> entry.getValue().epoch() < epoch)
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    /** Copies of one process must not share a witness: each would hide the other's loss. */
+    synchronized void takeNewWitness() {
+        witness = new Witness(witness.epoch());
+    }
+
+    private boolean confirm(Witness current) {
+        boolean standing = current.raise(store);
+        if (!standing) {
+            startNextEpoch(current);
+        }
+        return standing;
+    }
+
+    private synchronized void startNextEpoch(Witness fallen) {
+        if (witness.epoch() == fallen.epoch()) {
+            witness = new Witness(fallen.epoch() + 1);
+            reportRewind("this process's witness is lower than it was, or gone");
+        }
+    }
+
+    private void reportRewind(String evidence) {
+        rewinds.incrementAndGet();
+        log.error(
+                "The id counters in {} went back: {}. idgen moves them far ahead. Ids that were issued since the"
+                        + " restore or failover may have been issued twice.",
+                store,
+                evidence);
+    }
+
+    Placement placement() {
+        return placement;
+    }
+
+    boolean isInUse() {
+        return !marks.isEmpty();
+    }
+
+    long reservations() {
+        return reservations.get();
+    }
+
+    long rewinds() {
+        return rewinds.get();
+    }
+}

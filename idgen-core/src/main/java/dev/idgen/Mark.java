@@ -1,0 +1,40 @@
+package dev.idgen;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What this process knows of one counter in one store, and the rule that repairs the counter from it.
+ *
+ * @param top the highest value seen
+ * @param growth the most that the counter has grown between two sightings, which shows the whole fleet's demand
+ * @param epoch the {@link Witness#epoch} under which the counter was last found sound or repaired
+ */
+record Mark(long top, long growth, int epoch) {
+    private static final long LEAST_LEAP = 1L << 24;
+
+    static Mark unseen(int epoch) {
+        return new Mark(0, 0, epoch);
+    }
+
+    boolean showsRewind(@Nullable Counter counter, int currentEpoch) {
+        return epoch < currentEpoch || (counter == null ? 0 : counter.top()) < top;
+    }
+
+    /**
+     * Moves the counter and its floor past whatever any node may have reserved unseen. A floor that already covers all
+     * that this process knows of is another node's repair, so many nodes make one leap.
+     */
+    Counter repair(Counter counter, long maxValue) {
+        if (counter.floor() >= top) {
+            return counter;
+        }
+        long from = Math.max(top, counter.top());
+        long affordable = Math.max(0, maxValue - from) / 64;
+        return counter.flooredAt(from + Math.min(affordable, Math.max(LEAST_LEAP, (long) (16.0 * growth))));
+    }
+
+    Mark after(Counter counter, int currentEpoch) {
+        long grown = top == 0 ? 0 : counter.top() - Math.max(top, counter.floor());
+        return new Mark(Math.max(top, counter.top()), Math.max(growth, grown), Math.max(epoch, currentEpoch));
+    }
+}

@@ -1,0 +1,48 @@
+package dev.idgen;
+
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * One key in one process at one moment. Counts and times add up from the key's first use.
+ *
+ * @param key the counter's name
+ * @param issued ids handed out
+ * @param held ids in memory
+ * @param runwaySeconds how long the held ids last at the current demand; infinite while there is none
+ * @param highestReserved the highest id that this process knows to be taken
+ * @param maxValue the key's largest value
+ * @param reservations reservations that succeeded
+ * @param reservationTime the time that they took
+ * @param failures reservations that failed
+ * @param waits calls that found too few ids in memory
+ * @param waitTime the time that they waited
+ * @param timeouts calls that gave up
+ * @param rewinds times that the counter was moved ahead because its store had lost changes
+ * @param failing whether a reservation has failed, or a caller has given up, since the last success
+ * @param exhausted whether the store has no more ids for this key
+ * @param lastFailure the latest failed reservation, also when it has been overcome
+ */
+public record SequenceStats(
+        String key,
+        long issued,
+        long held,
+        double runwaySeconds,
+        long highestReserved,
+        long maxValue,
+        long reservations,
+        Duration reservationTime,
+        long failures,
+        long waits,
+        Duration waitTime,
+        long timeouts,
+        long rewinds,
+        boolean failing,
+        boolean exhausted,
+        Optional<Failure> lastFailure) {
+
+    /** Whether the next call can be expected to get an id. */
+    public boolean servable() {
+        return held > 0 || !(failing || exhausted);
+    }
+}

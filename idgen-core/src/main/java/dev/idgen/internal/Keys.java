@@ -1,0 +1,65 @@
+package dev.idgen.internal;
+
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The names in a store: users' keys, and idgen's own records beside them. */
+public final class Keys {
+    public static final int LONGEST = 128;
+    public static final String OWN_PREFIX = "idgen:";
+    public static final String WITNESS_PREFIX = OWN_PREFIX + "witness:";
+
+    /** A stripe's record. New counters copy its stride and residue; while its stride is not positive, they wait. */
+    public static final String STRIPE = OWN_PREFIX + "stripe";
+
+    /** Databases disagree on these, and they could forge lines in a log. */
+    private static final Pattern UNSTORABLE = Pattern.compile("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}]");
+
+    private static final Pattern LAST_NAME =
+            Pattern.compile("(?:\"([^\"]+)\"|`([^`]+)`|\\[([^\\[\\]]+)]|([^.\"`\\[\\]]+))$");
+
+    private Keys() {}
+
+    /** The form in which a key is stored. Stripped, because some databases ignore trailing spaces and others don't. */
+    public static String normalize(String key) {
+        String name = Objects.requireNonNull(key, "key").strip().toLowerCase(Locale.ROOT);
+        if (name.isEmpty() || name.length() > LONGEST) {
+            throw new IllegalArgumentException(
+                    "A key has 1 to " + LONGEST + " characters, but " + quote(name) + " has " + name.length() + ".");
+        }
+        if (UNSTORABLE.matcher(name).find()) {
+            throw new IllegalArgumentException(
+                    "The key " + quote(name) + " holds a control character or half a surrogate pair.");
+        }
+        if (isOwn(name)) {
+            throw new IllegalArgumentException(
+                    "The key " + quote(name) + " starts with \"" + OWN_PREFIX + "\", which idgen keeps for itself.");
+        }
+        return name;
+    }
+
+    /** A table's key: its name without schema or quotes, in lower case. */
+    public static String ofTable(String table) {
+        Matcher name = LAST_NAME.matcher(table.strip());
+        if (!name.find()) {
+            throw new IllegalArgumentException(quote(table) + " is not a table's name.");
+        }
+        int group = 1;
+        while (name.group(group) == null) {
+            group++;
+        }
+        return normalize(name.group(group));
+    }
+
+    public static boolean isOwn(String name) {
+        return name.startsWith(OWN_PREFIX);
+    }
+
+    /** Users' text for a message: on one line, and cut short. */
+    public static String quote(String text) {
+        String shown = text.length() > 60 ? text.substring(0, 60) + "..." : text;
+        return '"' + UNSTORABLE.matcher(shown).replaceAll("?") + '"';
+    }
+}

@@ -1,0 +1,64 @@
+package dev.idgen.jdbc;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Objects;
+
+/** What differs by database. Each has its DDL in a file of its name beside this class. */
+enum Dialect {
+    MARIADB("mariadb"),
+    MYSQL("mysql"),
+    POSTGRESQL("postgresql"),
+    H2("h2"),
+    SQLITE("sqlite"),
+    HSQLDB("hsql"),
+    SQLSERVER("sql server"),
+    ORACLE("oracle"),
+    STANDARD("");
+
+    private final String productName;
+
+    Dialect(String productName) {
+        this.productName = productName;
+    }
+
+    static Dialect of(DatabaseMetaData database) throws SQLException {
+        String product = database.getDatabaseProductName().toLowerCase(Locale.ROOT);
+        return Arrays.stream(values())
+                .filter(dialect -> product.contains(dialect.productName))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** The shipped CREATE TABLE statement for {@code table}, without its comments and semicolon. */
+    String ddl(String table) {
+        String file = name().toLowerCase(Locale.ROOT) + ".sql";
+        try (InputStream in = Objects.requireNonNull(Dialect.class.getResourceAsStream(file), file)) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8)
+                    .replaceAll("(?m)^--.*$|;", "")
+                    .replace("idgen_segment", table)
+                    .strip();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** H2 would keep it for the whole session, which may be the application's. Its lock timeout does the same job. */
+    boolean takesQueryTimeout() {
+        return this != H2;
+    }
+
+    /**
+     * Whether a stricter isolation level would make the wait for a row's lock end in a serialization failure. MySQL
+     * just waits, and refuses READ COMMITTED under statement-based replication.
+     */
+    boolean locksInReadCommitted() {
+        return this != MYSQL && this != MARIADB && this != SQLITE;
+    }
+}

@@ -1,0 +1,32 @@
+package dev.idgen.jdbc;
+
+import dev.idgen.jdbc.JdbcSegmentStore.Connector;
+import java.lang.reflect.InvocationTargetException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+
+/** Has a Druid pool open connections that it does not keep, with its filters, passwords and initial SQL. */
+final class DruidConnector implements Connector {
+    private final DataSource pool;
+    private final Class<?> druid;
+
+    DruidConnector(DataSource pool, Class<?> druid) {
+        this.pool = pool;
+        this.druid = druid;
+    }
+
+    @Override
+    public Connection connect() throws SQLException {
+        try {
+            druid.getMethod("init").invoke(pool);
+            Object opened = druid.getMethod("createPhysicalConnection").invoke(pool);
+            return (Connection)
+                    opened.getClass().getMethod("getPhysicalConnection").invoke(opened);
+        } catch (InvocationTargetException e) {
+            throw e.getCause() instanceof SQLException cause ? cause : new SQLException(e.getCause());
+        } catch (ReflectiveOperationException e) {
+            throw new SQLException("This version of Druid cannot open a connection for idgen", e);
+        }
+    }
+}

@@ -1,0 +1,256 @@
+package dev.idgen.jdbc;
+
+import dev.idgen.Counter;
+import dev.idgen.IdGenException;
+import dev.idgen.SegmentStore;
+import dev.idgen.StoreSetupException;
+import dev.idgen.internal.CoreSettings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps the counters in a table of any JDBC database, and creates the table on first use. The DDL for each database
+ * is in this package's folder of the jar.
+ *
+ * <p>Given a {@code HikariDataSource} or a {@code DruidDataSource}, the store opens a connection of its own with the
+ * pool's settings, so callers may hold the whole pool while they wait for an id. Any other DataSource is shared.
+ */
+public final class JdbcSegmentStore implements SegmentStore {
+    private static final Logger log = LoggerFactory.getLogger(JdbcSegmentStore.class);
+
+    private final Connections connections;
+    private final String tableName;
+    private final CounterTable table;
+    private final boolean createTable;
+    private final Duration statementTimeout;
+    private volatile @Nullable Database database;
+    private volatile boolean closed;
+
+    /** Opens a new connection that belongs to no pool. */
+    @FunctionalInterface
+    public interface Connector {
+        Connection connect() throws SQLException;
+    }
+
+    private interface Operation<T> {
+        T run(Session session) throws SQLException;
+    }
+
+    private JdbcSegmentStore(Builder builder) {
+        this.connections = builder.connections;
+        this.tableName = builder.table;
+        this.table = new CounterTable(builder.table, builder.createRows);
+        this.createTable = builder.createTable;
+        this.statementTimeout = builder.statementTimeout;
+    }
+
+    /** A store with the default settings. Does no I/O, and never closes {@code dataSource}. */
+    public static JdbcSegmentStore create(DataSource dataSource) {
+        return builder(dataSource).build();
+    }
+
+    public static Builder builder(DataSource dataSource) {
+        return new Builder(Connections.of(Objects.requireNonNull(dataSource, "dataSource")));
+    }
+
+    /** A store that keeps a connection of its own. The driver's {@code properties} hold the user and password. */
+    public static Builder builder(String url, Properties properties) {
+        return connectingWith(new UrlConnector(url, properties));
+    }
+
+    /** A store that keeps a connection of its own, and closes it. */
+    public static Builder connectingWith(Connector connector) {
+        return new Builder(new PrivateConnections(Objects.requireNonNull(connector, "connector")));
+    }
+
+    @Override
+    public @Nullable Counter getAndUpdate(String name, Change change) {
+        Operation<Optional<Counter>> update = session -> new RowUpdate(table, session, name, change).run();
+        return run(update, session -> {
+                    create(session);
+                    return update.run(session);
+                })
+                .orElse(null);
+    }
+
+    @Override
+    public Map<String, Counter> read(Set<String> names) {
+        return run(session -> session.inTransaction(() -> table.read(session, names)), this::withoutTable);
+    }
+
+    @Override
+    public Map<String, Counter> readAll() {
+        return run(session -> session.inTransaction(() -> table.readAll(session)), this::withoutTable);
+    }
+
+    private Map<String, Counter> withoutTable(Session session) {
+        requireCreation(session);
+        return new HashMap<>();
+    }
+
+    private <T> T run(Operation<T> operation, Operation<T> ifTableIsMissing) {
+        if (closed) {
+            throw new IdGenException("The store " + this + " is closed.");
+        }
+        // The network timeout is the longer one, so that a statement can be cancelled on a server that still answers.
+        try (Connections.Lease lease = connections.lease(statementTimeout.plusSeconds(1))) {
+            Session session = new Session(lease.connection(), dialectOf(lease.connection()), statementTimeout);
+            T result;
+            try {
+                result = operation.run(session);
+            } catch (SQLException e) {
+                if (!SqlErrors.isMissingTable(e)) {
+                    throw e;
+                }
+                result = ifTableIsMissing.run(session);
+            }
+            lease.keep();
+            return result;
+        } catch (SQLException e) {
+            throw translate(e);
+        }
+    }
+
+    private Dialect dialectOf(Connection connection) throws SQLException {
+        Database known = database;
+        if (known == null) {
+            known = Database.of(connection);
+            database = known;
+            log.info("The id counters are in {}. Services that write the same table must share them.", this);
+        }
+        return known.dialect();
+    }
+
+    private void requireCreation(Session session) {
+        if (!createTable) {
+            throw missingTable(session, CoreSettings.CREATE_TABLE.name() + " is off", null);
+        }
+    }
+
+    private void create(Session session) throws SQLException {
+        requireCreation(session);
+        try {
+            session.update(session.dialect().ddl(tableName), List.of());
+            log.info("Created the counter table {}.", this);
+        } catch (SQLException failure) {
+            try {
+                // Another process may have been quicker; each database reports that in its own way.
+                table.probe(session);
+            } catch (SQLException stillMissing) {
+                if (SqlErrors.isRefusedStatement(failure) && !SqlErrors.isExistingTable(failure)) {
+                    throw missingTable(session, "idgen may not create it: " + failure.getMessage(), failure);
+                }
+                throw new IdGenException("Could not create " + this + ": " + failure.getMessage(), failure);
+            }
+        }
+    }
+
+    private StoreSetupException missingTable(Session session, String reason, @Nullable SQLException cause) {
+        return new StoreSetupException(
+                "The counter table " + this + " does not exist, and " + reason + ".",
+                "Create it with:\n" + session.dialect().ddl(tableName) + ";",
+                cause);
+    }
+
+    private IdGenException translate(SQLException e) {
+        String problem = "Cannot use " + this + ": " + e.getMessage();
+        Database known = database;
+        if (SqlErrors.isRefusedLogin(e) || (known == null && SqlErrors.isRefusedStatement(e))) {
+            return new StoreSetupException(problem + ".", "Check the database's name, the user and the password.", e);
+        }
+        if (known != null && SqlErrors.isRefusedStatement(e) && !SqlErrors.isMissingTable(e)) {
+            return new StoreSetupException(
+                    problem + ".",
+                    "Grant SELECT, INSERT, UPDATE and DELETE on the table, and check that it exists as in:\n"
+                            + known.dialect().ddl(tableName) + ";",
+                    e);
+        }
+        return new IdGenException(problem, e);
+    }
+
+    @Override
+    public Optional<String> timeoutHint() {
+        Database known = database;
+        return connections
+                .timeoutHint()
+                .or(() -> known == null || known.dialect() != Dialect.SQLITE
+                        ? Optional.empty()
+                        : Optional.of("SQLite has one writer: while the caller's transaction holds the file's lock,"
+                                + " idgen cannot reserve ids in it. Keep the counters in a file of their own"
+                                + " (idgen.datasource)."));
+    }
+
+    @Override
+    public void disconnect() {
+        connections.disconnect();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        disconnect();
+    }
+
+    @Override
+    public String toString() {
+        Database known = database;
+        return known == null ? tableName : tableName + " (" + known.location() + ")";
+    }
+
+    /** Each method refuses a value outside its limits with an {@link IllegalArgumentException}. */
+    public static final class Builder {
+        private final Connections connections;
+        private String table = CoreSettings.TABLE.defaultValue();
+        private boolean createTable = CoreSettings.CREATE_TABLE.defaultValue();
+        private boolean createRows = CoreSettings.CREATE_ROWS.defaultValue();
+        private Duration statementTimeout = CoreSettings.STATEMENT_TIMEOUT.defaultValue();
+
+        private Builder(Connections connections) {
+            this.connections = connections;
+        }
+
+        /** The counter table: an unquoted name, with its schema if you like. Default {@code idgen_segment}. */
+        public Builder table(String name) {
+            table = CoreSettings.TABLE.parse(name);
+            return this;
+        }
+
+        /** Whether a missing table is created. If not, the error shows the DDL. Default true. */
+        public Builder createTable(boolean create) {
+            createTable = create;
+            return this;
+        }
+
+        /** Whether a new key gets a row. If not, the error shows the INSERT. Default true. */
+        public Builder createRows(boolean create) {
+            createRows = create;
+            return this;
+        }
+
+        /**
+         * How long one statement may take, rounded up to seconds; a silent connection is given up a second later.
+         * Raise it for a database that is slower than this when healthy. Default 2 s; up to a day.
+         */
+        public Builder statementTimeout(Duration time) {
+            statementTimeout = CoreSettings.STATEMENT_TIMEOUT.check(time);
+            return this;
+        }
+
+        /** Does no I/O. */
+        public JdbcSegmentStore build() {
+            return new JdbcSegmentStore(this);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Counters in a table of any JDBC database. */
+@NullMarked
+package dev.idgen.jdbc;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Ids from memory: start at {@link dev.idgen.IdAllocator}. */
+@NullMarked
+package dev.idgen;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,19 @@
+/** The allocator, the store interface and the JDBC store. */
+module dev.idgen {
+    requires transitive java.sql;
+    requires org.slf4j;
+    requires static com.zaxxer.hikari;
+    requires static org.jspecify;
+
+    exports dev.idgen;
+    exports dev.idgen.jdbc;
+    exports dev.idgen.adapter to
+            dev.idgen.hibernate,
+            dev.idgen.mybatis,
+            dev.idgen.spring;
+    exports dev.idgen.internal to
+            dev.idgen.hibernate,
+            dev.idgen.mybatis,
+            dev.idgen.redis,
+            dev.idgen.spring;
+}
