@@ -9,4 +9,86 @@
   </parent>
 
   <artifactId>idgen-hibernate</artifactId>
+  <description>The id generator for Hibernate 6.6 and 7.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.idgen</groupId>
+      <artifactId>idgen-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.hibernate.orm</groupId>
+      <artifactId>hibernate-core</artifactId>
+      <version>${hibernate6.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.idgen</groupId>
+      <artifactId>idgen-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.hibernate.orm</groupId>
+      <artifactId>hibernate-hikaricp</artifactId>
+      <version>${hibernate6.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <systemPropertyVariables>
+                <expected.hibernate>${hibernate6.version}</expected.hibernate>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- The same compiled classes again, with Hibernate and its dependencies exchanged. -->
+            <id>hibernate-7</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>hibernate-7</reportNameSuffix>
+              <systemPropertyVariables>
+                <expected.hibernate>${hibernate7.version}</expected.hibernate>
+              </systemPropertyVariables>
+              <classpathDependencyExcludes>
+                <exclude>org.hibernate.*:*</exclude>
+                <exclude>jakarta.*:*</exclude>
+                <exclude>com.sun.istack:*</exclude>
+                <exclude>org.antlr:*</exclude>
+                <exclude>org.eclipse.angus:*</exclude>
+                <exclude>org.glassfish.jaxb:*</exclude>
+                <exclude>org.jboss.logging:*</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.hibernate.orm</groupId>
+                  <artifactId>hibernate-hikaricp</artifactId>
+                  <version>${hibernate7.version}</version>
+                  <exclusions>
+                    <exclusion>
+                      <groupId>com.zaxxer</groupId>
+                      <artifactId>HikariCP</artifactId>
+                    </exclusion>
+                    <exclusion>
+                      <groupId>net.bytebuddy</groupId>
+                      <artifactId>byte-buddy</artifactId>
+                    </exclusion>
+                  </exclusions>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,102 @@
+package dev.idgen.hibernate;
+
+import dev.idgen.internal.Setting;
+import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.function.Predicate;
+import org.hibernate.MappingException;
+import org.hibernate.boot.model.naming.Identifier;
+import org.hibernate.id.PersistentIdentifierGenerator;
+import org.hibernate.mapping.Column;
+import org.hibernate.mapping.Component;
+import org.hibernate.mapping.PersistentClass;
+import org.hibernate.mapping.Property;
+import org.hibernate.mapping.RootClass;
+import org.hibernate.mapping.Value;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a mapping asks for, whichever annotation said it. Generators built twice from one mapping make equal ones.
+ *
+ * @param property the id, or the generated part of a composite id
+ * @param key empty for the table's name
+ */
+record Declaration(RootClass entity, Property property, String key, long startAbove, boolean allowAssigned) {
+    static final long NO_START = -1;
+    private static final Setting<Long> START_ABOVE = Setting.number("startAbove", NO_START, NO_START, Long.MAX_VALUE);
+    private static final Setting<Boolean> ALLOW_ASSIGNED = Setting.flag("allowAssigned", false);
+    static final List<String> PARAMETERS = List.of("key", START_ABOVE.name(), ALLOW_ASSIGNED.name());
+
+    static Declaration of(RootClass entity, SegmentId annotation, Predicate<Property> isAnnotated) {
+        Property property =
+                idParts(entity).stream().filter(isAnnotated).findFirst().orElseThrow(() -> notOneColumn(entity));
+        return new Declaration(
+                entity,
+                property,
+                annotation.key(),
+                parse(entity, START_ABOVE, annotation.startAbove()),
+                annotation.allowAssigned());
+    }
+
+    static Declaration of(RootClass entity, Properties parameters) {
+        return new Declaration(
+                entity,
+                partInColumn(entity, parameters.getProperty(PersistentIdentifierGenerator.PK)),
+                parameters.getProperty("key", ""),
+                parse(entity, START_ABOVE, parameters.getOrDefault(START_ABOVE.name(), NO_START)),
+                parse(entity, ALLOW_ASSIGNED, parameters.getOrDefault(ALLOW_ASSIGNED.name(), false)));
+    }
+
+    static MappingException mistake(PersistentClass entity, String problemAndFix) {
+        return new MappingException("idgen cannot generate the id of " + entity.getEntityName() + ": " + problemAndFix);
+    }
+
+    Column column() {
+        return property.getValue().getColumns().get(0);
+    }
+
+    boolean isPrimitive() {
+        Class<?> owner = entity.getIdentifier() instanceof Component composite
+                ? composite.getComponentClass()
+                : entity.getMappedClass();
+        return owner != null && property.getGetter(owner).getReturnTypeClass().isPrimitive();
+    }
+
+    private static List<Property> idParts(RootClass entity) {
+        return entity.getIdentifier() instanceof Component composite
+                ? composite.getProperties()
+                : List.of(entity.getIdentifierProperty());
+    }
+
+    /** Of a composite id's part, Hibernate 6.6 tells a generator nothing but the column. */
+    private static Property partInColumn(RootClass entity, @Nullable String column) {
+        if (!(entity.getIdentifier() instanceof Component)) {
+            return entity.getIdentifierProperty();
+        }
+        return idParts(entity).stream()
+                .filter(part -> column != null && isStoredIn(part.getValue(), column))
+                .findFirst()
+                .orElseThrow(() -> notOneColumn(entity));
+    }
+
+    private static boolean isStoredIn(Value value, String column) {
+        return value.getColumnSpan() == 1
+                && value.getColumns()
+                        .get(0)
+                        .getName()
+                        .equals(Identifier.toIdentifier(column).getText());
+    }
+
+    private static MappingException notOneColumn(RootClass entity) {
+        return mistake(entity, "the id is composite. Put @SegmentId on the one part that idgen should generate.");
+    }
+
+    private static <T> T parse(RootClass entity, Setting<T> setting, Object value) {
+        try {
+            return setting.parse(value);
+        } catch (IllegalArgumentException e) {
+            throw mistake(entity, Objects.requireNonNull(e.getMessage()));
+        }
+    }
+}

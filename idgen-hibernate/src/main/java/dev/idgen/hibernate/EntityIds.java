@@ -1,0 +1,115 @@
+package dev.idgen.hibernate;
+
+import dev.idgen.IdSequence;
+import dev.idgen.adapter.KeyColumn;
+import dev.idgen.internal.Keys;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.hibernate.boot.model.relational.SqlStringGenerationContext;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.mapping.Table;
+import org.jspecify.annotations.Nullable;
+
+/** The ids of one entity hierarchy in one factory. */
+final class EntityIds {
+    private static final Pattern AS_GENERATED = Pattern.compile("[1-9][0-9]{0,18}");
+
+    private final FactoryAllocator allocator;
+    private final IdType type;
+    private final boolean zeroIsUnset;
+    private final String key;
+    private final long startAbove;
+    private final List<SegmentIds.Table> tables;
+    private final List<KeyColumn> columns;
+
+    // Each is filled only after the rows have been read. No lock: callers that come together all read them.
+    private final ConcurrentHashMap<Object, IdSequence> byTenant = new ConcurrentHashMap<>();
+    private volatile @Nullable IdSequence withoutTenant;
+
+    EntityIds(Declaration declaration, SqlStringGenerationContext sql, FactoryAllocator allocator) {
+        this.allocator = allocator;
+        type = IdType.of(declaration);
+        zeroIsUnset = declaration.allowAssigned() && declaration.isPrimitive();
+        key = keyOf(declaration);
+        startAbove = declaration.startAbove();
+        if (startAbove >= type.largest()) {
+            throw Declaration.mistake(
+                    declaration.entity(), "startAbove is " + startAbove + ". It must be below " + type.largest() + ".");
+        }
+
+        Set<Table> holders = declaration.entity().getIdentityTables();
+        String column = declaration.column().getQuotedName(sql.getDialect());
+        columns = holders.stream()
+                .map(table -> new KeyColumn(inSql(table, sql), column))
+                .toList();
+        tables = holders.stream()
+                .filter(table -> !table.isSubselect())
+                .map(table -> new SegmentIds.Table(
+                        table.getName(), declaration.column().getName(), key))
+                .toList();
+    }
+
+    private static String keyOf(Declaration declaration) {
+        try {
+            return declaration.key().isEmpty()
+                    ? Keys.ofTable(declaration.entity().getTable().getQuotedName())
+                    : Keys.normalize(declaration.key());
+        } catch (IllegalArgumentException e) {
+            throw Declaration.mistake(declaration.entity(), e.getMessage() + " Name another key in the mapping.");
+        }
+    }
+
+    private static String inSql(Table table, SqlStringGenerationContext sql) {
+        return table.isSubselect() ? "(" + table.getSubselect() + ") ids" : sql.format(table.getQualifiedTableName());
+    }
+
+    List<SegmentIds.Table> tables() {
+        return tables;
+    }
+
+    Object next(SharedSessionContractImplementor session) {
+        return type.box(sequence(session).next());
+    }
+
+    Object keepOrNext(SharedSessionContractImplementor session, Object preset) {
+        if (zeroIsUnset && ((Number) preset).longValue() == 0) {
+            return next(session);
+        }
+        // The rows are read first, or a kept id would pass for a text column's start value.
+        IdSequence sequence = sequence(session);
+        String text = preset.toString();
+        if (AS_GENERATED.matcher(text).matches() && new BigInteger(text).bitLength() < Long.SIZE) {
+            sequence.startAbove(Long.parseLong(text));
+        }
+        return preset;
+    }
+
+    private IdSequence sequence(SharedSessionContractImplementor session) {
+        Object tenant = session.getTenantIdentifierValue();
+        IdSequence sequence = tenant == null ? withoutTenant : byTenant.get(tenant);
+        return sequence != null ? sequence : adopt(session, tenant);
+    }
+
+    private IdSequence adopt(SharedSessionContractImplementor session, @Nullable Object tenant) {
+        IdSequence sequence = allocator.get().sequence(key);
+        sequence.limitTo(type.largest());
+        boolean hasStart = startAbove != Declaration.NO_START;
+        if (hasStart) {
+            sequence.startAbove(startAbove);
+        }
+        session.doWork(connection -> {
+            for (KeyColumn column : columns) {
+                column.adopt(connection, sequence, hasStart);
+            }
+        });
+        if (tenant == null) {
+            withoutTenant = sequence;
+        } else {
+            byTenant.put(tenant, sequence);
+        }
+        return sequence;
+    }
+}

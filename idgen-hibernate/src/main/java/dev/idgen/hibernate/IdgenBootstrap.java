@@ -1,0 +1,32 @@
+package dev.idgen.hibernate;
+
+import org.hibernate.boot.Metadata;
+import org.hibernate.boot.registry.StandardServiceRegistryBuilder;
+import org.hibernate.boot.spi.BootstrapContext;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.integrator.spi.Integrator;
+import org.hibernate.service.spi.ServiceContributor;
+import org.hibernate.service.spi.SessionFactoryServiceRegistry;
+
+/** Ties idgen to the life of each factory. Hibernate finds it by itself; applications have no use for it. */
+public final class IdgenBootstrap implements ServiceContributor, Integrator {
+    /** For the service loader. */
+    public IdgenBootstrap() {}
+
+    @Override
+    public void contribute(StandardServiceRegistryBuilder registry) {
+        registry.addService(IdgenService.class, new IdgenService());
+    }
+
+    /** Runs before the schema export, so a wrong mapping changes nothing in the database. */
+    @Override
+    public void integrate(Metadata metadata, BootstrapContext context, SessionFactoryImplementor factory) {
+        IdgenService.in(factory.getServiceRegistry()).start(metadata, factory);
+    }
+
+    /** Runs also after a failed start, and always before Hibernate locks its registry and stops its pool. */
+    @Override
+    public void disintegrate(SessionFactoryImplementor factory, SessionFactoryServiceRegistry registry) {
+        IdgenService.in(registry).stop(factory);
+    }
+}

@@ -1,0 +1,156 @@
+package dev.idgen.hibernate;
+
+import jakarta.persistence.GeneratedValue;
+import jakarta.persistence.GenerationType;
+import jakarta.persistence.Id;
+import jakarta.persistence.MapsId;
+import jakarta.persistence.SequenceGenerator;
+import jakarta.persistence.TableGenerator;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Member;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.hibernate.annotations.GenericGenerator;
+import org.hibernate.annotations.Parameter;
+import org.hibernate.boot.Metadata;
+import org.hibernate.mapping.Component;
+import org.hibernate.mapping.PersistentClass;
+
+/**
+ * Finds annotations that ask for idgen and that Hibernate has passed over. It does so in silence, and takes the ids
+ * from a sequence of its own or expects the application to set them.
+ */
+@SuppressWarnings({"deprecation", "removal"}) // @GenericGenerator
+final class MappingCheck {
+    private final List<Declaration> declarations;
+    // Generator names may be global, so they are gathered from all entities.
+    private final Set<String> ourNames = new HashSet<>();
+    private final Set<String> otherNames = new HashSet<>();
+
+    private MappingCheck(List<Declaration> declarations) {
+        this.declarations = declarations;
+    }
+
+    static void run(Metadata metadata, List<Declaration> declarations) {
+        MappingCheck check = new MappingCheck(declarations);
+        metadata.getEntityBindings().forEach(check::gatherGenerators);
+        metadata.getEntityBindings().forEach(check::checkMembers);
+    }
+
+    private void gatherGenerators(PersistentClass entity) {
+        for (Class<?> type : classesOf(entity)) {
+            List<AnnotatedElement> places = new ArrayList<>(Members.declaredBy(type));
+            places.add(type);
+            places.add(type.getPackage());
+            for (AnnotatedElement place : places) {
+                for (GenericGenerator generator : place.getAnnotationsByType(GenericGenerator.class)) {
+                    if (isOurs(generator)) {
+                        ourNames.add(generator.name());
+                        checkParameters(entity, generator);
+                    } else {
+                        otherNames.add(generator.name());
+                    }
+                }
+                Stream.of(place.getAnnotationsByType(SequenceGenerator.class)).forEach(g -> otherNames.add(g.name()));
+                Stream.of(place.getAnnotationsByType(TableGenerator.class)).forEach(g -> otherNames.add(g.name()));
+            }
+        }
+    }
+
+    private static void checkParameters(PersistentClass entity, GenericGenerator generator) {
+        for (Parameter parameter : generator.parameters()) {
+            if (!Declaration.PARAMETERS.contains(parameter.name())) {
+                throw Declaration.mistake(
+                        entity,
+                        "SegmentIdGenerator has no parameter \"" + parameter.name() + "\". It takes "
+                                + String.join(", ", Declaration.PARAMETERS) + ".");
+            }
+        }
+    }
+
+    private void checkMembers(PersistentClass entity) {
+        List<AnnotatedElement> members = classesOf(entity).stream()
+                .flatMap(type -> Members.declaredBy(type).stream())
+                .toList();
+        // Such an entity copies its id from another, whatever it has inherited.
+        if (members.stream().anyMatch(member -> member.isAnnotationPresent(MapsId.class))) {
+            return;
+        }
+        for (AnnotatedElement member : members) {
+            if (!isGenerated(entity, (Member) member)) {
+                checkNotMeantForUs(entity, member, ((Member) member).getName());
+            }
+        }
+    }
+
+    private void checkNotMeantForUs(PersistentClass entity, AnnotatedElement member, String name) {
+        if (member.isAnnotationPresent(SegmentId.class)) {
+            throw Declaration.mistake(
+                    entity,
+                    "@SegmentId is on '" + name + "', which Hibernate does not map as the id. Put it on the field or"
+                            + " getter that has @Id, or on the one part of a composite id that idgen should generate.");
+        }
+        List<String> onMember = ourGenerators(Stream.of(member));
+        GeneratedValue value = member.getAnnotation(GeneratedValue.class);
+        List<String> meant;
+        if (!onMember.isEmpty() && (value != null || member.isAnnotationPresent(Id.class))) {
+            meant = onMember;
+        } else {
+            meant = value == null ? List.of() : meantFromAfar(entity, value);
+        }
+        if (!meant.isEmpty()) {
+            throw Declaration.mistake(
+                    entity,
+                    "Hibernate does not use the SegmentIdGenerator for '" + name + "'. Annotate it with exactly"
+                            + " @GeneratedValue(generator = \"" + meant.get(0) + "\"), or with @SegmentId instead.");
+        }
+    }
+
+    /** Our generators that {@code value} was probably meant to name, when none stands beside it. */
+    private List<String> meantFromAfar(PersistentClass entity, GeneratedValue value) {
+        String name = value.generator();
+        if (!name.isEmpty() && otherNames.contains(name)) {
+            return List.of();
+        }
+        if (ourNames.contains(name)) {
+            return List.of(name);
+        }
+        if (value.strategy() != GenerationType.AUTO) {
+            return List.of();
+        }
+        List<Class<?>> classes = classesOf(entity);
+        // A package's generator says nothing about an entity that names none.
+        Stream<Package> packages =
+                name.isEmpty() ? Stream.empty() : classes.stream().map(Class::getPackage);
+        return ourGenerators(Stream.concat(classes.stream(), packages));
+    }
+
+    private boolean isGenerated(PersistentClass entity, Member member) {
+        return declarations.stream()
+                .anyMatch(declaration -> declaration.entity().equals(entity.getRootClass())
+                        && Members.maps(member, declaration.property().getName()));
+    }
+
+    private static List<String> ourGenerators(Stream<? extends AnnotatedElement> places) {
+        return places.flatMap(place -> Stream.of(place.getAnnotationsByType(GenericGenerator.class)))
+                .filter(MappingCheck::isOurs)
+                .map(GenericGenerator::name)
+                .toList();
+    }
+
+    private static boolean isOurs(GenericGenerator generator) {
+        return generator.type() == SegmentIdGenerator.class
+                || generator.strategy().equals(SegmentIdGenerator.class.getName());
+    }
+
+    private static List<Class<?>> classesOf(PersistentClass entity) {
+        List<Class<?>> classes = new ArrayList<>(Members.hierarchy(entity.getMappedClass()));
+        if (entity.getIdentifier() instanceof Component composite && composite.getComponentClassName() != null) {
+            classes.addAll(Members.hierarchy(composite.getComponentClass()));
+        }
+        return classes;
+    }
+}

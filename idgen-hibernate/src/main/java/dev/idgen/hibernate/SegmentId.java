@@ -1,0 +1,39 @@
+package dev.idgen.hibernate;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.hibernate.annotations.IdGeneratorType;
+
+/**
+ * Gives an entity its id from idgen when it is persisted, so that Hibernate can batch the inserts.
+ *
+ * <pre>{@code
+ * @Id @SegmentId Long id;
+ * }</pre>
+ *
+ * <p>The id, or the part of a composite id, may be a {@code Long}, {@code long}, {@code Integer}, {@code int}, {@code
+ * BigInteger} or {@code String}.
+ */
+@Documented
+@IdGeneratorType(SegmentIdGenerator.ForAnnotation.class)
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.FIELD, ElementType.METHOD})
+public @interface SegmentId {
+    /** The counter's name. By default it is the table's name, unquoted, without schema, in lower case. */
+    String key() default "";
+
+    /**
+     * Ids are above this value, as well as above the table's existing rows; -1 means not set. A text column that has
+     * rows and no counter yet needs it, since text has no usable {@code max}.
+     */
+    long startAbove() default Declaration.NO_START;
+
+    /**
+     * Whether an id that the application has set is kept. Hibernate can then no longer tell a new entity from a deleted
+     * one by its id, so {@code merge} inserts a deleted row again.
+     */
+    boolean allowAssigned() default false;
+}

@@ -1,0 +1,63 @@
+package dev.idgen.hibernate;
+
+import dev.idgen.IdAllocator;
+import jakarta.persistence.EntityManagerFactory;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+
+/** What idgen does for one factory. */
+public final class SegmentIds {
+    private final FactoryAllocator allocator;
+    private final Map<Declaration, EntityIds> ids = new HashMap<>();
+
+    /**
+     * A table whose ids come from idgen.
+     *
+     * @param name the physical name, without schema or quotes
+     * @param column the column that gets the ids, without quotes
+     * @param key the counter's name
+     */
+    public record Table(String name, String column, String key) {}
+
+    SegmentIds(SessionFactoryImplementor factory, List<Declaration> declarations) {
+        allocator = FactoryAllocator.of(factory.getServiceRegistry(), !declarations.isEmpty());
+        declarations.forEach(declaration ->
+                ids.put(declaration, new EntityIds(declaration, factory.getSqlStringGenerationContext(), allocator)));
+    }
+
+    /**
+     * Looks up an open factory, which may also be a {@code SessionFactory} or a framework's proxy.
+     *
+     * @throws IllegalStateException if the factory is closed
+     */
+    public static SegmentIds of(EntityManagerFactory factory) {
+        SessionFactoryImplementor hibernate = factory.unwrap(SessionFactoryImplementor.class);
+        return IdgenService.in(hibernate.getServiceRegistry()).idsOf(hibernate);
+    }
+
+    /** The tables whose ids come from idgen, ordered by name. Does no I/O, and does not ask for the allocator. */
+    public List<Table> tables() {
+        return ids.values().stream()
+                .flatMap(entity -> entity.tables().stream())
+                .distinct()
+                .sorted(Comparator.comparing(Table::name).thenComparing(Table::column))
+                .toList();
+    }
+
+    /** The factory's allocator, for {@code skipPast}, statistics and further keys. Do not close it. */
+    public IdAllocator allocator() {
+        return allocator.get();
+    }
+
+    EntityIds idsFor(Declaration declaration) {
+        return Objects.requireNonNull(ids.get(declaration), "The generator belongs to another factory");
+    }
+
+    void close() {
+        allocator.close();
+    }
+}

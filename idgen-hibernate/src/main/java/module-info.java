@@ -1,0 +1,15 @@
+/** The id generator for Hibernate 6.6 and 7. */
+module dev.idgen.hibernate {
+    requires transitive dev.idgen;
+    requires transitive jakarta.persistence;
+    requires transitive org.hibernate.orm.core;
+    requires java.naming;
+    requires static org.jspecify;
+
+    exports dev.idgen.hibernate;
+
+    provides org.hibernate.integrator.spi.Integrator with
+            dev.idgen.hibernate.IdgenBootstrap;
+    provides org.hibernate.service.spi.ServiceContributor with
+            dev.idgen.hibernate.IdgenBootstrap;
+}
