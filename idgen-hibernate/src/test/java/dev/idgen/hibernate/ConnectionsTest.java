@@ -38,6 +38,7 @@ class ConnectionsTest extends FactoryFixture {
     void aCallerHoldingThePoolsOnlyConnectionGetsIdsAndClosingLeavesNothing(Engine engine, Pool pool) {
         TestDatabase database = use(engine);
         settings.put("idgen.step", "2");
+        settings.put("idgen.timeout", "60s");
         switch (pool) {
             case BUILT_IN -> settings.put("hibernate.connection.pool_size", "1");
             case HIBERNATE_HIKARICP -> {

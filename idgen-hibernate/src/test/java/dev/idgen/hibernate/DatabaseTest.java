@@ -72,6 +72,7 @@ class DatabaseTest extends FactoryFixture {
     void aRollbackUndoesTheRowsAndNotTheCounter(Engine engine) {
         TestDatabase database = use(engine);
         settings.put("idgen.step", "2");
+        settings.put("idgen.timeout", "60s");
         SessionFactory factory = factory(Order.class);
 
         try (Session session = factory.openSession()) {
