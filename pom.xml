@@ -14,8 +14,12 @@
     <module>idgen-core</module>
     <module>idgen-hibernate</module>
     <module>idgen-mybatis</module>
+    <module>idgen-redis</module>
+    <module>idgen-spring-boot-starter</module>
     <module>examples/hibernate-orders</module>
     <module>examples/mybatis-orders</module>
+    <module>examples/order-service</module>
+    <module>examples/stripes</module>
     <module>benchmarks</module>
   </modules>
 

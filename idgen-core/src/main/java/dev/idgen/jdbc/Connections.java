@@ -2,7 +2,6 @@ package dev.idgen.jdbc;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import java.time.Duration;
 import java.util.Optional;
 import javax.sql.DataSource;
@@ -40,16 +39,5 @@ interface Connections {
             }
         }
         return new SharedConnections(dataSource);
-    }
-
-    /** Returns the timeout that was in force. Embedded databases have no network, and may refuse the call. */
-    static int swapNetworkTimeout(Connection connection, int millis) throws SQLException {
-        try {
-            int before = connection.getNetworkTimeout();
-            connection.setNetworkTimeout(Runnable::run, millis);
-            return before;
-        } catch (SQLFeatureNotSupportedException e) {
-            return 0;
-        }
     }
 }

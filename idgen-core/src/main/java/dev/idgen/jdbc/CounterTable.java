@@ -32,7 +32,7 @@ final class CounterTable {
     }
 
     void probe(Session session) throws SQLException {
-        session.query(select + " where 1 = 0", List.of(), row -> {});
+        session.query("select 1 from " + table + " where 1 = 0", List.of(), row -> {});
     }
 
     @Nullable

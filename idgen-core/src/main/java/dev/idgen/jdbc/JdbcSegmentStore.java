@@ -170,7 +170,7 @@ public final class JdbcSegmentStore implements SegmentStore {
         if (SqlErrors.isRefusedLogin(e) || (known == null && SqlErrors.isRefusedStatement(e))) {
             return new StoreSetupException(problem + ".", "Check the database's name, the user and the password.", e);
         }
-        if (known != null && SqlErrors.isRefusedStatement(e) && !SqlErrors.isMissingTable(e)) {
+        if (known != null && SqlErrors.isRefusedStatement(e)) {
             return new StoreSetupException(
                     problem + ".",
                     "Grant SELECT, INSERT, UPDATE and DELETE on the table, and check that it exists as in:\n"

@@ -24,6 +24,7 @@ final class PrivateConnections implements Connections {
     private static final Logger log = LoggerFactory.getLogger(JdbcSegmentStore.class);
 
     private final Connector connector;
+    private final NetworkTimeouts networkTimeouts = new NetworkTimeouts();
     private final Semaphore permits = new Semaphore(2, true);
 
     // Guarded by this, which is never held during I/O.
@@ -95,7 +96,7 @@ final class PrivateConnections implements Connections {
         void connect(Duration networkTimeout) throws SQLException {
             if (connection == null) {
                 connection = connector.connect();
-                Connections.swapNetworkTimeout(connection, (int) networkTimeout.toMillis());
+                networkTimeouts.swap(connection, (int) networkTimeout.toMillis());
                 connection.setAutoCommit(true);
                 connection.setReadOnly(false);
             }

@@ -9,6 +9,7 @@ import javax.sql.DataSource;
 /** Borrows from the application's DataSource for each call, and gives the connection back as it came. */
 final class SharedConnections implements Connections {
     private final DataSource dataSource;
+    private final NetworkTimeouts networkTimeouts = new NetworkTimeouts();
     private volatile boolean lastBorrowSucceeded = true;
 
     SharedConnections(DataSource dataSource) {
@@ -38,7 +39,7 @@ final class SharedConnections implements Connections {
                         + " (idgen.datasource), or pass the HikariDataSource or DruidDataSource itself.");
     }
 
-    private static final class Borrowed implements Lease {
+    private final class Borrowed implements Lease {
         private final Connection connection;
         private final int networkTimeout;
         private final boolean autoCommit;
@@ -46,7 +47,7 @@ final class SharedConnections implements Connections {
 
         Borrowed(Connection connection, Duration timeout) throws SQLException {
             this.connection = connection;
-            this.networkTimeout = Connections.swapNetworkTimeout(connection, (int) timeout.toMillis());
+            this.networkTimeout = networkTimeouts.swap(connection, (int) timeout.toMillis());
             this.autoCommit = connection.getAutoCommit();
             this.readOnly = connection.isReadOnly();
             connection.setAutoCommit(true);
@@ -67,7 +68,7 @@ final class SharedConnections implements Connections {
                     connection.setReadOnly(true);
                 }
                 connection.setAutoCommit(autoCommit);
-                Connections.swapNetworkTimeout(connection, networkTimeout);
+                networkTimeouts.swap(connection, networkTimeout);
             }
         }
     }
