@@ -1,0 +1,9 @@
+package dev.idgen.mybatis;
+
+/**
+ * The column that holds a table's ids.
+ *
+ * @param position its index among the table's columns, or -1 if that is not known
+ * @param inferred whether the statement's key property and key column leave it unnamed
+ */
+record IdColumn(String name, String quotedName, int position, boolean inferred) {}

@@ -1,0 +1,50 @@
+package dev.idgen.mybatis;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the parts of one INSERT stand in its SQL text.
+ *
+ * @param columns the listed columns, unquoted; null if there is no list
+ * @param columnsAt where a new first column goes
+ */
+record Insert(
+        SqlName table, @Nullable List<String> columns, int columnsAt, Form form, List<Row> rows, Conflict conflict) {
+
+    enum Form {
+        VALUES,
+        /** MySQL's {@code SET column = value, ...}. */
+        SET,
+        /** One empty row, whose position is the end of the words {@code DEFAULT VALUES}. */
+        DEFAULT_VALUES,
+        /** A query, with its select list as the only row, or a form that is not understood, with no row. */
+        QUERY
+    }
+
+    /** What happens to a row that conflicts with an existing one. */
+    enum Conflict {
+        FAIL,
+        IGNORE,
+        UPDATE
+    }
+
+    /**
+     * @param at where a new first value goes
+     * @param firstParameter how many parameter markers stand before the row
+     */
+    record Row(int at, int firstParameter, List<Value> values) {}
+
+    /** @param parameter how many parameter markers stand before the value */
+    record Value(Kind kind, int start, int end, int parameter) {}
+
+    enum Kind {
+        /** One parameter marker, perhaps cast or in parentheses. */
+        PARAMETER,
+        /** NULL, DEFAULT or 0, which ask the database for a key, or the empty text of an unset {@code ${id}}. */
+        ABSENT,
+        NUMBER,
+        COLUMN,
+        EXPRESSION
+    }
+}

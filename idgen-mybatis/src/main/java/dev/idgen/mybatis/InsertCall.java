@@ -1,0 +1,272 @@
+package dev.idgen.mybatis;
+
+import dev.idgen.mybatis.Insert.Conflict;
+import dev.idgen.mybatis.Rendering.Target;
+import dev.idgen.mybatis.SessionStatement.DatabaseKeys;
+import dev.idgen.mybatis.Table.Draw;
+import java.util.List;
+import org.apache.ibatis.executor.BaseExecutor;
+import org.apache.ibatis.executor.CachingExecutor;
+import org.apache.ibatis.executor.keygen.Jdbc3KeyGenerator;
+import org.apache.ibatis.mapping.BoundSql;
+import org.apache.ibatis.mapping.MappedStatement;
+import org.apache.ibatis.plugin.Invocation;
+import org.apache.ibatis.scripting.defaults.RawSqlSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call of a statement that may insert.
+ *
+ * <p>A probe renders the SQL as it would be without the plugin, which shows the table and where its keys come from. If
+ * they are ours, the ids are set, the SQL is rendered again and checked row by row, and that very SQL is executed. A
+ * statement with a {@linkplain Habits habit} skips the probe.
+ */
+final class InsertCall {
+    private final Invocation invocation;
+    private final SessionStatement statement;
+    private final MappedStatement mapped;
+    private final @Nullable Object parameter;
+    private final SessionTables tables;
+    private @Nullable Ids ids;
+
+    InsertCall(Invocation invocation, SessionStatement statement, SessionTables tables) {
+        this.invocation = invocation;
+        this.statement = statement;
+        this.mapped = statement.mapped();
+        this.parameter = invocation.getArgs()[1];
+        this.tables = tables;
+    }
+
+    Object execute() throws ReflectiveOperationException {
+        boolean succeeded = false;
+        try {
+            KeyProperty key = statement.key();
+            Object result = key == null ? executeWithoutKey() : executeWithKey(key);
+            succeeded = true;
+            return result;
+        } finally {
+            if (!succeeded && ids != null) {
+                ids.restore();
+            }
+        }
+    }
+
+    private Object executeWithoutKey() throws ReflectiveOperationException {
+        BoundSql sql = tables.rules().listsAny() ? tryRender() : null;
+        return sql == null ? invocation.proceed() : leaveAlone(read(sql));
+    }
+
+    private Object executeWithKey(KeyProperty key) throws ReflectiveOperationException {
+        Rendering expected = fillByHabit(key);
+        if (expected != null) {
+            return take(expected, key);
+        }
+        BoundSql sql = tryRender();
+        Rendering probe = sql == null ? null : read(sql);
+        if (probe == null || probe.target() == null) {
+            return executeUnplaced(probe, key);
+        }
+        if (!isOurs(probe, key)) {
+            statement.habit().giveUp();
+            return leaveAlone(probe);
+        }
+        Ids objects = ids(key);
+        // Only without ids does a statement show what it would do about them.
+        if (objects.needed() == objects.size()) {
+            statement.habit().learn(probe.target().written());
+        }
+        check(probe, key).renewWhereAbsent();
+        return take(objects.needed() == 0 ? probe : fill(probe.target().table(), objects), key);
+    }
+
+    /** The probe shows no table of ours. If it shows none at all, the id may be what picks a shard. */
+    private Object executeUnplaced(@Nullable Rendering probe, KeyProperty key) throws ReflectiveOperationException {
+        boolean namesTable = probe != null && !probe.parsed().inserts().isEmpty() && !tables.lastWasMissing();
+        Target shard = namesTable || isStatic() ? null : probeWithPlaceholders(key);
+        if (shard == null) {
+            return probe == null ? invocation.proceed() : leaveAlone(probe);
+        }
+        statement.habit().learn(shard.written());
+        return take(fill(shard.table(), ids(key)), key);
+    }
+
+    /** Null if there is no habit or this call departs from it; the ids are then as they were. */
+    private @Nullable Rendering fillByHabit(KeyProperty key) {
+        SqlName habit = statement.habit().table();
+        Table table = habit == null ? null : tables.find(tables.physical(habit), key.name(), key.column());
+        Ids objects = table == null ? null : tryIds(key);
+        if (table == null
+                || objects == null
+                || !objects.allUnsetAndWritable()
+                || MyBatisPlus.assignsIds(mapped, parameter)) {
+            return null;
+        }
+        Draw draw = table.fill(objects, tables.connection());
+        Rendering rendering = read(mapped.getBoundSql(parameter));
+        Target target = rendering.target();
+        if (target == null
+                || !target.table().key().equals(draw.key())
+                || check(rendering, key).computed()) {
+            statement.habit().giveUp();
+        } else if (target.table().accepts(draw)) {
+            return rendering;
+        }
+        objects.restore();
+        return null;
+    }
+
+    private @Nullable Target probeWithPlaceholders(KeyProperty key) {
+        Ids objects = tryIds(key);
+        if (objects == null || !objects.allUnsetAndWritable()) {
+            return null;
+        }
+        objects.fillWithPlaceholders();
+        BoundSql sql = tryRender();
+        Rendering probe = sql == null ? null : read(sql);
+        Target target = probe != null && probe.target() != null && isOurs(probe, key) ? probe.target() : null;
+        objects.restore();
+        return target;
+    }
+
+    private boolean isOurs(Rendering probe, KeyProperty key) {
+        Target target = probe.requireTarget();
+        if (!target.table().listed() && target.slots().absent() == 0 && MyBatisPlus.assignsIds(mapped, parameter)) {
+            return false;
+        }
+        if (tryIds(key) == null) {
+            // A key property that fits nothing is harmless as long as the statement brings its own keys.
+            return ListedTables.rowWithoutKey(target, new BoundValues(mapped.getConfiguration(), probe.sql()), false)
+                    >= 0;
+        }
+        RowCheck rows = check(probe, key);
+        if (rows.computed() && target.table().listed()) {
+            throw ListedTables.collision(mapped, target.table(), "computes the key in SQL");
+        }
+        return !rows.computed() && !(target.table().column().inferred() && rows.bindsAnotherKey());
+    }
+
+    private Rendering fill(Table probed, Ids objects) {
+        Table table = probed;
+        while (true) {
+            Draw draw = table.fill(objects, tables.connection());
+            Rendering rendering = read(mapped.getBoundSql(parameter));
+            Target target = rendering.target();
+            if (target == null || !target.table().key().equals(draw.key())) {
+                throw new Refusal(
+                        mapped,
+                        "with its ids set it writes another table than " + table + ", whose key they came from",
+                        "Give all its tables one key in " + Rules.TABLE_KEYS.name());
+            }
+            if (target.table().accepts(draw)) {
+                return rendering;
+            }
+            // The ids picked a shard whose rows were not read yet. Each round reads one more, so this ends.
+            objects.restore();
+            table = target.table();
+        }
+    }
+
+    private Object take(Rendering rendering, KeyProperty key) throws ReflectiveOperationException {
+        Target target = rendering.requireTarget();
+        BoundSql sql = complete(rendering, key);
+        StatementCopy copy = statement.copy(databaseKeys(target, ids(key)));
+        if (isLastPlugin()) {
+            return copy.execute(invocation, same -> sql);
+        }
+        return copy.execute(invocation, changed -> {
+            Rendering again = read(mapped.getBoundSql(changed));
+            if (again.target() == null || again.target().table() != target.table()) {
+                throw new Refusal(mapped, "another plugin changed its table", "Register SegmentIdInterceptor first");
+            }
+            return complete(again, key);
+        });
+    }
+
+    private BoundSql complete(Rendering rendering, KeyProperty key) {
+        Target target = rendering.requireTarget();
+        check(rendering, key).verify(tables.rules());
+        ListedTables.guard(mapped, rendering, target.written(), tables);
+        return target.slots().absent() == 0
+                ? rendering.sql()
+                : AddedKeys.bind(mapped, rendering.sql(), target.slots(), ids(key));
+    }
+
+    private DatabaseKeys databaseKeys(Target target, Ids objects) {
+        if (!(mapped.getKeyGenerator() instanceof Jdbc3KeyGenerator)) {
+            return DatabaseKeys.NONE;
+        }
+        // An upsert that brings its own ids may rely on getting those of the rows that it updated.
+        if (objects.needed() == 0
+                && target.slots().conflict() == Conflict.UPDATE
+                && !target.table().selfGenerating()
+                && !tables.rules().allowUpserts()) {
+            return DatabaseKeys.ALL;
+        }
+        return mapped.getKeyProperties().length > 1 ? DatabaseKeys.OTHERS : DatabaseKeys.NONE;
+    }
+
+    private Object leaveAlone(Rendering probe) throws ReflectiveOperationException {
+        ListedTables.guard(mapped, probe, null, tables);
+        // Dynamic SQL is costly and a provider may count its calls, so the probe is executed where it is still true.
+        boolean reuse = isLastPlugin() && !KeyProperty.hasOwnGenerator(mapped) && !isStatic();
+        Object result = reuse
+                ? statement.copy(DatabaseKeys.ALL).execute(invocation, same -> probe.sql())
+                : invocation.proceed();
+        if (result instanceof Integer rows && rows > 0) {
+            tables.written();
+        }
+        return result;
+    }
+
+    private boolean isStatic() {
+        return mapped.getSqlSource() instanceof RawSqlSource;
+    }
+
+    /** Whether nothing can change the parameter between here and the database. */
+    private boolean isLastPlugin() {
+        return invocation.getTarget() instanceof CachingExecutor || invocation.getTarget() instanceof BaseExecutor;
+    }
+
+    private Rendering read(BoundSql sql) {
+        ParsedSql parsed = statement.parse(sql.getSql());
+        List<Insert> inserts = parsed.inserts();
+        KeyProperty key = statement.key();
+        if (key == null || inserts.isEmpty()) {
+            return new Rendering(sql, parsed, null);
+        }
+        SqlName written = inserts.get(0).table();
+        Table table = tables.find(tables.physical(written, parsed.sql()), key.name(), key.column());
+        return new Rendering(
+                sql,
+                parsed,
+                table == null ? null : new Target(written, table, statement.slots(parsed, table.column())));
+    }
+
+    private RowCheck check(Rendering rendering, KeyProperty key) {
+        return new RowCheck(mapped, rendering, ids(key));
+    }
+
+    /** Null if the SQL cannot be rendered, which MyBatis reports when the call goes on. */
+    private @Nullable BoundSql tryRender() {
+        try {
+            return mapped.getBoundSql(parameter);
+        } catch (RuntimeException e) {
+            return null;
+        }
+    }
+
+    private Ids ids(KeyProperty key) {
+        if (ids == null) {
+            ids = new Ids(mapped, key, parameter);
+        }
+        return ids;
+    }
+
+    private @Nullable Ids tryIds(KeyProperty key) {
+        try {
+            return ids(key);
+        } catch (Refusal e) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.idgen.mybatis;
+
+import com.baomidou.mybatisplus.core.MybatisConfiguration;
+import com.baomidou.mybatisplus.core.metadata.TableInfo;
+import com.baomidou.mybatisplus.core.metadata.TableInfoHelper;
+import com.baomidou.mybatisplus.extension.plugins.MybatisPlusInterceptor;
+import com.baomidou.mybatisplus.extension.plugins.inner.DynamicTableNameInnerInterceptor;
+import com.baomidou.mybatisplus.extension.plugins.inner.InnerInterceptor;
+import java.util.Collection;
+import java.util.Map;
+import org.apache.ibatis.mapping.MappedStatement;
+import org.apache.ibatis.mapping.SqlCommandType;
+import org.apache.ibatis.plugin.Interceptor;
+import org.apache.ibatis.session.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/** What MyBatis-Plus will do to an insert after this plugin has seen it. Without MyBatis-Plus: nothing. */
+final class MyBatisPlus {
+    private static final boolean CORE = isPresent("com.baomidou.mybatisplus.core.MybatisConfiguration");
+    private static final boolean PLUGINS =
+            isPresent("com.baomidou.mybatisplus.extension.plugins.MybatisPlusInterceptor");
+
+    private MyBatisPlus() {}
+
+    /** Whether it will fill the parameter's unset ids, which it does once the SQL is rendered. */
+    static boolean assignsIds(MappedStatement statement, @Nullable Object parameter) {
+        if (!CORE
+                || !(statement.getConfiguration() instanceof MybatisConfiguration)
+                || statement.getSqlCommandType() != SqlCommandType.INSERT) {
+            return false;
+        }
+        return parameter instanceof Map<?, ?> arguments
+                ? arguments.values().stream().anyMatch(MyBatisPlus::hasAssignedId)
+                : hasAssignedId(parameter);
+    }
+
+    private static boolean hasAssignedId(@Nullable Object argument) {
+        Collection<?> elements = KeyOwners.elements(argument);
+        Object entity = elements == null || elements.isEmpty()
+                ? argument
+                : elements.iterator().next();
+        TableInfo table = entity == null ? null : TableInfoHelper.getTableInfo(entity.getClass());
+        return table != null && table.havePK() && table.getIdType().name().startsWith("ASSIGN_");
+    }
+
+    /** The table that its dynamic table names will put in place of {@code written}, in SQL that may not be known. */
+    static SqlName renamed(Configuration configuration, SqlName written, @Nullable String sql, Dialect dialect) {
+        if (!PLUGINS) {
+            return written;
+        }
+        SqlName name = written;
+        for (Interceptor plugin : configuration.getInterceptors()) {
+            if (plugin instanceof MybatisPlusInterceptor plus) {
+                for (InnerInterceptor inner : plus.getInterceptors()) {
+                    if (inner instanceof DynamicTableNameInnerInterceptor dynamic) {
+                        String renamed = dynamic.getTableNameHandler()
+                                .dynamicTableName(sql == null ? "insert into " + name : sql, name.toString());
+                        name = SqlName.parse(renamed, dialect);
+                    }
+                }
+            }
+        }
+        return name;
+    }
+
+    private static boolean isPresent(String className) {
+        try {
+            Class.forName(className, false, MyBatisPlus.class.getClassLoader());
+            return true;
+        } catch (ClassNotFoundException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package dev.idgen.mybatis;
+
+import dev.idgen.adapter.Settings;
+import dev.idgen.internal.Keys;
+import dev.idgen.internal.Setting;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/**
+ * The {@code idgen.mybatis.*} settings. Tables are named as keys are: unquoted, without schema, in lower case.
+ *
+ * @param added further listed tables, with their keys
+ */
+record Rules(
+        Settings settings,
+        List<Glob> listed,
+        List<Glob> excluded,
+        List<Mapping> keys,
+        boolean allowUpserts,
+        Map<String, String> added) {
+    private static final String NAMES =
+            "table names with commas between them, where * stands for any text and ? for one character";
+    static final Setting<List<Glob>> TABLES = list("idgen.mybatis.tables", NAMES, Glob::of);
+    static final Setting<List<Glob>> EXCLUDE_TABLES = list("idgen.mybatis.exclude-tables", NAMES, Glob::of);
+    static final Setting<List<Mapping>> TABLE_KEYS = list(
+            "idgen.mybatis.table-keys", "pairs of table and key, such as orders_*=orders, bill=invoice", Mapping::of);
+    static final Setting<Boolean> ALLOW_UPSERTS = Setting.flag("idgen.mybatis.allow-upserts", false);
+
+    record Glob(Pattern pattern) {
+        private static final Pattern NAME =
+                Pattern.compile("(?:[\\p{L}\\p{N}_$*?.-]++|\"[^\"]++\"|`[^`]++`|\\[[^]]++])++");
+
+        static Glob of(String name) {
+            if (!NAME.matcher(name).matches()) {
+                throw new IllegalArgumentException(name);
+            }
+            return new Glob(Pattern.compile(
+                    Pattern.quote(Keys.ofTable(name)).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q")));
+        }
+
+        boolean matches(String table) {
+            return pattern.matcher(table).matches();
+        }
+    }
+
+    record Mapping(Glob tables, String key) {
+        static Mapping of(String pair) {
+            String[] sides = pair.split("=", -1);
+            if (sides.length != 2) {
+                throw new IllegalArgumentException(pair);
+            }
+            return new Mapping(Glob.of(sides[0].strip()), Keys.normalize(sides[1]));
+        }
+    }
+
+    static Rules parse(Map<?, ?> properties) {
+        for (Object name : properties.keySet()) {
+            if (!name.toString().strip().toLowerCase(Locale.ROOT).startsWith("idgen.")) {
+                throw new IllegalArgumentException("Unknown property " + Keys.quote(name.toString())
+                        + " of SegmentIdInterceptor. Its settings begin with \"idgen.\", such as " + TABLES.name()
+                        + ".");
+            }
+        }
+        Settings settings =
+                Settings.parse(properties, List.of(TABLES, EXCLUDE_TABLES, TABLE_KEYS, ALLOW_UPSERTS), name -> false);
+        return new Rules(
+                settings,
+                settings.get(TABLES),
+                settings.get(EXCLUDE_TABLES),
+                settings.get(TABLE_KEYS),
+                settings.get(ALLOW_UPSERTS),
+                Map.of());
+    }
+
+    private static <T> Setting<List<T>> list(String name, String expected, Function<String, T> parser) {
+        Function<String, List<T>> items = text -> Pattern.compile("[,;\\r\\n]")
+                .splitAsStream(text)
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .map(parser)
+                .toList();
+        return new Setting<>(name, List.of(), expected, items, value -> true);
+    }
+
+    Rules adding(Map<String, String> keysByTable) {
+        Map<String, String> all = new HashMap<>(added);
+        keysByTable.forEach((table, key) -> all.put(Keys.ofTable(table), Keys.normalize(key)));
+        return new Rules(settings, listed, excluded, keys, allowUpserts, all);
+    }
+
+    boolean listsAny() {
+        return !listed.isEmpty() || !added.isEmpty();
+    }
+
+    boolean lists(String table) {
+        return (added.containsKey(table) || matches(listed, table)) && !excludes(table);
+    }
+
+    boolean excludes(String table) {
+        return matches(excluded, table);
+    }
+
+    String keyOf(String table) {
+        String mapped = keys.stream()
+                .filter(mapping -> mapping.tables.matches(table))
+                .map(Mapping::key)
+                .findFirst()
+                .orElse(table);
+        return added.getOrDefault(table, mapped);
+    }
+
+    private static boolean matches(List<Glob> globs, String table) {
+        return !globs.isEmpty() && globs.stream().anyMatch(glob -> glob.matches(table));
+    }
+}

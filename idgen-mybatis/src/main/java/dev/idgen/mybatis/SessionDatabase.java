@@ -1,0 +1,59 @@
+package dev.idgen.mybatis;
+
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One session's connection, and which database it points at. */
+final class SessionDatabase {
+    private final Connection connection;
+    private final Dialect dialect;
+    private final @Nullable String url;
+    private final Set<Tables.Reference> missing = new HashSet<>();
+    private @Nullable Tenant tenant;
+
+    SessionDatabase(Connection connection) throws SQLException {
+        DatabaseMetaData metadata = connection.getMetaData();
+        this.connection = connection;
+        this.dialect = Dialect.of(metadata.getDatabaseProductName());
+        this.url = metadata.getURL();
+    }
+
+    Connection connection() {
+        return connection;
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    Catalogue catalogue() throws SQLException {
+        return new Catalogue(connection, dialect);
+    }
+
+    /** Where asking costs a round trip, the answer stands for the life of this object. */
+    Tenant tenant() throws SQLException {
+        if (tenant == null || dialect.knowsItsSchema()) {
+            String catalog = connection.getCatalog();
+            String schema = connection.getSchema();
+            if (tenant == null
+                    || !Objects.equals(catalog, tenant.catalog())
+                    || !Objects.equals(schema, tenant.schema())) {
+                tenant = new Tenant(url, catalog, schema);
+            }
+        }
+        return tenant;
+    }
+
+    boolean isMissing(Tables.Reference table) {
+        return missing.contains(table);
+    }
+
+    void markMissing(Tables.Reference table) {
+        missing.add(table);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.idgen.mybatis;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.apache.ibatis.executor.Executor;
+import org.apache.ibatis.mapping.MappedStatement;
+import org.apache.ibatis.mapping.SqlCommandType;
+import org.apache.ibatis.plugin.Interceptor;
+import org.apache.ibatis.plugin.Intercepts;
+import org.apache.ibatis.plugin.Invocation;
+import org.apache.ibatis.plugin.Signature;
+import org.apache.ibatis.scripting.defaults.RawSqlSource;
+import org.jspecify.annotations.Nullable;
+
+/** The plugin's part in one session, which like the session serves one thread at a time. */
+@Intercepts({
+    @Signature(
+            type = Executor.class,
+            method = "update",
+            args = {MappedStatement.class, Object.class}),
+    @Signature(type = Executor.class, method = "commit", args = boolean.class),
+    @Signature(type = Executor.class, method = "rollback", args = boolean.class)
+})
+final class SessionInterceptor implements Interceptor {
+    private final SegmentIdInterceptor plugin;
+    private @Nullable SessionDatabase database;
+    private @Nullable SessionStatement statement;
+
+    SessionInterceptor(SegmentIdInterceptor plugin) {
+        this.plugin = plugin;
+    }
+
+    @Override
+    public @Nullable Object intercept(Invocation invocation) throws ReflectiveOperationException, SQLException {
+        Object result = invocation.getArgs()[0] instanceof MappedStatement mapped
+                ? update(invocation, mapped)
+                : invocation.proceed();
+        if (result == null || result.equals(0)) {
+            // The schema may change between transactions, or by a statement such as SET, which counts no rows.
+            database = null;
+        }
+        return result;
+    }
+
+    private Object update(Invocation invocation, MappedStatement mapped)
+            throws ReflectiveOperationException, SQLException {
+        // An INSERT may be declared as an update. Looking costs nothing only where the SQL is static.
+        boolean mayInsert = mapped.getKeyProperties() != null
+                || mapped.getSqlCommandType() == SqlCommandType.INSERT
+                || mapped.getSqlSource() instanceof RawSqlSource;
+        if (!mayInsert) {
+            return invocation.proceed();
+        }
+        Tables tables = plugin.tables();
+        boolean inspect = tables.rules().listsAny()
+                || (mapped.getKeyProperties() != null && !KeyProperty.hasOwnGenerator(mapped));
+        ThreadLocal<SessionTables> generatorContext = plugin.generatorContext();
+        if (!inspect && generatorContext == null) {
+            return invocation.proceed();
+        }
+
+        Connection connection =
+                ((Executor) invocation.getTarget()).getTransaction().getConnection();
+        if (database == null || database.connection() != connection) {
+            database = new SessionDatabase(connection);
+        }
+        if (statement == null || !statement.serves(mapped, database.dialect())) {
+            statement = new SessionStatement(mapped, plugin.habits().of(mapped), database.dialect());
+        }
+        SessionTables sessionTables = new SessionTables(tables, database, mapped.getConfiguration());
+        InsertCall call = new InsertCall(invocation, statement, sessionTables);
+        if (generatorContext == null) {
+            return call.execute();
+        }
+        SessionTables outer = generatorContext.get();
+        generatorContext.set(sessionTables);
+        try {
+            return call.execute();
+        } finally {
+            generatorContext.set(outer);
+        }
+    }
+}

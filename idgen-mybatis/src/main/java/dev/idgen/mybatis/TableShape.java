@@ -1,0 +1,63 @@
+package dev.idgen.mybatis;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the database's catalogue says about a table.
+ *
+ * @param interference what besides a column's definition may give rows their keys, such as a trigger
+ */
+record TableShape(
+        List<Column> columns,
+        List<String> primaryKey,
+        @Nullable String interference) {
+    private static final Pattern CONSTANT =
+            Pattern.compile("(?i)[\\s(']*+(null|[+-]?[\\d.]*+)[\\s)']*+(::[\\w ]++[\\s)]*+)*+");
+
+    /** @param automatic whether it is auto-increment or identity */
+    record Column(
+            String name,
+            boolean holdsIds,
+            boolean automatic,
+            @Nullable String defaultValue) {
+        boolean isNamedLike(@Nullable String property) {
+            return property != null && name.replace("_", "").equalsIgnoreCase(property.replace("_", ""));
+        }
+    }
+
+    /** The column that a key property stands for, or that holds the keys if the statement names no property. */
+    Optional<Column> keyColumn(@Nullable String property, @Nullable String keyColumn) {
+        if (keyColumn != null) {
+            return first(column -> column.name.equalsIgnoreCase(keyColumn));
+        }
+        Predicate<Column> inKey = column -> primaryKey.contains(column.name);
+        Predicate<Column> namedAlike = column -> column.isNamedLike(property);
+        return first(inKey.and(namedAlike))
+                .or(() -> first(inKey.and(Column::automatic)))
+                .or(() -> first(Column::automatic))
+                .or(() -> first(namedAlike))
+                .or(() -> first(inKey).filter(column -> primaryKey.size() == 1))
+                .or(() -> first(column -> property == null && column.name.equalsIgnoreCase("id")));
+    }
+
+    /** Why the database could generate the column's values; null if it cannot. */
+    @Nullable
+    String generation(Column column) {
+        if (column.automatic) {
+            return "the database generates " + column.name;
+        }
+        if (column.defaultValue != null
+                && !CONSTANT.matcher(column.defaultValue).matches()) {
+            return column.name + " has the default " + column.defaultValue;
+        }
+        return interference;
+    }
+
+    private Optional<Column> first(Predicate<Column> wanted) {
+        return columns.stream().filter(wanted).findFirst();
+    }
+}

@@ -1,0 +1,12 @@
+/** Ids for MyBatis inserts. */
+module dev.idgen.mybatis {
+    requires transitive dev.idgen;
+    requires transitive org.mybatis;
+    requires org.slf4j;
+    requires static com.baomidou.mybatis.plus.annotation;
+    requires static com.baomidou.mybatis.plus.core;
+    requires static com.baomidou.mybatis.plus.extension;
+    requires static org.jspecify;
+
+    exports dev.idgen.mybatis;
+}

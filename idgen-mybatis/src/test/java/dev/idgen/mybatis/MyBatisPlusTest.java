@@ -1,0 +1,150 @@
+package dev.idgen.mybatis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.baomidou.mybatisplus.annotation.IdType;
+import com.baomidou.mybatisplus.annotation.TableId;
+import com.baomidou.mybatisplus.annotation.TableName;
+import com.baomidou.mybatisplus.core.MybatisConfiguration;
+import com.baomidou.mybatisplus.core.incrementer.DefaultIdentifierGenerator;
+import com.baomidou.mybatisplus.core.incrementer.IdentifierGenerator;
+import com.baomidou.mybatisplus.core.mapper.BaseMapper;
+import com.baomidou.mybatisplus.core.toolkit.GlobalConfigUtils;
+import com.baomidou.mybatisplus.extension.plugins.MybatisPlusInterceptor;
+import com.baomidou.mybatisplus.extension.plugins.inner.DynamicTableNameInnerInterceptor;
+import com.baomidou.mybatisplus.extension.plugins.inner.InnerInterceptor;
+import com.baomidou.mybatisplus.extension.plugins.inner.TenantLineInnerInterceptor;
+import dev.idgen.IdGenException;
+import dev.idgen.testing.Engine;
+import java.util.List;
+import net.sf.jsqlparser.expression.LongValue;
+import org.apache.ibatis.annotations.Insert;
+import org.apache.ibatis.annotations.Options;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@ParameterizedClass
+@EnumSource(names = {"H2", "MARIADB_VIA_MYSQL_DRIVER", "POSTGRESQL"})
+class MyBatisPlusTest {
+    private static final long SMALLEST_SNOWFLAKE = 1L << 50;
+
+    @TableName("orders")
+    public static class Assigned {
+        @TableId(type = IdType.ASSIGN_ID)
+        public Long id;
+
+        public String customer = "assigned";
+    }
+
+    @TableName("orders")
+    public static class Auto {
+        @TableId(type = IdType.AUTO)
+        public Long id;
+
+        public String customer = "auto";
+    }
+
+    interface AssignedMapper extends BaseMapper<Assigned> {
+        @Insert(Shop.BINDING)
+        @Options(keyProperty = "id")
+        void custom(Assigned order);
+    }
+
+    interface AutoMapper extends BaseMapper<Auto> {}
+
+    @Parameter
+    Engine engine;
+
+    private Shop shop;
+
+    @BeforeEach
+    void openShop() {
+        shop = new Shop(engine, new MybatisConfiguration());
+        shop.configuration.addMapper(AssignedMapper.class);
+        generateWith(DefaultIdentifierGenerator.getInstance());
+    }
+
+    @AfterEach
+    void closeShop() {
+        if (shop != null) {
+            shop.close();
+        }
+    }
+
+    private void generateWith(IdentifierGenerator generator) {
+        GlobalConfigUtils.getGlobalConfig(shop.configuration).setIdentifierGenerator(generator);
+    }
+
+    private void addPlugin(InnerInterceptor inner) {
+        MybatisPlusInterceptor plus = new MybatisPlusInterceptor();
+        plus.addInnerInterceptor(inner);
+        shop.configuration.addInterceptor(plus);
+    }
+
+    @Test
+    void theGeneratorSharesTheTablesCounterAboveItsRows() {
+        SegmentIdentifierGenerator generator = new SegmentIdentifierGenerator(shop.plugin);
+        generateWith(generator);
+        shop.createTable("orders", shop.autoIncrement());
+        shop.set("idgen.mybatis.tables", "orders");
+        shop.database.execute("insert into orders values (195, 'old')");
+        Assigned assigned = new Assigned();
+        Auto auto = new Auto();
+        shop.with(AssignedMapper.class, mapper -> mapper.insert(assigned));
+        shop.with(AutoMapper.class, mapper -> mapper.insert(auto));
+
+        assertThat(List.of(assigned.id, auto.id)).containsExactly(196L, 197L);
+        assertThat(shop.rows("orders")).containsExactly("195:old", "196:assigned", "197:auto");
+        assertThat(generator.nextId(null).longValue()).isGreaterThan(SMALLEST_SNOWFLAKE);
+        assertThatThrownBy(() -> generator.nextId(new Assigned()))
+                .isInstanceOf(IdGenException.class)
+                .hasMessageContaining("outside an insert");
+    }
+
+    @Test
+    void withoutTheGeneratorAssignedIdsStayAsTheyWere() {
+        Assigned plain = new Assigned();
+        Assigned custom = new Assigned();
+        shop.with(AssignedMapper.class, mapper -> {
+            mapper.custom(custom);
+            mapper.insert(plain);
+        });
+
+        assertThat(custom.id).isGreaterThan(SMALLEST_SNOWFLAKE);
+        assertThat(shop.rows("orders")).containsExactly(custom.id + ":assigned", plain.id + ":assigned");
+    }
+
+    @Test
+    void worksBesideTheTenantInterceptor() {
+        shop.createTable("orders", "id bigint primary key, tenant_id int");
+        addPlugin(new TenantLineInnerInterceptor(() -> new LongValue(7)));
+        Auto auto = new Auto();
+        List<Order> orders = Order.of("a", "b");
+        shop.with(AutoMapper.class, mapper -> mapper.insert(auto));
+        shop.insert(Shop.OMITTING_EACH, orders);
+
+        assertThat(List.of(auto.id, orders.get(0).getId(), orders.get(1).getId()))
+                .containsExactly(1L, 2L, 3L);
+        assertThat(shop.rows("orders")).containsExactly("1:auto", "2:a", "3:b");
+        assertThat(shop.database.queryLongs("select distinct tenant_id from orders"))
+                .containsExactly(7L);
+    }
+
+    @Test
+    void followsDynamicTableNames() {
+        generateWith(new SegmentIdentifierGenerator(shop.plugin));
+        shop.database.execute("drop table orders");
+        shop.createTable("orders_2027", "id bigint primary key");
+        shop.database.execute("insert into orders_2027 values (195, 'old')");
+        addPlugin(new DynamicTableNameInnerInterceptor((sql, table) -> table + "_2027"));
+        shop.with(AssignedMapper.class, mapper -> mapper.insert(new Assigned()));
+        shop.with(AutoMapper.class, mapper -> List.of(new Auto(), new Auto()).forEach(mapper::insert));
+
+        assertThat(shop.rows("orders_2027")).containsExactly("195:old", "196:assigned", "197:auto", "198:auto");
+    }
+}

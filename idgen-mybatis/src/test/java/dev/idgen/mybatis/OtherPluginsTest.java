@@ -1,0 +1,152 @@
+package dev.idgen.mybatis;
+
+import static dev.idgen.mybatis.Shop.BINDING;
+import static dev.idgen.mybatis.Shop.ID;
+import static dev.idgen.mybatis.Shop.OMITTING;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.idgen.testing.Engine;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.apache.ibatis.executor.Executor;
+import org.apache.ibatis.executor.keygen.Jdbc3KeyGenerator;
+import org.apache.ibatis.mapping.BoundSql;
+import org.apache.ibatis.mapping.MappedStatement;
+import org.apache.ibatis.mapping.SqlCommandType;
+import org.apache.ibatis.mapping.SqlSource;
+import org.apache.ibatis.plugin.Interceptor;
+import org.apache.ibatis.plugin.Intercepts;
+import org.apache.ibatis.plugin.Invocation;
+import org.apache.ibatis.plugin.Signature;
+import org.apache.ibatis.session.Configuration;
+import org.junit.jupiter.api.Test;
+
+class OtherPluginsTest {
+    private static final String DYNAMIC =
+            "<bind name='name' value='customer'/>insert into orders (customer) values (#{name})";
+
+    @Intercepts(
+            @Signature(
+                    type = Executor.class,
+                    method = "update",
+                    args = {MappedStatement.class, Object.class}))
+    record BeforeUpdate(Consumer<Object[]> action) implements Interceptor {
+        @Override
+        public Object intercept(Invocation invocation) throws ReflectiveOperationException {
+            action.accept(invocation.getArgs());
+            return invocation.proceed();
+        }
+    }
+
+    /** Wraps the executor by its own means, so that no plugin can get behind it. */
+    record Opaque(Consumer<Object[]> action) implements Interceptor {
+        @Override
+        public Object intercept(Invocation invocation) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public Object plugin(Object target) {
+            if (!(target instanceof Executor)) {
+                return target;
+            }
+            return Proxy.newProxyInstance(
+                    getClass().getClassLoader(), new Class<?>[] {Executor.class}, (proxy, method, arguments) -> {
+                        if (method.getName().equals("update")) {
+                            action.accept(arguments);
+                        }
+                        return method.invoke(target, arguments);
+                    });
+        }
+    }
+
+    private static Shop shopAfter(Interceptor earlier) {
+        Configuration configuration = new Configuration();
+        configuration.addInterceptor(earlier);
+        return new Shop(Engine.H2, configuration);
+    }
+
+    private static MappedStatement insert(Configuration configuration, String id, SqlSource sql) {
+        return new MappedStatement.Builder(configuration, id, sql, SqlCommandType.INSERT)
+                .keyGenerator(Jdbc3KeyGenerator.INSTANCE)
+                .keyProperty("id")
+                .build();
+    }
+
+    @Test
+    void whatAnEarlierPluginFillsInReachesTheRow() {
+        Consumer<Object[]> audit = arguments -> ((Order) arguments[1]).setCustomer("audited");
+        for (Interceptor earlier : List.of(new BeforeUpdate(audit), new Opaque(audit))) {
+            try (Shop shop = shopAfter(earlier)) {
+                Order order = new Order("a");
+                shop.insert(DYNAMIC, order);
+
+                assertThat(order.getId()).isEqualTo(1);
+                assertThat(shop.rows("orders")).containsExactly("1:audited");
+            }
+        }
+    }
+
+    @Test
+    void anEarlierPluginRunsBeforeTheSessionTakesItsConnection() {
+        AtomicInteger connectionsInUse = new AtomicInteger(-1);
+        try (var database = Engine.H2.newDatabase()) {
+            database.execute("create table orders (id bigint primary key, customer varchar(99))");
+            var pool = database.pool(1);
+            try (Shop shop = shopAfter(new BeforeUpdate(
+                    arguments -> connectionsInUse.set(pool.getHikariPoolMXBean().getActiveConnections())))) {
+                shop.use(pool);
+                shop.insert(OMITTING, new Order("a"));
+            }
+
+            assertThat(connectionsInUse).hasValue(0);
+            assertThat(database.queryLong("select id from orders")).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void sqlThatAnotherPluginRenderedGetsTheRightIdOrIsRefused() {
+        try (Shop shop = new Shop(Engine.H2)) {
+            shop.configuration.addInterceptor(new BeforeUpdate(arguments -> {
+                MappedStatement statement = (MappedStatement) arguments[0];
+                BoundSql frozen = statement.getBoundSql(arguments[1]);
+                arguments[0] = insert(shop.configuration, statement.getId(), parameter -> frozen);
+            }));
+            Order selective = new Order("a");
+            shop.insert(
+                    "insert into orders (<if test='id != null'>id,</if> customer) values (<if test='id != null'>#{id},</if> #{customer})",
+                    selective);
+            Order captured = new Order("b");
+            shop.assertRefused(
+                    shop.statement(ID, "<bind name='key' value='id'/>" + BINDING.replace("#{id}", "#{key}")),
+                    captured,
+                    "ID = null");
+
+            assertThat(captured.getId()).isNull();
+            shop.assertStored(selective);
+        }
+    }
+
+    @Test
+    void sqlIsRenderedOnceACallAfterTheFirst() {
+        try (Shop shop = new Shop(Engine.H2)) {
+            shop.createTable("bills", shop.autoIncrement());
+            for (String table : List.of("orders", "bills")) {
+                MappedStatement plain =
+                        shop.configuration.getMappedStatement(shop.statement(ID, DYNAMIC.replace("orders", table)));
+                AtomicInteger renderings = new AtomicInteger();
+                shop.configuration.addMappedStatement(insert(shop.configuration, table, parameter -> {
+                    renderings.incrementAndGet();
+                    return plain.getBoundSql(parameter);
+                }));
+                List<Order> orders = Order.of("a", "b", "c");
+                orders.forEach(order -> shop.run(table, order));
+
+                shop.assertStored(table, orders);
+                assertThat(renderings).hasValue(table.equals("orders") ? 4 : 3);
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package dev.idgen.mybatis;
+
+import static dev.idgen.mybatis.Shop.BINDING;
+import static dev.idgen.mybatis.Shop.BINDING_EACH;
+import static dev.idgen.mybatis.Shop.ID;
+import static dev.idgen.mybatis.Shop.OMITTING;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.idgen.testing.Engine;
+import java.util.List;
+import org.apache.ibatis.session.SqlSession;
+import org.apache.ibatis.session.SqlSessionFactoryBuilder;
+import org.junit.jupiter.api.Test;
+
+class ParticularDatabasesTest {
+    @Test
+    void postgresFollowsTheSearchPathWithinASession() {
+        try (Shop shop = new Shop(Engine.POSTGRESQL)) {
+            shop.database.execute("create schema \"Tenant\"", "create schema empty");
+            shop.createTable("\"Tenant\".orders", "id bigint primary key");
+            shop.database.execute("insert into \"Tenant\".orders values (300, 'old')");
+            String insert = shop.statement(ID, OMITTING);
+            String switchTenant = shop.statement("", "set local search_path to empty, \"Tenant\"");
+            shop.commit(session -> {
+                session.insert(insert, new Order("a"));
+                session.update(switchTenant);
+                session.insert(insert, new Order("b"));
+            });
+
+            assertThat(shop.rows("orders")).containsExactly("1:a");
+            assertThat(shop.rows("\"Tenant\".orders")).containsExactly("300:old", "301:b");
+        }
+    }
+
+    @Test
+    void postgresGeneratesKeysThroughDomainsAndViews() {
+        try (Shop shop = new Shop(Engine.POSTGRESQL)) {
+            shop.database.execute(
+                    "create sequence numbers start with 40",
+                    "create domain number as bigint default nextval('numbers')");
+            shop.createTable("orders", "id number primary key");
+            shop.createTable("bills", "id bigint default nextval('numbers') primary key");
+            shop.database.execute("create view bill_view as select * from bills");
+            shop.insert(OMITTING, new Order("a"));
+            shop.insert(OMITTING.replace("orders", "bill_view"), new Order("b"));
+
+            assertThat(shop.rows("orders")).containsExactly("40:a");
+            assertThat(shop.rows("bills")).containsExactly("41:b");
+        }
+    }
+
+    @Test
+    void postgresUpsertsWithPresetIdsEndWithTheIdsOfTheirRows() {
+        try (Shop shop = new Shop(Engine.POSTGRESQL)) {
+            shop.database.execute("create unique index on orders (customer)", "insert into orders values (5, 'a')");
+            Order updated = new Order(6L, "a");
+            List<Order> partlyIgnored = List.of(new Order(5L, "a"), new Order(7L, "b"));
+            shop.insert(BINDING + " on conflict (customer) do update set customer = excluded.customer", updated);
+            shop.insert(BINDING_EACH + " on conflict do nothing", partlyIgnored);
+
+            assertThat(updated.getId()).isEqualTo(5);
+            shop.assertStored(partlyIgnored);
+        }
+    }
+
+    @Test
+    void aTemporaryMariaDbTableIsTakenOnceItIsListed() {
+        try (Shop shop = new Shop(Engine.MARIADB_VIA_MYSQL_DRIVER)) {
+            shop.set("idgen.mybatis.tables", "drafts");
+            String create = shop.statement("", "create temporary table drafts like orders");
+            String insert = shop.statement(ID, OMITTING.replace("orders", "drafts"));
+            String copy = shop.statement("", "insert into orders select * from drafts");
+            Order order = new Order("a");
+            shop.commit(session -> {
+                session.update(create);
+                session.insert(insert, order);
+                session.insert(copy);
+            });
+
+            shop.assertStored(order);
+        }
+    }
+
+    @Test
+    void mariaDbShowsATriggerToAUserWhoMayOnlyReadAndWriteRows() {
+        try (Shop shop = new Shop(Engine.MARIADB_VIA_MYSQL_DRIVER)) {
+            shop.database.execute(
+                    "create trigger numbering before insert on orders for each row set new.id = 77",
+                    "create user clerk identified by 'clerk'",
+                    "grant select, insert on orders to clerk");
+            shop.use(shop.database.pool(pool -> {
+                pool.setUsername("clerk");
+                pool.setPassword("clerk");
+            }));
+            Order order = new Order("a");
+            shop.insert(OMITTING, order);
+            shop.database.execute("drop user clerk");
+
+            assertThat(order.getId()).isNull();
+            assertThat(shop.rows("orders")).containsExactly("77:a");
+        }
+    }
+
+    @Test
+    void mariaDbsOwnDriverWorksToo() {
+        try (Shop shop = new Shop(Engine.MARIADB)) {
+            shop.createTable("bill_lines", "id bigint primary key");
+            Order order = new Order("a");
+            shop.insert(OMITTING.replace("orders", "bill_lines"), order);
+
+            shop.assertStored("bill_lines", List.of(order));
+        }
+    }
+
+    @Test
+    void sqliteIsLeftAloneUntilATableIsListed() {
+        try (Shop shop = new Shop(Engine.SQLITE)) {
+            shop.createTable("orders", "id integer primary key");
+            shop.allocator.sequence("orders").startAbove(1000);
+            List<Order> orders = Order.of("a", "b");
+            shop.insert(OMITTING, orders.get(0));
+            shop.set("idgen.mybatis.tables", "orders");
+            String bracketed = shop.statement(ID, "insert into [orders] ([customer]) values (#{customer})");
+            // In a transaction, even the caller's read would keep idgen from writing the one file.
+            try (SqlSession session =
+                    new SqlSessionFactoryBuilder().build(shop.configuration).openSession(true)) {
+                session.insert(bracketed, orders.get(1));
+            }
+
+            assertThat(orders).extracting(Order::getId).containsExactly(1L, 1001L);
+            shop.assertStored(orders);
+        }
+    }
+
+    @Test
+    void h2TakesBracketsInItsSqlServerMode() {
+        try (Shop shop = new Shop(Engine.H2)) {
+            shop.database.execute("set mode MSSQLServer");
+            Order order = new Order("a");
+            shop.insert("insert into [PUBLIC].[ORDERS] ([CUSTOMER]) values (#{customer})", order);
+
+            shop.assertStored(order);
+        }
+    }
+}
