@@ -1,0 +1,15 @@
+package dev.idgen.examples.mybatis;
+
+final class Order {
+    long id;
+    final String customer;
+
+    Order(String customer) {
+        this.customer = customer;
+    }
+
+    @Override
+    public String toString() {
+        return id + " " + customer;
+    }
+}

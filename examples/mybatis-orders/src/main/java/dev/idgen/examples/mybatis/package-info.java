@@ -1,0 +1,4 @@
+@NullMarked
+package dev.idgen.examples.mybatis;
+
+import org.jspecify.annotations.NullMarked;
