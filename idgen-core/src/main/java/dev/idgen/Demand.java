@@ -58,7 +58,7 @@ final class Demand {
 
     /** Tied to what has been issued, so that a restart wastes little. */
     private long most(long remaining) {
-        return Math.min(Request.ceiling(remaining, step), Math.max(2 * step, (long) (10.0 * issued)));
+        return Math.min(Request.ceiling(remaining, step), (long) (10.0 * issued));
     }
 
     private long idsFor(double runways) {

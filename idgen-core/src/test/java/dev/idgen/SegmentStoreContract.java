@@ -179,12 +179,12 @@ public abstract class SegmentStoreContract extends StoreFixture {
         linkOfA.holdReads();
         linkOfB.holdReads();
         Map<String, Counter> backup = backup();
-        draws.add(draw(b, 400));
+        draws.add(draw(b, 1));
         restore(backup);
 
         // A takes B's range again, and more, while its older ids still last.
         draws.add(draw(a, 600));
-        await().atMost(PATIENT).until(() -> a.stats().reservations() == 2);
+        await().atMost(PATIENT).until(() -> a.stats().held() > 1000);
         assertThat(counter("k").maxId()).isGreaterThanOrEqualTo(2000);
         linkOfB.releaseReads();
         await().atMost(PATIENT).until(() -> b.stats().rewinds() == 1);
