@@ -33,6 +33,18 @@
       <version>${hibernate6.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.hibernate.orm</groupId>
+      <artifactId>hibernate-envers</artifactId>
+      <version>${hibernate6.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.alibaba</groupId>
+      <artifactId>druid</artifactId>
+      <version>${druid.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -61,6 +73,7 @@
               </systemPropertyVariables>
               <classpathDependencyExcludes>
                 <exclude>org.hibernate.*:*</exclude>
+                <exclude>io.smallrye:*</exclude>
                 <exclude>jakarta.*:*</exclude>
                 <exclude>com.sun.istack:*</exclude>
                 <exclude>org.antlr:*</exclude>
@@ -77,6 +90,21 @@
                     <exclusion>
                       <groupId>com.zaxxer</groupId>
                       <artifactId>HikariCP</artifactId>
+                    </exclusion>
+                    <exclusion>
+                      <groupId>net.bytebuddy</groupId>
+                      <artifactId>byte-buddy</artifactId>
+                    </exclusion>
+                  </exclusions>
+                </dependency>
+                <dependency>
+                  <groupId>org.hibernate.orm</groupId>
+                  <artifactId>hibernate-envers</artifactId>
+                  <version>${hibernate7.version}</version>
+                  <exclusions>
+                    <exclusion>
+                      <groupId>org.hibernate.orm</groupId>
+                      <artifactId>hibernate-core</artifactId>
                     </exclusion>
                     <exclusion>
                       <groupId>net.bytebuddy</groupId>

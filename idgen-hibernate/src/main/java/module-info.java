@@ -4,10 +4,15 @@ module dev.idgen.hibernate {
     requires transitive jakarta.persistence;
     requires transitive org.hibernate.orm.core;
     requires java.naming;
+    requires org.slf4j;
     requires static org.jspecify;
 
     exports dev.idgen.hibernate;
+    exports dev.idgen.hibernate.internal to
+            dev.idgen.spring;
 
+    provides org.hibernate.boot.spi.AdditionalMappingContributor with
+            dev.idgen.hibernate.IdgenBootstrap;
     provides org.hibernate.integrator.spi.Integrator with
             dev.idgen.hibernate.IdgenBootstrap;
     provides org.hibernate.service.spi.ServiceContributor with

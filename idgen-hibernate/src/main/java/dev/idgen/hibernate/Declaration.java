@@ -1,10 +1,12 @@
 package dev.idgen.hibernate;
 
 import dev.idgen.internal.Setting;
+import jakarta.persistence.GenerationType;
 import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.hibernate.MappingException;
 import org.hibernate.boot.model.naming.Identifier;
 import org.hibernate.id.PersistentIdentifierGenerator;
@@ -21,8 +23,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param property the id, or the generated part of a composite id
  * @param key empty for the table's name
+ * @param replaces the mapping's own strategy, if only the settings ask for idgen
  */
-record Declaration(RootClass entity, Property property, String key, long startAbove, boolean allowAssigned) {
+record Declaration(
+        RootClass entity,
+        Property property,
+        String key,
+        long startAbove,
+        boolean allowAssigned,
+        @Nullable GenerationType replaces) {
     static final long NO_START = -1;
     private static final Setting<Long> START_ABOVE = Setting.number("startAbove", NO_START, NO_START, Long.MAX_VALUE);
     private static final Setting<Boolean> ALLOW_ASSIGNED = Setting.flag("allowAssigned", false);
@@ -36,7 +45,8 @@ record Declaration(RootClass entity, Property property, String key, long startAb
                 property,
                 annotation.key(),
                 parse(entity, START_ABOVE, annotation.startAbove()),
-                annotation.allowAssigned());
+                annotation.allowAssigned(),
+                null);
     }
 
     static Declaration of(RootClass entity, Properties parameters) {
@@ -45,7 +55,12 @@ record Declaration(RootClass entity, Property property, String key, long startAb
                 partInColumn(entity, parameters.getProperty(PersistentIdentifierGenerator.PK)),
                 parameters.getProperty("key", ""),
                 parse(entity, START_ABOVE, parameters.getOrDefault(START_ABOVE.name(), NO_START)),
-                parse(entity, ALLOW_ASSIGNED, parameters.getOrDefault(ALLOW_ASSIGNED.name(), false)));
+                parse(entity, ALLOW_ASSIGNED, parameters.getOrDefault(ALLOW_ASSIGNED.name(), false)),
+                null);
+    }
+
+    static Declaration replacing(RootClass entity, Property property, GenerationType strategy) {
+        return new Declaration(entity, property, "", NO_START, false, strategy);
     }
 
     static MappingException mistake(PersistentClass entity, String problemAndFix) {
@@ -63,10 +78,10 @@ record Declaration(RootClass entity, Property property, String key, long startAb
         return owner != null && property.getGetter(owner).getReturnTypeClass().isPrimitive();
     }
 
-    private static List<Property> idParts(RootClass entity) {
+    static List<Property> idParts(RootClass entity) {
         return entity.getIdentifier() instanceof Component composite
                 ? composite.getProperties()
-                : List.of(entity.getIdentifierProperty());
+                : Stream.ofNullable(entity.getIdentifierProperty()).toList();
     }
 
     /** Of a composite id's part, Hibernate 6.6 tells a generator nothing but the column. */

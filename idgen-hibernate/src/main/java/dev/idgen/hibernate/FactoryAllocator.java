@@ -2,9 +2,10 @@ package dev.idgen.hibernate;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.adapter.Settings;
+import dev.idgen.hibernate.internal.HibernateSettings;
+import dev.idgen.internal.Setting;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -60,8 +61,16 @@ final class FactoryAllocator {
         return new FactoryAllocator(() -> allocator, allocator);
     }
 
+    /** Only {@link HibernateSettings}; {@link #of} checks the other names. */
+    static Settings ownSettings(ServiceRegistry services) {
+        return Settings.parse(
+                services.requireService(ConfigurationService.class).getSettings(),
+                HibernateSettings.ALL,
+                name -> HibernateSettings.ALL.stream().map(Setting::name).noneMatch(name::equals));
+    }
+
     private static Settings parse(Map<String, Object> properties) {
-        return Settings.parse(properties, List.of(), CounterDatabase.SETTINGS::contains);
+        return Settings.parse(properties, HibernateSettings.ALL, CounterDatabase.SETTINGS::contains);
     }
 
     private static void refuseIdleSettings(Map<String, Object> properties) {

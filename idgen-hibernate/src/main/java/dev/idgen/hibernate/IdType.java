@@ -1,5 +1,6 @@
 package dev.idgen.hibernate;
 
+import dev.idgen.hibernate.internal.HibernateSettings;
 import java.math.BigInteger;
 
 /** The Java types that an id may have. */
@@ -23,7 +24,10 @@ enum IdType {
         throw Declaration.mistake(
                 declaration.entity(),
                 "'" + declaration.property().getName() + "' is a " + type.getName()
-                        + ". Make it a Long, long, Integer, int, BigInteger or String.");
+                        + ". Make it a Long, long, Integer, int, BigInteger or String"
+                        + (declaration.replaces() == null
+                                ? "."
+                                : ", or add the entity to " + HibernateSettings.EXCLUDE_ENTITIES.name() + "."));
     }
 
     long largest() {

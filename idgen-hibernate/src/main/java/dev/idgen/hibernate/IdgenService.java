@@ -47,6 +47,13 @@ final class IdgenService implements Service {
                 .filter(declaration -> isOwn.test(declaration.entity()))
                 .toList();
         MappingCheck.run(metadata, own);
+        new Replacement(factory.getServiceRegistry()).checkAndLog(metadata, own);
+        List<Declaration> replaced = own.stream()
+                .filter(declaration -> declaration.replaces() != null)
+                .toList();
+        if (!replaced.isEmpty()) {
+            factory.addObserver(new IdentityCheck(factory, replaced));
+        }
         factories.put(factory.getServiceRegistry(), new SegmentIds(factory, own));
     }
 

@@ -16,7 +16,6 @@ import java.util.stream.Stream;
 import org.hibernate.annotations.GenericGenerator;
 import org.hibernate.annotations.Parameter;
 import org.hibernate.boot.Metadata;
-import org.hibernate.mapping.Component;
 import org.hibernate.mapping.PersistentClass;
 
 /**
@@ -35,13 +34,16 @@ final class MappingCheck {
     }
 
     static void run(Metadata metadata, List<Declaration> declarations) {
-        MappingCheck check = new MappingCheck(declarations);
+        // A replaced id would get the default key, so it does not excuse an annotation that was passed over.
+        MappingCheck check = new MappingCheck(declarations.stream()
+                .filter(declaration -> declaration.replaces() == null)
+                .toList());
         metadata.getEntityBindings().forEach(check::gatherGenerators);
         metadata.getEntityBindings().forEach(check::checkMembers);
     }
 
     private void gatherGenerators(PersistentClass entity) {
-        for (Class<?> type : classesOf(entity)) {
+        for (Class<?> type : Members.classesOf(entity)) {
             List<AnnotatedElement> places = new ArrayList<>(Members.declaredBy(type));
             places.add(type);
             places.add(type.getPackage());
@@ -72,7 +74,7 @@ final class MappingCheck {
     }
 
     private void checkMembers(PersistentClass entity) {
-        List<AnnotatedElement> members = classesOf(entity).stream()
+        List<AnnotatedElement> members = Members.classesOf(entity).stream()
                 .flatMap(type -> Members.declaredBy(type).stream())
                 .toList();
         // Such an entity copies its id from another, whatever it has inherited.
@@ -121,7 +123,7 @@ final class MappingCheck {
         if (value.strategy() != GenerationType.AUTO) {
             return List.of();
         }
-        List<Class<?>> classes = classesOf(entity);
+        List<Class<?>> classes = Members.classesOf(entity);
         // A package's generator says nothing about an entity that names none.
         Stream<Package> packages =
                 name.isEmpty() ? Stream.empty() : classes.stream().map(Class::getPackage);
@@ -144,13 +146,5 @@ final class MappingCheck {
     private static boolean isOurs(GenericGenerator generator) {
         return generator.type() == SegmentIdGenerator.class
                 || generator.strategy().equals(SegmentIdGenerator.class.getName());
-    }
-
-    private static List<Class<?>> classesOf(PersistentClass entity) {
-        List<Class<?>> classes = new ArrayList<>(Members.hierarchy(entity.getMappedClass()));
-        if (entity.getIdentifier() instanceof Component composite && composite.getComponentClassName() != null) {
-            classes.addAll(Members.hierarchy(composite.getComponentClass()));
-        }
-        return classes;
     }
 }

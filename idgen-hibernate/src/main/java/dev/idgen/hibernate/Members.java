@@ -5,6 +5,8 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.util.ArrayList;
 import java.util.List;
+import org.hibernate.mapping.Component;
+import org.hibernate.mapping.PersistentClass;
 import org.jspecify.annotations.Nullable;
 
 /** The fields and getters that carry mapping annotations. */
@@ -24,6 +26,15 @@ final class Members {
         List<Class<?>> classes = new ArrayList<>();
         for (Class<?> each = type; each != null && each != Object.class; each = each.getSuperclass()) {
             classes.add(each);
+        }
+        return classes;
+    }
+
+    /** Where the id of an entity may be declared. */
+    static List<Class<?>> classesOf(PersistentClass entity) {
+        List<Class<?>> classes = new ArrayList<>(hierarchy(entity.getMappedClass()));
+        if (entity.getIdentifier() instanceof Component composite && composite.getComponentClassName() != null) {
+            classes.addAll(hierarchy(composite.getComponentClass()));
         }
         return classes;
     }

@@ -66,7 +66,7 @@ public final class SegmentIdGenerator implements IdentifierGenerator {
     }
 
     /**
-     * The generator behind {@link SegmentId}; only Hibernate uses it. It is a class of its own because 6.6 fails on an
+     * The generator behind {@link SegmentId} and replaced ids; only Hibernate uses it. It is a class of its own because 6.6 fails on an
      * {@code @IdClass} whose annotation leads to an {@link IdentifierGenerator}.
      */
     public static final class ForAnnotation implements BeforeExecutionGenerator, AnnotationBasedGenerator<SegmentId> {
@@ -74,6 +74,10 @@ public final class SegmentIdGenerator implements IdentifierGenerator {
 
         /** For Hibernate. */
         public ForAnnotation() {}
+
+        ForAnnotation(Declaration replacing, GeneratorCreationContext context) {
+            link.declare(context, entity -> replacing);
+        }
 
         /** Hibernate calls this up to 7.2. */
         @Override

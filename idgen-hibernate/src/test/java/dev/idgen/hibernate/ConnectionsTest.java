@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.alibaba.druid.pool.DruidDataSource;
 import com.zaxxer.hikari.util.DriverDataSource;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.TestDatabase;
@@ -25,7 +26,8 @@ class ConnectionsTest extends FactoryFixture {
     enum Pool {
         BUILT_IN,
         HIBERNATE_HIKARICP,
-        GIVEN_HIKARI
+        GIVEN_HIKARI,
+        GIVEN_DRUID
     }
 
     static Stream<Arguments> pools() {
@@ -46,6 +48,7 @@ class ConnectionsTest extends FactoryFixture {
                 settings.put("hibernate.hikari.maximumPoolSize", "1");
             }
             case GIVEN_HIKARI -> connectThrough("hibernate.connection.datasource", database.pool(1));
+            case GIVEN_DRUID -> connectThrough("hibernate.connection.datasource", druidOfOne(database));
         }
         Set<Thread> before = Thread.getAllStackTraces().keySet();
         SessionFactory factory = factory(Order.class);
@@ -56,8 +59,8 @@ class ConnectionsTest extends FactoryFixture {
 
         factory.close();
         await().untilAsserted(() -> assertThat(idgenThreadsSince(before)).isEmpty());
-        await().untilAsserted(
-                        () -> assertThat(otherConnections(database)).isEqualTo(pool == Pool.GIVEN_HIKARI ? 1 : 0));
+        await().untilAsserted(() -> assertThat(otherConnections(database))
+                .isEqualTo(pool == Pool.GIVEN_HIKARI || pool == Pool.GIVEN_DRUID ? 1 : 0));
     }
 
     @Test
@@ -108,6 +111,15 @@ class ConnectionsTest extends FactoryFixture {
 
         assertThat(counter(database, "orders")).isPositive();
         await().untilAsserted(() -> assertThat(provider.lent).hasValue(0));
+    }
+
+    private DruidDataSource druidOfOne(TestDatabase database) {
+        DruidDataSource pool = closedLater(new DruidDataSource());
+        pool.setUrl(database.url());
+        pool.setUsername(database.user());
+        pool.setPassword(database.password());
+        pool.setMaxActive(1);
+        return pool;
     }
 
     private static List<String> idgenThreadsSince(Set<Thread> before) {

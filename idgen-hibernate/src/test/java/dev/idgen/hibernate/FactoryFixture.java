@@ -19,7 +19,8 @@ abstract class FactoryFixture {
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
 
     /** The settings of the factories that the test builds from now on. */
-    final Map<String, Object> settings = new HashMap<>(Map.of("hibernate.hbm2ddl.auto", "create-only"));
+    final Map<String, Object> settings = new HashMap<>(
+            Map.of("hibernate.hbm2ddl.auto", "create-only", "hibernate.integration.envers.enabled", "false"));
 
     @AfterEach
     void closeAll() throws Exception {

@@ -1,0 +1,141 @@
+package dev.idgen.hibernate;
+
+import dev.idgen.hibernate.internal.HibernateSettings;
+import jakarta.persistence.GeneratedValue;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.hibernate.HibernateException;
+import org.hibernate.Version;
+import org.hibernate.boot.model.relational.ExportableProducer;
+import org.hibernate.boot.spi.BootstrapContext;
+import org.hibernate.boot.spi.InFlightMetadataCollector;
+import org.hibernate.generator.Generator;
+import org.hibernate.generator.GeneratorCreationContext;
+import org.hibernate.id.IdentityGenerator;
+import org.hibernate.id.factory.internal.IdentifierGeneratorUtil;
+import org.hibernate.id.factory.spi.CustomIdGeneratorCreationContext;
+import org.hibernate.mapping.SimpleValue;
+import org.jspecify.annotations.Nullable;
+
+/** What replacing a generator needs of Hibernate's internals. Their types differ in 6.6 and 7, hence the reflection. */
+final class HibernateInternals {
+    private static final boolean IS_6 = Version.getVersionString().startsWith("6.");
+    private static final String XML_AWARE_6 = "org.hibernate.annotations.common.reflection.";
+    private static final String XML_AWARE_7 = "org.hibernate.models.spi.";
+
+    private HibernateInternals() {}
+
+    /** The annotation that {@code type} itself declares for a property, with orm.xml applied. */
+    static Optional<GeneratedValue> generatedValue(InFlightMetadataCollector metadata, Class<?> type, String property) {
+        Stream<@Nullable Object> annotations = IS_6
+                ? annotationsIn6(metadata.getBootstrapContext(), type, property)
+                : annotationsIn7(metadata, type, property);
+        return annotations.filter(Objects::nonNull).findFirst().map(GeneratedValue.class::cast);
+    }
+
+    private static Stream<@Nullable Object> annotationsIn6(BootstrapContext context, Class<?> type, String property) {
+        Object manager = call(BootstrapContext.class.getName(), "getReflectionManager", context);
+        Object details = call(XML_AWARE_6 + "ReflectionManager", "toXClass", manager, type);
+        return Stream.of("field", "property")
+                .flatMap(access -> list(call(XML_AWARE_6 + "XClass", "getDeclaredProperties", details, access)))
+                .filter(member -> property.equals(call(XML_AWARE_6 + "XMember", "getName", member)))
+                .map(member -> call(XML_AWARE_6 + "XAnnotatedElement", "getAnnotation", member, GeneratedValue.class));
+    }
+
+    private static Stream<@Nullable Object> annotationsIn7(
+            InFlightMetadataCollector metadata, Class<?> type, String property) {
+        Object registry = call(InFlightMetadataCollector.class.getName(), "getClassDetailsRegistry", metadata);
+        Object details = call(XML_AWARE_7 + "ClassDetailsRegistry", "resolveClassDetails", registry, type.getName());
+        return Stream.of("getFields", "getMethods")
+                .flatMap(members -> list(call(XML_AWARE_7 + "ClassDetails", members, details)))
+                .filter(member -> property.equals(call(XML_AWARE_7 + "MemberDetails", "resolveAttributeName", member)))
+                .map(member -> call(
+                        XML_AWARE_7 + "AnnotationTarget", "getDirectAnnotationUsage", member, GeneratedValue.class));
+    }
+
+    /**
+     * Lets {@code choice} exchange each generator that Hibernate builds for {@code id}. The original is built all the
+     * same, so its sequence, table or identity column stays in the schema.
+     */
+    static void exchangeGenerator(SimpleValue id, BiFunction<Generator, GeneratorCreationContext, Generator> choice) {
+        Method getter = method(SimpleValue.class.getName(), "getCustomIdGeneratorCreator");
+        Object original = invoke(getter, id);
+        Class<?> creator = getter.getReturnType();
+        InvocationHandler handler = (self, method, arguments) -> {
+            if (!method.getName().equals("createGenerator")) {
+                return invoke(method, Objects.requireNonNullElse(original, id), arguments);
+            }
+            GeneratorCreationContext context = (GeneratorCreationContext) arguments[0];
+            Generator built = original == null
+                    ? buildIn6(id, context)
+                    : (Generator) Objects.requireNonNull(invoke(method, original, context));
+            Generator chosen = choice.apply(built, context);
+            // 7 does this as it builds a generator, and 6.6 afterwards for the one that it gets.
+            if (IS_6 && !chosen.equals(built) && built instanceof ExportableProducer producer) {
+                producer.registerExportables(context.getDatabase());
+            }
+            return chosen;
+        };
+        invoke(
+                method(SimpleValue.class.getName(), "setCustomIdGeneratorCreator", creator),
+                id,
+                Proxy.newProxyInstance(creator.getClassLoader(), new Class<?>[] {creator}, handler));
+    }
+
+    private static Generator buildIn6(SimpleValue id, GeneratorCreationContext context) {
+        CustomIdGeneratorCreationContext of6 = (CustomIdGeneratorCreationContext) context;
+        Generator generator = IdentifierGeneratorUtil.createLegacyIdentifierGenerator(
+                id,
+                of6.getIdentifierGeneratorFactory(),
+                of6.getDatabase().getDialect(),
+                null,
+                null,
+                of6.getRootClass());
+        if (generator instanceof IdentityGenerator) {
+            id.getColumns().get(0).setIdentity(true);
+        }
+        return generator;
+    }
+
+    private static Stream<?> list(@Nullable Object list) {
+        return ((List<?>) Objects.requireNonNull(list)).stream();
+    }
+
+    static @Nullable Object call(String type, String name, @Nullable Object target, Object... arguments) {
+        Class<?>[] parameters = Stream.of(arguments).map(Object::getClass).toArray(Class<?>[]::new);
+        return invoke(method(type, name, parameters), target, arguments);
+    }
+
+    private static Method method(String type, String name, Class<?>... parameters) {
+        try {
+            return Class.forName(type, false, SimpleValue.class.getClassLoader())
+                    .getMethod(name, parameters);
+        } catch (ReflectiveOperationException e) {
+            throw hookIsGone(e);
+        }
+    }
+
+    private static @Nullable Object invoke(Method method, @Nullable Object target, Object... arguments) {
+        try {
+            return method.invoke(target, arguments);
+        } catch (InvocationTargetException e) {
+            throw e.getCause() instanceof RuntimeException hibernates ? hibernates : hookIsGone(e);
+        } catch (IllegalAccessException e) {
+            throw hookIsGone(e);
+        }
+    }
+
+    private static HibernateException hookIsGone(Exception cause) {
+        return new HibernateException(
+                HibernateSettings.REPLACE.name() + " does not work with Hibernate " + Version.getVersionString()
+                        + ". Upgrade idgen, or remove the setting and put @SegmentId in place of @GeneratedValue.",
+                cause);
+    }
+}

@@ -1,0 +1,122 @@
+package dev.idgen.hibernate;
+
+import static dev.idgen.hibernate.internal.HibernateSettings.EXCLUDE_ENTITIES;
+import static dev.idgen.hibernate.internal.HibernateSettings.INCLUDE_ENTITIES;
+import static dev.idgen.hibernate.internal.HibernateSettings.REPLACE;
+
+import dev.idgen.adapter.Settings;
+import jakarta.persistence.GeneratedValue;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.hibernate.boot.Metadata;
+import org.hibernate.boot.spi.InFlightMetadataCollector;
+import org.hibernate.generator.Generator;
+import org.hibernate.mapping.PersistentClass;
+import org.hibernate.mapping.Property;
+import org.hibernate.mapping.RootClass;
+import org.hibernate.mapping.SimpleValue;
+import org.hibernate.service.ServiceRegistry;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gives {@code @GeneratedValue} ids to idgen where the settings ask for it. */
+final class Replacement {
+    private static final Logger LOG = LoggerFactory.getLogger(Replacement.class);
+
+    /** Matched exactly: a subclass may add a prefix or a check digit, which idgen would drop. */
+    private static final Set<String> PLAIN_COUNTERS = Set.of(
+            "org.hibernate.id.IdentityGenerator",
+            "org.hibernate.id.NativeGenerator",
+            "org.hibernate.id.enhanced.SequenceStyleGenerator",
+            "org.hibernate.id.enhanced.TableGenerator");
+
+    /** Revisions are ordered by their ids, and idgen's are not ordered across nodes. */
+    private static final Set<String> REVISION_MARKS =
+            Set.of("org.hibernate.envers.RevisionNumber", "org.hibernate.annotations.Changelog$ChangesetId");
+
+    private final Settings settings;
+    private final List<String> strategies;
+    private final EntityNames included;
+    private final EntityNames excluded;
+
+    Replacement(ServiceRegistry services) {
+        settings = FactoryAllocator.ownSettings(services);
+        strategies = settings.get(REPLACE);
+        included = new EntityNames(INCLUDE_ENTITIES, settings, services);
+        excluded = new EntityNames(EXCLUDE_ENTITIES, settings, services);
+    }
+
+    /** Runs when the mappings are bound, and before any generator is built. */
+    void apply(InFlightMetadataCollector metadata) {
+        for (RootClass entity : chosen(metadata)) {
+            Declaration.idParts(entity).forEach(property -> replace(metadata, entity, property));
+        }
+    }
+
+    private List<RootClass> chosen(Metadata metadata) {
+        return metadata.getEntityBindings().stream()
+                .filter(entity -> !strategies.isEmpty() && entity instanceof RootClass)
+                .filter(entity -> (included.isEmpty() || included.has(entity)) && !excluded.has(entity))
+                .map(PersistentClass::getRootClass)
+                .toList();
+    }
+
+    private void replace(InFlightMetadataCollector metadata, RootClass entity, Property property) {
+        Optional<GeneratedValue> generated = Members.classesOf(entity).stream()
+                .flatMap(type -> HibernateInternals.generatedValue(metadata, type, property.getName()).stream())
+                .findFirst()
+                .filter(value -> strategies.contains(value.strategy().name()));
+        if (generated.isPresent() && property.getValue() instanceof SimpleValue id && !isRevision(entity)) {
+            Declaration declaration =
+                    Declaration.replacing(entity, property, generated.get().strategy());
+            HibernateInternals.exchangeGenerator(
+                    id,
+                    (original, context) -> isPlainCounter(original, id)
+                            ? new SegmentIdGenerator.ForAnnotation(declaration, context)
+                            : original);
+        }
+    }
+
+    private static boolean isPlainCounter(Generator generator, SimpleValue id) {
+        return PLAIN_COUNTERS.contains(generator.getClass().getName())
+                && id.getType().getReturnedClass() != UUID.class;
+    }
+
+    private static boolean isRevision(RootClass entity) {
+        return Members.hierarchy(entity.getMappedClass()).stream()
+                .flatMap(type -> Members.declaredBy(type).stream())
+                .flatMap(member -> Stream.of(member.getAnnotations()))
+                .anyMatch(mark -> REVISION_MARKS.contains(mark.annotationType().getName()));
+    }
+
+    /** Runs at the factory's start, when all entities and their generators are known. */
+    void checkAndLog(Metadata metadata, List<Declaration> declarations) {
+        included.check(metadata);
+        excluded.check(metadata);
+        if (!included.isEmpty() && !settings.isSet(REPLACE)) {
+            throw new IllegalArgumentException(INCLUDE_ENTITIES.name() + " has no effect without " + REPLACE.name()
+                    + ". Set that to the strategies to replace, or to none.");
+        }
+        for (RootClass entity : chosen(metadata)) {
+            if (included.has(entity)
+                    && declarations.stream().map(Declaration::entity).noneMatch(entity::equals)) {
+                throw Declaration.mistake(
+                        entity,
+                        INCLUDE_ENTITIES.name() + " names it, but it has no @GeneratedValue with a strategy in "
+                                + REPLACE.name() + " " + strategies + ". UUIDs, custom generators and revision"
+                                + " entities are never replaced.");
+            }
+        }
+        if (!strategies.isEmpty()) {
+            List<String> replaced = declarations.stream()
+                    .filter(declaration -> declaration.replaces() != null)
+                    .map(declaration -> declaration.entity().getEntityName() + " (" + declaration.replaces() + ")")
+                    .sorted()
+                    .toList();
+            LOG.info("idgen replaces the id generators of {} entities: {}", replaced.size(), replaced);
+        }
+    }
+}
