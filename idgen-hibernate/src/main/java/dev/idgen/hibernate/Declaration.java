@@ -59,12 +59,17 @@ record Declaration(
                 null);
     }
 
-    static Declaration replacing(RootClass entity, Property property, GenerationType strategy) {
-        return new Declaration(entity, property, "", NO_START, false, strategy);
+    static Declaration replacing(RootClass entity, Property property, GenerationType strategy, long startAbove) {
+        return new Declaration(entity, property, "", startAbove, false, strategy);
     }
 
     static MappingException mistake(PersistentClass entity, String problemAndFix) {
         return new MappingException("idgen cannot generate the id of " + entity.getEntityName() + ": " + problemAndFix);
+    }
+
+    /** A replaced generator's initial value does not count: it says nothing about the rows made since. */
+    boolean startsAboveItsRows() {
+        return startAbove != NO_START && replaces == null;
     }
 
     Column column() {

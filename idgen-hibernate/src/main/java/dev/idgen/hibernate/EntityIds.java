@@ -22,6 +22,7 @@ final class EntityIds {
     private final boolean zeroIsUnset;
     private final String key;
     private final long startAbove;
+    private final boolean startsAboveItsRows;
     private final List<SegmentIds.Table> tables;
     private final List<KeyColumn> columns;
 
@@ -35,6 +36,7 @@ final class EntityIds {
         zeroIsUnset = declaration.allowAssigned() && declaration.isPrimitive();
         key = keyOf(declaration);
         startAbove = declaration.startAbove();
+        startsAboveItsRows = declaration.startsAboveItsRows();
         if (startAbove >= type.largest()) {
             throw Declaration.mistake(
                     declaration.entity(), "startAbove is " + startAbove + ". It must be below " + type.largest() + ".");
@@ -96,15 +98,14 @@ final class EntityIds {
     private IdSequence adopt(SharedSessionContractImplementor session, @Nullable Object tenant) {
         IdSequence sequence = allocator.get().sequence(key);
         sequence.limitTo(type.largest());
-        boolean hasStart = startAbove != Declaration.NO_START;
-        if (hasStart) {
-            sequence.startAbove(startAbove);
-        }
         session.doWork(connection -> {
             for (KeyColumn column : columns) {
-                column.adopt(connection, sequence, hasStart);
+                column.adopt(connection, sequence, startsAboveItsRows);
             }
         });
+        if (startAbove != Declaration.NO_START) {
+            sequence.startAbove(startAbove);
+        }
         if (tenant == null) {
             withoutTenant = sequence;
         } else {

@@ -6,6 +6,7 @@ import static dev.idgen.hibernate.internal.HibernateSettings.REPLACE;
 
 import dev.idgen.adapter.Settings;
 import jakarta.persistence.GeneratedValue;
+import jakarta.persistence.GenerationType;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -14,6 +15,8 @@ import java.util.stream.Stream;
 import org.hibernate.boot.Metadata;
 import org.hibernate.boot.spi.InFlightMetadataCollector;
 import org.hibernate.generator.Generator;
+import org.hibernate.id.enhanced.SequenceStyleGenerator;
+import org.hibernate.id.enhanced.TableGenerator;
 import org.hibernate.mapping.PersistentClass;
 import org.hibernate.mapping.Property;
 import org.hibernate.mapping.RootClass;
@@ -70,12 +73,12 @@ final class Replacement {
                 .findFirst()
                 .filter(value -> strategies.contains(value.strategy().name()));
         if (generated.isPresent() && property.getValue() instanceof SimpleValue id && !isRevision(entity)) {
-            Declaration declaration =
-                    Declaration.replacing(entity, property, generated.get().strategy());
+            GenerationType strategy = generated.get().strategy();
             HibernateInternals.exchangeGenerator(
                     id,
                     (original, context) -> isPlainCounter(original, id)
-                            ? new SegmentIdGenerator.ForAnnotation(declaration, context)
+                            ? new SegmentIdGenerator.ForAnnotation(
+                                    Declaration.replacing(entity, property, strategy, startAbove(original)), context)
                             : original);
         }
     }
@@ -83,6 +86,17 @@ final class Replacement {
     private static boolean isPlainCounter(Generator generator, SimpleValue id) {
         return PLAIN_COUNTERS.contains(generator.getClass().getName())
                 && id.getType().getReturnedClass() != UUID.class;
+    }
+
+    /** An {@code initialValue} often keeps the low ids free for seed data that comes later. */
+    private static long startAbove(Generator original) {
+        long first = 1;
+        if (original instanceof SequenceStyleGenerator sequence) {
+            first = sequence.getDatabaseStructure().getInitialValue();
+        } else if (original instanceof TableGenerator table) {
+            first = table.getInitialValue();
+        }
+        return first > 1 ? first - 1 : Declaration.NO_START;
     }
 
     private static boolean isRevision(RootClass entity) {

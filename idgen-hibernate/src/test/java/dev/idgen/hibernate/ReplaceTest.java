@@ -17,15 +17,22 @@ import dev.idgen.hibernate.Unedited.Custom;
 import dev.idgen.hibernate.Unedited.Detail;
 import dev.idgen.hibernate.Unedited.Generic;
 import dev.idgen.hibernate.Unedited.InXml;
+import dev.idgen.hibernate.Unedited.LateSequence;
+import dev.idgen.hibernate.Unedited.LateTable;
 import dev.idgen.hibernate.Unedited.Line;
 import dev.idgen.hibernate.Unedited.Revision;
 import dev.idgen.hibernate.Unedited.Small;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.TestDatabase;
+import jakarta.persistence.Entity;
+import jakarta.persistence.GeneratedValue;
+import jakarta.persistence.Id;
 import java.io.StringWriter;
 import java.util.List;
 import org.hibernate.SessionFactory;
+import org.hibernate.annotations.GenericGenerator;
+import org.hibernate.annotations.Parameter;
 import org.hibernate.boot.MetadataSources;
 import org.hibernate.envers.AuditReaderFactory;
 import org.junit.jupiter.api.BeforeEach;
@@ -89,6 +96,31 @@ class ReplaceTest extends FactoryFixture {
         settings.remove(REPLACE);
 
         assertThat(keys(factory(EACH_STRATEGY))).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"none", "auto"})
+    void anInitialValueGivesTheSameFirstId(String strategy) {
+        settings.put(REPLACE, strategy);
+        SessionFactory factory = factory(LateSequence.class, LateTable.class);
+
+        assertThat(persist(factory, new LateSequence(), new LateTable())).containsExactly(5000L, 5001L);
+        assertThat(keys(factory)).hasSize(strategy.equals("none") ? 0 : 2);
+    }
+
+    @Test
+    void idsThatAreIdgensAlreadyKeepTheirKeys() {
+        SessionFactory factory = factory(Order.class, Edited.class);
+
+        assertThat(persist(factory, new Order(), new Edited())).containsExactly(1L, 1L);
+        assertThat(keys(factory)).containsExactly("mine", "orders");
+    }
+
+    @Test
+    void itWorksUnderJpasGlobalGeneratorNames() {
+        settings.put("hibernate.jpa.compliance.global_id_generators", "true");
+
+        assertThat(keys(factory(EACH_STRATEGY))).containsExactly("byauto", "byidentity", "bysequence", "bytable");
     }
 
     @Test
@@ -240,9 +272,28 @@ class ReplaceTest extends FactoryFixture {
     }
 
     @Test
+    void aGeneratedAlwaysColumnIsFoundInTheConnectionsOwnSchema() {
+        createTables(use(Engine.POSTGRESQL), "create table ByIdentity (id bigint generated always as identity)");
+
+        assertThatThrownBy(() -> factory(ByIdentity.class)).hasMessageContaining("GENERATED ALWAYS");
+    }
+
+    @Test
     void aMissingHookNamesTheWayOut() {
         assertThatThrownBy(() -> HibernateInternals.call("org.hibernate.mapping.SimpleValue", "gone", null))
                 .hasMessageContainingAll(REPLACE, "@SegmentId");
+    }
+
+    @Entity(name = "Edited")
+    @SuppressWarnings({"deprecation", "removal"}) // @GenericGenerator
+    static class Edited {
+        @Id
+        @GeneratedValue(generator = "ids")
+        @GenericGenerator(
+                name = "ids",
+                type = SegmentIdGenerator.class,
+                parameters = @Parameter(name = "key", value = "mine"))
+        Long id;
     }
 
     private void startAbove700(String key) {

@@ -9,6 +9,7 @@ import jakarta.persistence.MappedSuperclass;
 import jakarta.persistence.MapsId;
 import jakarta.persistence.OneToOne;
 import jakarta.persistence.SequenceGenerator;
+import jakarta.persistence.TableGenerator;
 import java.io.Serializable;
 import java.util.UUID;
 import org.hibernate.annotations.GenericGenerator;
@@ -55,6 +56,22 @@ final class Unedited {
     static class ByTable {
         @Id
         @GeneratedValue(strategy = GenerationType.TABLE)
+        Long id;
+    }
+
+    @Entity(name = "LateSequence")
+    static class LateSequence {
+        @Id
+        @GeneratedValue(generator = "late")
+        @SequenceGenerator(name = "late", initialValue = 5000)
+        Long id;
+    }
+
+    @Entity(name = "LateTable")
+    static class LateTable {
+        @Id
+        @GeneratedValue(generator = "later")
+        @TableGenerator(name = "later", initialValue = 5000)
         Long id;
     }
 
