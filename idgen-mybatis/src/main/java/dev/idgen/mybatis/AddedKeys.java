@@ -17,6 +17,10 @@ final class AddedKeys {
 
     private AddedKeys() {}
 
+    static String variable(int row) {
+        return "_idgen_" + row;
+    }
+
     static BoundSql bind(MappedStatement statement, BoundSql rendered, KeySlots slots, Ids ids) {
         List<ParameterMapping> given = rendered.getParameterMappings();
         List<ParameterMapping> all = new ArrayList<>(given.size() + slots.absent());
@@ -31,7 +35,7 @@ final class AddedKeys {
                 while (copied < slot.parameter()) {
                     all.add(given.get(copied++));
                 }
-                String name = "_idgen_" + row;
+                String name = variable(row);
                 variables.put(name, ids.drawn(row));
                 all.add(new ParameterMapping.Builder(statement.getConfiguration(), name, HANDLER)
                         .jdbcType(JdbcType.BIGINT)

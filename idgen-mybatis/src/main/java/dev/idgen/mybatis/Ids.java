@@ -68,7 +68,7 @@ final class Ids {
             boolean missing = owner instanceof Map<?, ?> && !properties.hasGetter(key.name());
             Object id = missing ? null : properties.get(property);
             entries[i] = new Entry(owner, properties, access, id, missing);
-            if (id == null || (access.type.isPrimitive() && id instanceof Number number && number.longValue() == 0)) {
+            if (wasUnset(i)) {
                 renew(i);
             }
         }
@@ -106,6 +106,21 @@ final class Ids {
     @Nullable
     Object value(int index) {
         return entries[index].value;
+    }
+
+    @Nullable
+    Object original(int index) {
+        return entries[index].original;
+    }
+
+    boolean wasUnset(int index) {
+        Entry entry = entries[index];
+        return entry.original == null
+                || (entry.access.type.isPrimitive() && entry.original instanceof Number id && id.longValue() == 0);
+    }
+
+    IdType idType(int index) {
+        return idType(entries[index]);
     }
 
     /** The fresh id of an object, or 0 if it keeps its own. */

@@ -1,9 +1,11 @@
 package dev.idgen.mybatis;
 
+import dev.idgen.IdSequence;
 import dev.idgen.mybatis.Insert.Conflict;
 import dev.idgen.mybatis.Rendering.Target;
 import dev.idgen.mybatis.SessionStatement.DatabaseKeys;
 import dev.idgen.mybatis.Table.Draw;
+import java.sql.SQLException;
 import java.util.List;
 import org.apache.ibatis.executor.BaseExecutor;
 import org.apache.ibatis.executor.CachingExecutor;
@@ -28,6 +30,7 @@ final class InsertCall {
     private final @Nullable Object parameter;
     private final SessionTables tables;
     private @Nullable Ids ids;
+    private @Nullable Shortcut shortcut;
 
     InsertCall(Invocation invocation, SessionStatement statement, SessionTables tables) {
         this.invocation = invocation;
@@ -37,7 +40,7 @@ final class InsertCall {
         this.tables = tables;
     }
 
-    Object execute() throws ReflectiveOperationException {
+    Object execute() throws ReflectiveOperationException, SQLException {
         boolean succeeded = false;
         try {
             KeyProperty key = statement.key();
@@ -51,12 +54,18 @@ final class InsertCall {
         }
     }
 
-    private Object executeWithoutKey() throws ReflectiveOperationException {
+    /** After {@link #execute}, the quick way to repeat this call in the same session, if there is one. */
+    @Nullable
+    Shortcut shortcut() {
+        return shortcut;
+    }
+
+    private Object executeWithoutKey() throws ReflectiveOperationException, SQLException {
         BoundSql sql = tables.rules().listsAny() ? tryRender() : null;
         return sql == null ? invocation.proceed() : leaveAlone(read(sql));
     }
 
-    private Object executeWithKey(KeyProperty key) throws ReflectiveOperationException {
+    private Object executeWithKey(KeyProperty key) throws ReflectiveOperationException, SQLException {
         Rendering expected = fillByHabit(key);
         if (expected != null) {
             return take(expected, key);
@@ -80,7 +89,8 @@ final class InsertCall {
     }
 
     /** The probe shows no table of ours. If it shows none at all, the id may be what picks a shard. */
-    private Object executeUnplaced(@Nullable Rendering probe, KeyProperty key) throws ReflectiveOperationException {
+    private Object executeUnplaced(@Nullable Rendering probe, KeyProperty key)
+            throws ReflectiveOperationException, SQLException {
         boolean namesTable = probe != null && !probe.parsed().inserts().isEmpty() && !tables.lastWasMissing();
         Target shard = namesTable || isStatic() ? null : probeWithPlaceholders(key);
         if (shard == null) {
@@ -166,11 +176,18 @@ final class InsertCall {
         }
     }
 
-    private Object take(Rendering rendering, KeyProperty key) throws ReflectiveOperationException {
+    private Object take(Rendering rendering, KeyProperty key) throws SQLException {
         Target target = rendering.requireTarget();
         BoundSql sql = complete(rendering, key);
         StatementCopy copy = statement.copy(databaseKeys(target, ids(key)));
         if (isLastPlugin()) {
+            Ids objects = ids(key);
+            if (isStatic()
+                    && !MyBatisPlus.renamesTables(mapped.getConfiguration())
+                    && Shortcut.fits(rendering, key, objects)) {
+                IdSequence sequence = target.table().sequence(tables.connection(), objects.largest());
+                shortcut = new Shortcut(mapped, key, sql, objects, sequence, copy);
+            }
             return copy.execute(invocation, same -> sql);
         }
         return copy.execute(invocation, changed -> {
@@ -205,7 +222,7 @@ final class InsertCall {
         return mapped.getKeyProperties().length > 1 ? DatabaseKeys.OTHERS : DatabaseKeys.NONE;
     }
 
-    private Object leaveAlone(Rendering probe) throws ReflectiveOperationException {
+    private Object leaveAlone(Rendering probe) throws ReflectiveOperationException, SQLException {
         ListedTables.guard(mapped, probe, null, tables);
         // Dynamic SQL is costly and a provider may count its calls, so the probe is executed where it is still true.
         boolean reuse = isLastPlugin() && !KeyProperty.hasOwnGenerator(mapped) && !isStatic();

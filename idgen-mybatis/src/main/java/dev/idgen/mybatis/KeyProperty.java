@@ -48,8 +48,12 @@ record KeyProperty(
         return new KeyProperty(index, segments.subList(0, last), segments.get(last), column);
     }
 
+    String expression() {
+        return String.join(".", path) + (path.isEmpty() ? "" : ".") + name;
+    }
+
     @Override
     public String toString() {
-        return "keyProperty \"" + String.join(".", path) + (path.isEmpty() ? "" : ".") + name + "\"";
+        return "keyProperty \"" + expression() + "\"";
     }
 }

@@ -6,8 +6,11 @@ import com.baomidou.mybatisplus.core.metadata.TableInfoHelper;
 import com.baomidou.mybatisplus.extension.plugins.MybatisPlusInterceptor;
 import com.baomidou.mybatisplus.extension.plugins.inner.DynamicTableNameInnerInterceptor;
 import com.baomidou.mybatisplus.extension.plugins.inner.InnerInterceptor;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.mapping.SqlCommandType;
 import org.apache.ibatis.plugin.Interceptor;
@@ -43,24 +46,35 @@ final class MyBatisPlus {
         return table != null && table.havePK() && table.getIdType().name().startsWith("ASSIGN_");
     }
 
+    /** Whether two calls with the same SQL may reach different tables. */
+    static boolean renamesTables(Configuration configuration) {
+        return !renamers(configuration).isEmpty();
+    }
+
     /** The table that its dynamic table names will put in place of {@code written}, in SQL that may not be known. */
     static SqlName renamed(Configuration configuration, SqlName written, @Nullable String sql, Dialect dialect) {
-        if (!PLUGINS) {
-            return written;
-        }
         SqlName name = written;
+        for (BinaryOperator<String> renamer : renamers(configuration)) {
+            name = SqlName.parse(renamer.apply(sql == null ? "insert into " + name : sql, name.toString()), dialect);
+        }
+        return name;
+    }
+
+    private static List<BinaryOperator<String>> renamers(Configuration configuration) {
+        if (!PLUGINS) {
+            return List.of();
+        }
+        List<BinaryOperator<String>> renamers = new ArrayList<>();
         for (Interceptor plugin : configuration.getInterceptors()) {
             if (plugin instanceof MybatisPlusInterceptor plus) {
                 for (InnerInterceptor inner : plus.getInterceptors()) {
                     if (inner instanceof DynamicTableNameInnerInterceptor dynamic) {
-                        String renamed = dynamic.getTableNameHandler()
-                                .dynamicTableName(sql == null ? "insert into " + name : sql, name.toString());
-                        name = SqlName.parse(renamed, dialect);
+                        renamers.add(dynamic.getTableNameHandler()::dynamicTableName);
                     }
                 }
             }
         }
-        return name;
+        return renamers;
     }
 
     private static boolean isPresent(String className) {

@@ -25,6 +25,10 @@ final class SessionInterceptor implements Interceptor {
     private final SegmentIdInterceptor plugin;
     private @Nullable SessionDatabase database;
     private @Nullable SessionStatement statement;
+    private @Nullable Repeat repeat;
+
+    /** A shortcut, and what must stay the same for it to hold. */
+    private record Repeat(Shortcut shortcut, SessionStatement statement, Tables tables, Tenant tenant) {}
 
     SessionInterceptor(SegmentIdInterceptor plugin) {
         this.plugin = plugin;
@@ -68,16 +72,34 @@ final class SessionInterceptor implements Interceptor {
             statement = new SessionStatement(mapped, plugin.habits().of(mapped), database.dialect());
         }
         SessionTables sessionTables = new SessionTables(tables, database, mapped.getConfiguration());
-        InsertCall call = new InsertCall(invocation, statement, sessionTables);
         if (generatorContext == null) {
-            return call.execute();
+            return insert(invocation, statement, sessionTables);
         }
         SessionTables outer = generatorContext.get();
         generatorContext.set(sessionTables);
         try {
-            return call.execute();
+            return insert(invocation, statement, sessionTables);
         } finally {
             generatorContext.set(outer);
         }
+    }
+
+    private Object insert(Invocation invocation, SessionStatement called, SessionTables tables)
+            throws ReflectiveOperationException, SQLException {
+        if (repeat != null
+                && repeat.statement == called
+                && repeat.tables == tables.shared()
+                && repeat.tenant.equals(tables.tenant())) {
+            Object result = repeat.shortcut.execute(invocation);
+            if (result != null) {
+                return result;
+            }
+        }
+        InsertCall call = new InsertCall(invocation, called, tables);
+        Object result = call.execute();
+        if (call.shortcut() != null) {
+            repeat = new Repeat(call.shortcut(), called, tables.shared(), tables.tenant());
+        }
+        return result;
     }
 }

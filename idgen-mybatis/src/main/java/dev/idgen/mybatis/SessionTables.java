@@ -21,12 +21,23 @@ final class SessionTables {
         this.configuration = configuration;
     }
 
+    Tables shared() {
+        return tables;
+    }
+
     Rules rules() {
         return tables.rules();
     }
 
     Connection connection() {
         return database.connection();
+    }
+
+    Tenant tenant() throws SQLException {
+        if (tenant == null) {
+            tenant = database.tenant();
+        }
+        return tenant;
     }
 
     /** The table that a name in a statement will reach. */
@@ -46,8 +57,8 @@ final class SessionTables {
     @Nullable
     Table find(SqlName physical, @Nullable String property, @Nullable String column) {
         try {
-            tenant = tenant == null ? database.tenant() : tenant;
-            Reference reference = new Reference(configuration, tenant, physical, property, column);
+
+            Reference reference = new Reference(configuration, tenant(), physical, property, column);
             Table table = tables.find(reference, database);
             missing = table == null && database.isMissing(reference) ? reference : null;
             return table;

@@ -1,5 +1,7 @@
 package dev.idgen.mybatis;
 
+import java.sql.SQLException;
+import org.apache.ibatis.executor.Executor;
 import org.apache.ibatis.executor.keygen.KeyGenerator;
 import org.apache.ibatis.mapping.BoundSql;
 import org.apache.ibatis.mapping.MappedStatement;
@@ -41,12 +43,11 @@ final class StatementCopy implements SqlSource {
         this.copy = builder.build();
     }
 
-    Object execute(Invocation invocation, SqlSource sql) throws ReflectiveOperationException {
+    Object execute(Invocation invocation, SqlSource sql) throws SQLException {
         SqlSource before = source;
         source = sql;
         try {
-            invocation.getArgs()[0] = copy;
-            return invocation.proceed();
+            return ((Executor) invocation.getTarget()).update(copy, invocation.getArgs()[1]);
         } finally {
             source = before;
         }

@@ -186,6 +186,33 @@ class FillingTest extends OnEveryDatabase {
     }
 
     @Test
+    void aRepeatedInsertStillNoticesWhatDiffers() {
+        String statement = shop.statement(ID, OMITTING);
+        Order mangling = new Order("mangling") {
+            @Override
+            public void setId(Long id) {
+                super.setId(id == null || id < 4 ? id : Long.valueOf(-id));
+            }
+        };
+        Order tooLong = new Order("x".repeat(100));
+        try (SqlSession session = shop.open(ExecutorType.REUSE)) {
+            session.insert(statement, mangling);
+            mangling.setId(null);
+            session.insert(statement, mangling);
+            session.insert(statement, mangling);
+            mangling.setId(null);
+            assertThatThrownBy(() -> session.insert(statement, mangling)).hasMessageContaining("Check its setter");
+            session.insert(statement, new Order("a"));
+            session.commit();
+            assertThatThrownBy(() -> session.insert(statement, tooLong)).hasRootCauseInstanceOf(SQLException.class);
+        }
+
+        assertThat(mangling.getId()).isNull();
+        assertThat(tooLong.getId()).isNull();
+        assertThat(shop.rows("orders")).hasSize(4).startsWith("1:mangling", "2:mangling", "3:mangling");
+    }
+
+    @Test
     void aFailedInsertLeavesTheIdsAsTheyWere() {
         List<Order> orders = List.of(new Order("a"), new Order(9L, "b"));
 

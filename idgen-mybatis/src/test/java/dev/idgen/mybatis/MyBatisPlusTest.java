@@ -18,6 +18,7 @@ import com.baomidou.mybatisplus.extension.plugins.inner.TenantLineInnerIntercept
 import dev.idgen.IdGenException;
 import dev.idgen.testing.Engine;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import net.sf.jsqlparser.expression.LongValue;
 import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Options;
@@ -141,10 +142,20 @@ class MyBatisPlusTest {
         shop.database.execute("drop table orders");
         shop.createTable("orders_2027", "id bigint primary key");
         shop.database.execute("insert into orders_2027 values (195, 'old')");
-        addPlugin(new DynamicTableNameInnerInterceptor((sql, table) -> table + "_2027"));
+        shop.createTable("orders_2028", "id bigint primary key");
+        AtomicInteger year = new AtomicInteger(2027);
+        addPlugin(new DynamicTableNameInnerInterceptor((sql, table) -> table + "_" + year));
         shop.with(AssignedMapper.class, mapper -> mapper.insert(new Assigned()));
         shop.with(AutoMapper.class, mapper -> List.of(new Auto(), new Auto()).forEach(mapper::insert));
+        String statement = shop.statement(Shop.ID, Shop.OMITTING);
+        shop.commit(session -> {
+            session.insert(statement, new Order("a"));
+            year.set(2028);
+            session.insert(statement, new Order("b"));
+        });
 
-        assertThat(shop.rows("orders_2027")).containsExactly("195:old", "196:assigned", "197:auto", "198:auto");
+        assertThat(shop.rows("orders_2027"))
+                .containsExactly("195:old", "196:assigned", "197:auto", "198:auto", "199:a");
+        assertThat(shop.rows("orders_2028")).containsExactly("1:b");
     }
 }

@@ -7,7 +7,9 @@ import static dev.idgen.mybatis.Shop.OMITTING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.testing.Engine;
+import java.sql.SQLException;
 import java.util.List;
+import org.apache.ibatis.session.ExecutorType;
 import org.apache.ibatis.session.SqlSession;
 import org.apache.ibatis.session.SqlSessionFactoryBuilder;
 import org.junit.jupiter.api.Test;
@@ -129,6 +131,25 @@ class ParticularDatabasesTest {
 
             assertThat(orders).extracting(Order::getId).containsExactly(1L, 1001L);
             shop.assertStored(orders);
+        }
+    }
+
+    @Test
+    void h2FollowsTheConnectionsSchemaWithinATransaction() throws SQLException {
+        try (Shop shop = new Shop(Engine.H2)) {
+            shop.database.execute("create schema tenant");
+            shop.createTable("tenant.orders", "id bigint primary key");
+            shop.database.execute("insert into tenant.orders values (300, 'old')");
+            String insert = shop.statement(ID, OMITTING);
+            try (SqlSession session = shop.open(ExecutorType.SIMPLE)) {
+                session.insert(insert, new Order("a"));
+                session.getConnection().setSchema("TENANT");
+                session.insert(insert, new Order("b"));
+                session.commit();
+            }
+
+            assertThat(shop.rows("orders")).containsExactly("1:a");
+            assertThat(shop.rows("tenant.orders")).containsExactly("300:old", "301:b");
         }
     }
 
