@@ -69,7 +69,7 @@
             </configuration>
           </execution>
           <execution>
-            <!-- The same compiled classes again. MyBatis-Plus needs 3.5, so this run also shows that it is optional. -->
+            <!-- The same compiled classes again. MyBatis-Plus needs 3.5; the example shows that it is optional. -->
             <id>mybatis-3.6</id>
             <goals>
               <goal>test</goal>
@@ -79,12 +79,9 @@
               <systemPropertyVariables>
                 <expected.mybatis>${mybatis36.version}</expected.mybatis>
               </systemPropertyVariables>
-              <excludes>
-                <exclude>**/MyBatisPlusTest*</exclude>
-              </excludes>
+              <excludedGroups>mybatis-plus</excludedGroups>
               <classpathDependencyExcludes>
                 <exclude>org.mybatis:mybatis</exclude>
-                <exclude>com.baomidou:*</exclude>
               </classpathDependencyExcludes>
               <additionalClasspathDependencies>
                 <dependency>

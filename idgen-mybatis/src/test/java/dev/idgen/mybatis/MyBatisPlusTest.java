@@ -24,11 +24,13 @@ import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Options;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Tag("mybatis-plus")
 @ParameterizedClass
 @EnumSource(names = {"H2", "MARIADB_VIA_MYSQL_DRIVER", "POSTGRESQL"})
 class MyBatisPlusTest {
