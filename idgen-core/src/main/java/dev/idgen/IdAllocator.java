@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -61,14 +62,34 @@ public final class IdAllocator implements AutoCloseable {
     /**
      * The one sequence of {@code key}. Does no I/O.
      *
-     * @param key 1 to 128 characters; letter case and surrounding white space do not count
+     * @param key 1 to 128 characters; surrounding white space does not count, nor does letter case unless the
+     *     counters are in another generator's table
      */
     public IdSequence sequence(String key) {
-        lanes.requireOpen();
-        return sequences.computeIfAbsent(Keys.normalize(key), this::newSequence);
+        return sequence(key, UnaryOperator.identity());
     }
 
-    private IdSequence newSequence(String key) {
+    /** Business numbers such as {@code INV-20261231-000042}. Does no I/O; get it once and keep it. */
+    public FormattedSequence formatted(IdFormat format) {
+        lanes.requireOpen();
+        return new FormattedSequence(this, format);
+    }
+
+    IdSequence sequence(String key, UnaryOperator<KeyOptions> preset) {
+        lanes.requireOpen();
+        return sequences.computeIfAbsent(
+                store.isForeign() ? Keys.check(key) : Keys.normalize(key),
+                name -> newSequence(name, preset.apply(defaults)));
+    }
+
+    /** Frees the key's memory. Callers who still have the sequence are served, but it no longer refills ahead. */
+    void release(IdSequence sequence) {
+        if (sequences.remove(sequence.key(), sequence)) {
+            sequence.supply().release();
+        }
+    }
+
+    private IdSequence newSequence(String key, KeyOptions options) {
         if (sequences.size() >= CoreSettings.MOST_KEYS) {
             throw new IdGenException("Cannot add the key \"" + key + "\": an allocator holds at most "
                     + CoreSettings.MOST_KEYS + " keys. Look for keys that are built from row data.");
@@ -76,8 +97,9 @@ public final class IdAllocator implements AutoCloseable {
         if (ticking.compareAndSet(false, true)) {
             scheduleTick();
         }
-        return new IdSequence(
-                key, overrides.getOrDefault(key, UnaryOperator.identity()).apply(defaults), lanes);
+        UnaryOperator<KeyOptions> override =
+                overrides.getOrDefault(key.toLowerCase(Locale.ROOT), UnaryOperator.identity());
+        return new IdSequence(key, override.apply(options), lanes);
     }
 
     private void scheduleTick() {

@@ -6,4 +6,8 @@ public final class IdExhaustedException extends IdGenException {
         super("Key \"" + key + "\" ends at " + maxValue + ", so it cannot " + need
                 + ". Widen its column and Java type, or raise idgen.max-value.");
     }
+
+    IdExhaustedException(String message) {
+        super(message);
+    }
 }

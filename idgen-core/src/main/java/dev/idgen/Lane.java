@@ -1,7 +1,6 @@
 package dev.idgen;
 
 import static java.util.concurrent.TimeUnit.MINUTES;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -12,7 +11,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Consumer;
@@ -31,8 +29,7 @@ final class Lane {
 
     private final SegmentStore store;
     private final Ledger ledger;
-    private final ScheduledExecutorService timer;
-    private final Duration patience;
+    private final Lanes lanes;
     private final ThreadPoolExecutor workers;
 
     // Guarded by this, which is never held while blocking.
@@ -42,11 +39,10 @@ final class Lane {
     private long failures;
     private @Nullable Failure lastFailure;
 
-    Lane(SegmentStore store, Ledger ledger, ScheduledExecutorService timer, Duration patience, ThreadFactory threads) {
+    Lane(SegmentStore store, Ledger ledger, Lanes lanes, ThreadFactory threads) {
         this.store = store;
         this.ledger = ledger;
-        this.timer = timer;
-        this.patience = patience;
+        this.lanes = lanes;
         this.workers = new ThreadPoolExecutor(
                 1, 1, 1, MINUTES, new LinkedBlockingQueue<>(), threads, new ThreadPoolExecutor.DiscardPolicy());
     }
@@ -75,14 +71,18 @@ final class Lane {
 
     private void runWatched(Call<?> call) {
         started(call);
-        Future<?> late = timer.schedule(() -> becameOverdue(call), patience.toNanos(), NANOSECONDS);
-        Future<?> lost = timer.schedule(call::giveUp, INTERRUPT_AFTER.toNanos(), NANOSECONDS);
+        Future<?> late = lanes.schedule(() -> becameOverdue(call), lanes.patience());
+        Future<?> lost = lanes.schedule(call::giveUp, INTERRUPT_AFTER);
         try {
             call.run();
         } finally {
             late.cancel(false);
             lost.cancel(false);
             ended(call);
+        }
+        if (!lanes.isRunning()) {
+            // The call may have opened a connection after the allocator closed the others.
+            store.disconnect();
         }
     }
 

@@ -46,7 +46,7 @@ final class Lanes {
         List<Lane> lanes = new ArrayList<>();
         for (SegmentStore stripe : stripes) {
             Ledger ledger = new Ledger(stripe, new Placement(stripe, widestStride));
-            lanes.add(new Lane(stripe, ledger, timer, patience, threads.named("idgen-store-" + lanes.size())));
+            lanes.add(new Lane(stripe, ledger, this, threads.named("idgen-store-" + lanes.size())));
         }
         this.all = List.copyOf(lanes);
         this.preferred = ThreadLocalRandom.current().nextInt(all.size());

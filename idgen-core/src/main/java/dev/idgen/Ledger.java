@@ -88,7 +88,7 @@ final class Ledger {
         Counter after = change.apply(before);
         boolean raised =
                 stored == null ? after.top() > 0 : after.top() > stored.top() || after.floor() > stored.floor();
-        if (raised && !confirm(current)) {
+        if (raised && !store.isForeign() && !confirm(current)) {
             throw new IdGenException(store + " has lost changes, so the change to \"" + key + "\" is made again.");
         }
         if (mark.epoch() == epoch && mark.showsRewind(stored, epoch)) {
@@ -104,8 +104,9 @@ final class Ledger {
         return mark.showsRewind(stored, epoch) ? mark.repair(counter, request.maxValue()) : counter;
     }
 
-    /** One query, however many keys there are. */
-    Look look() {
+    /** One query, however many keys there are. Forgets the keys that are no longer {@code inUse}. */
+    Look look(Set<String> inUse) {
+        marks.keySet().retainAll(inUse);
         Witness current = witness;
         long expected = current.confirmed();
         Map<String, Mark> known = new HashMap<>(marks);
@@ -136,7 +137,7 @@ final class Ledger {
         Witness leaving = witness;
         takeNewWitness();
         if (!leaving.remove(store)) {
-            startNextEpoch(leaving);
+            startNextEpoch(witness);
         }
         int epoch = witness.epoch();
         return marks.entrySet().stream()
@@ -158,8 +159,9 @@ final class Ledger {
         return standing;
     }
 
+    /** A witness that has been replaced tells nothing: its fall is known, or this process removed it. */
     private synchronized void startNextEpoch(Witness fallen) {
-        if (witness.epoch() == fallen.epoch()) {
+        if (fallen.equals(witness)) {
             witness = new Witness(fallen.epoch() + 1);
             reportRewind("this process's witness is lower than it was, or gone");
         }

@@ -35,7 +35,7 @@ final class Lookout {
         if (!lanes.isRunning()) {
             return Collections.emptyIterator();
         }
-        Ledger.Look look = lane.ledger().look();
+        Ledger.Look look = lane.ledger().look(sequences.keySet());
         look.sound().forEach((key, counter) -> withSupply(key, supply -> supply.see(counter)));
         List<String> suspect = look.suspect();
         if (suspect.isEmpty() && lane.ledger().isInUse() && System.nanoTime() - nextSweep >= 0) {
@@ -65,12 +65,8 @@ final class Lookout {
     Call<Boolean> leave() {
         return lane.submit(
                 () -> {
-                    try {
-                        lane.ledger().leave().forEach(this::repair);
-                        return true;
-                    } finally {
-                        lane.store().disconnect();
-                    }
+                    lane.ledger().leave().forEach(this::repair);
+                    return true;
                 },
                 call -> {});
     }

@@ -50,6 +50,14 @@ public interface SegmentStore extends AutoCloseable {
         return List.of(this);
     }
 
+    /**
+     * Whether the counters belong to another generator. Their names then keep their letter case, and the store holds
+     * no floor and none of idgen's own records.
+     */
+    default boolean isForeign() {
+        return false;
+    }
+
     /** What else may keep this store from answering, in whole sentences, for the message of a timeout. */
     default Optional<String> timeoutHint() {
         return Optional.empty();

@@ -30,6 +30,7 @@ final class Supply {
 
     private Window window = Window.NONE;
     private boolean inUse;
+    private boolean released;
     private long issued;
     private long highestReserved;
     private long waits;
@@ -127,6 +128,13 @@ final class Supply {
     void dropAll() {
         edit(() -> {
             refill.abandon();
+            stock.removeUpTo(stock.top());
+        });
+    }
+
+    void release() {
+        edit(() -> {
+            released = true;
             stock.removeUpTo(stock.top());
         });
     }
@@ -242,7 +250,8 @@ final class Supply {
     }
 
     private boolean isLow(long held) {
-        return inUse && !isExhausted() && held < demand.low(remaining()) + waiters.ids();
+        boolean wanted = released ? waiters.ids() > 0 : inUse;
+        return wanted && !isExhausted() && held < demand.low(remaining()) + waiters.ids();
     }
 
     private boolean isExhausted() {

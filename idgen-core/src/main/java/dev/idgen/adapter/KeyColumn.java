@@ -20,7 +20,7 @@ import java.util.Set;
  * @param column likewise
  */
 public record KeyColumn(String table, String column) {
-    private static final Set<Integer> TEXT_TYPES =
+    static final Set<Integer> TEXT_TYPES =
             Set.of(Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.NCHAR, Types.NVARCHAR, Types.LONGNVARCHAR);
 
     /**
@@ -33,7 +33,7 @@ public record KeyColumn(String table, String column) {
     public void adopt(Connection connection, IdSequence sequence, boolean hasStartValue) throws SQLException {
         boolean text;
         try (Statement statement = connection.createStatement()) {
-            try (ResultSet none = statement.executeQuery("select " + column + " from " + table + " where 1 = 0")) {
+            try (ResultSet none = statement.executeQuery(selectNothing())) {
                 text = TEXT_TYPES.contains(none.getMetaData().getColumnType(1));
                 // SQLite stores any value in any column, whatever its declared size.
                 if (!connection.getMetaData().getDatabaseProductName().equals("SQLite")) {
@@ -55,6 +55,11 @@ public record KeyColumn(String table, String column) {
                     + "\" has no counter yet, and idgen cannot tell which numbers are taken. Set idgen.keys."
                     + sequence.key() + ".start-above to the highest number in use, or to 1 if there is none.");
         }
+    }
+
+    /** A query whose metadata gives the column's type. */
+    String selectNothing() {
+        return "select " + column + " from " + table + " where 1 = 0";
     }
 
     private static long largestValue(ResultSetMetaData column) throws SQLException {

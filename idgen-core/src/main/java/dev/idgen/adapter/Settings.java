@@ -111,7 +111,10 @@ public final class Settings {
 
     /** Applies {@code idgen.jdbc.*}. */
     public JdbcSegmentStore store(JdbcSegmentStore.Builder builder) {
-        return builder.table(get(CoreSettings.TABLE))
+        if (isSet(CoreSettings.TABLE)) {
+            builder.table(get(CoreSettings.TABLE));
+        }
+        return builder.layout(get(CoreSettings.LAYOUT))
                 .createTable(get(CoreSettings.CREATE_TABLE))
                 .createRows(get(CoreSettings.CREATE_ROWS))
                 .statementTimeout(get(CoreSettings.STATEMENT_TIMEOUT))

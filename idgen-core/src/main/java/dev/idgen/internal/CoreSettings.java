@@ -1,7 +1,9 @@
 package dev.idgen.internal;
 
+import dev.idgen.jdbc.TableLayout;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** The defaults and limits of the allocator and the JDBC store, for the builders and every adapter. */
@@ -26,6 +28,12 @@ public final class CoreSettings {
             "an unquoted name of letters, digits and underscores, with its schema if you like",
             text -> text,
             Pattern.compile("([A-Za-z_]\\w{0,62}\\.){0,2}[A-Za-z_]\\w{0,62}").asMatchPredicate());
+    public static final Setting<TableLayout> LAYOUT = new Setting<>(
+            "idgen.jdbc.layout",
+            TableLayout.IDGEN,
+            "one of idgen, uid, leaf, tinyid and cosid",
+            text -> TableLayout.valueOf(text.toUpperCase(Locale.ROOT)),
+            layout -> true);
     public static final Setting<Boolean> CREATE_TABLE = Setting.flag("idgen.jdbc.create-table", true);
     public static final Setting<Boolean> CREATE_ROWS = Setting.flag("idgen.jdbc.create-rows", true);
     public static final Setting<Duration> STATEMENT_TIMEOUT =
@@ -39,6 +47,7 @@ public final class CoreSettings {
             STEP,
             MAX_VALUE,
             TABLE,
+            LAYOUT,
             CREATE_TABLE,
             CREATE_ROWS,
             STATEMENT_TIMEOUT);

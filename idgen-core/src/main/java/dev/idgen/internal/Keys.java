@@ -22,9 +22,14 @@ public final class Keys {
 
     private Keys() {}
 
-    /** The form in which a key is stored. Stripped, because some databases ignore trailing spaces and others don't. */
+    /** The form in which idgen stores a key. */
     public static String normalize(String key) {
-        String name = Objects.requireNonNull(key, "key").strip().toLowerCase(Locale.ROOT);
+        return check(Objects.requireNonNull(key, "key").toLowerCase(Locale.ROOT));
+    }
+
+    /** The key in its own letter case. Stripped, because some databases ignore trailing spaces and others don't. */
+    public static String check(String key) {
+        String name = Objects.requireNonNull(key, "key").strip();
         if (name.isEmpty() || name.length() > LONGEST) {
             throw new IllegalArgumentException(
                     "A key has 1 to " + LONGEST + " characters, but " + quote(name) + " has " + name.length() + ".");

@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -14,14 +13,6 @@ import java.util.regex.Pattern;
 /** One setting: its name, its default, its limits, and how it is read from text. */
 public final class Setting<T> {
     private static final Pattern TIME = Pattern.compile("(\\d{1,15})\\s*([a-z]+)");
-    private static final Map<String, ChronoUnit> UNITS = Map.of(
-            "ms", ChronoUnit.MILLIS,
-            "s", ChronoUnit.SECONDS,
-            "sec", ChronoUnit.SECONDS,
-            "m", ChronoUnit.MINUTES,
-            "min", ChronoUnit.MINUTES,
-            "h", ChronoUnit.HOURS,
-            "d", ChronoUnit.DAYS);
 
     private final String name;
     private final T defaultValue;
@@ -100,8 +91,20 @@ public final class Setting<T> {
 
     private static Duration parseTime(String text) {
         Matcher time = TIME.matcher(text.toLowerCase(Locale.ROOT));
-        ChronoUnit unit = time.matches() ? UNITS.get(time.group(2)) : null;
-        return unit == null ? Duration.parse(text) : Duration.of(Long.parseLong(time.group(1)), unit);
+        return time.matches()
+                ? Duration.of(Long.parseLong(time.group(1)), parseUnit(time.group(2)))
+                : Duration.parse(text);
+    }
+
+    private static ChronoUnit parseUnit(String text) {
+        return switch (text) {
+            case "ms", "millis", "milliseconds" -> ChronoUnit.MILLIS;
+            case "s", "sec", "secs", "second", "seconds" -> ChronoUnit.SECONDS;
+            case "m", "min", "mins", "minute", "minutes" -> ChronoUnit.MINUTES;
+            case "h", "hour", "hours" -> ChronoUnit.HOURS;
+            case "d", "day" -> ChronoUnit.DAYS;
+            default -> throw new IllegalArgumentException(text);
+        };
     }
 
     private static boolean parseFlag(String text) {

@@ -2,8 +2,6 @@ package dev.idgen.jdbc;
 
 import dev.idgen.Counter;
 import dev.idgen.StoreSetupException;
-import dev.idgen.internal.CoreSettings;
-import dev.idgen.internal.Keys;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -11,25 +9,39 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The SQL of idgen's counter table. It is the same on every database. */
-final class CounterTable {
+/** The SQL for one table of counters. It is the same on every database; subclasses know the layout. */
+abstract sealed class CounterTable permits IdgenTable, ForeignTable {
     private static final int LONGEST_IN_LIST = 500;
-    private static final String UNCHANGED =
-            " where name = ? and max_id = ? and floor_id = ? and step = ? and stride = ? and residue = ?";
 
-    private final String table;
-    private final String select;
-    private final boolean createRows;
+    final String table;
+    final String keyColumn;
+    final String maxColumn;
+    final String select;
 
-    CounterTable(String table, boolean createRows) {
+    /** {@link #counterIn} gets the columns in this order. */
+    CounterTable(String table, String keyColumn, String maxColumn, String otherColumns) {
         this.table = table;
-        this.select = "select name, max_id, floor_id, step, stride, residue, description from " + table;
-        this.createRows = createRows;
+        this.keyColumn = keyColumn;
+        this.maxColumn = maxColumn;
+        this.select = "select " + keyColumn + ", " + maxColumn + ", " + otherColumns + " from " + table;
     }
+
+    abstract Counter counterIn(ResultSet row) throws SQLException;
+
+    /** Returns false, or throws a constraint violation, if the row is no longer as in {@code before}. */
+    abstract boolean replace(Session session, String name, @Nullable Counter before, @Nullable Counter after)
+            throws SQLException;
+
+    /** Whether an absent row may be inserted. */
+    abstract boolean creates(String name);
+
+    abstract StoreSetupException missingRow(String name);
+
+    /** For an operator whose table is missing or differs. */
+    abstract String describeShape(Dialect dialect);
 
     void probe(Session session) throws SQLException {
         session.query("select 1 from " + table + " where 1 = 0", List.of(), row -> {});
@@ -38,11 +50,11 @@ final class CounterTable {
     @Nullable
     Counter read(Session session, String name) throws SQLException {
         List<Counter> rows = new ArrayList<>();
-        session.query(select + " where name = ?", List.of(name), row -> rows.add(counterIn(row)));
+        session.query(select + " where " + keyColumn + " = ?", List.of(name), row -> rows.add(counterIn(row)));
         if (rows.size() > 1) {
             throw new StoreSetupException(
                     "The table " + table + " has " + rows.size() + " rows for \"" + name + "\".",
-                    "Keep the one with the highest max_id, and make the column name the primary key.",
+                    "Keep the one with the highest " + maxColumn + ", and make " + keyColumn + " the primary key.",
                     null);
         }
         return rows.isEmpty() ? null : rows.get(0);
@@ -55,7 +67,7 @@ final class CounterTable {
             return all;
         }
         String marks = String.join(", ", Collections.nCopies(names.size(), "?"));
-        return readWhere(session, " where name in (" + marks + ")", List.copyOf(names));
+        return readWhere(session, " where " + keyColumn + " in (" + marks + ")", List.copyOf(names));
     }
 
     Map<String, Counter> readAll(Session session) throws SQLException {
@@ -68,66 +80,19 @@ final class CounterTable {
         return counters;
     }
 
-    private static Counter counterIn(ResultSet row) throws SQLException {
-        return new Counter(
-                row.getLong(2),
-                row.getLong(3),
-                row.getLong(4),
-                row.getInt(5),
-                row.getInt(6),
-                Objects.requireNonNullElse(row.getString(7), ""));
-    }
-
     /** An UPDATE, because SELECT ... FOR UPDATE is spelt differently or missing on some databases. */
     void lock(Session session, String name) throws SQLException {
-        session.update("update " + table + " set max_id = max_id where name = ?", List.of(name));
+        session.update(
+                "update " + table + " set " + maxColumn + " = " + maxColumn + " where " + keyColumn + " = ?",
+                List.of(name));
     }
 
-    /** Whether an absent row may be inserted. */
-    boolean creates(String name) {
-        return createRows || Keys.isOwn(name);
-    }
-
-    StoreSetupException missingRow(String name) {
+    /** {@code insert} follows the table's name, and has %s where the key belongs. */
+    StoreSetupException missingRow(String name, String reason, String insert) {
         return new StoreSetupException(
-                "The table " + table + " has no row for \"" + name + "\", and " + CoreSettings.CREATE_ROWS.name()
-                        + " is off.",
-                "If the key is spelt right, run: insert into " + table + " (name, max_id) values ('"
-                        + name.replace("'", "''") + "', 0)",
+                "The table " + table + " has no row for \"" + name + "\", and " + reason + ".",
+                "If the key is spelt right and has never been used, run: insert into " + table + " "
+                        + insert.replace("%s", "'" + name.replace("'", "''") + "'"),
                 null);
-    }
-
-    /** Returns false, or throws a constraint violation, if the row is no longer as in {@code before}. */
-    boolean replace(Session session, String name, @Nullable Counter before, @Nullable Counter after)
-            throws SQLException {
-        List<Object> parameters = new ArrayList<>();
-        if (after != null) {
-            parameters.addAll(numbersOf(after));
-        }
-        // An operator's new description is not compared, so it is written only by a change that means to.
-        boolean describe =
-                after != null && (before == null || !before.description().equals(after.description()));
-        if (after != null && describe) {
-            parameters.add(after.description());
-        }
-        parameters.add(name);
-        if (before != null) {
-            parameters.addAll(numbersOf(before));
-        }
-        String sql;
-        if (before == null) {
-            sql = "insert into " + table + " (max_id, floor_id, step, stride, residue, description, name, updated_at)"
-                    + " values (?, ?, ?, ?, ?, ?, ?, current_timestamp)";
-        } else if (after == null) {
-            sql = "delete from " + table + UNCHANGED;
-        } else {
-            sql = "update " + table + " set max_id = ?, floor_id = ?, step = ?, stride = ?, residue = ?,"
-                    + (describe ? " description = ?," : "") + " updated_at = current_timestamp" + UNCHANGED;
-        }
-        return session.update(sql, parameters) == 1;
-    }
-
-    private static List<Object> numbersOf(Counter counter) {
-        return List.of(counter.maxId(), counter.floor(), counter.step(), counter.stride(), counter.residue());
     }
 }

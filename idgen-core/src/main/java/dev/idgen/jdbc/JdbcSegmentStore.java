@@ -50,8 +50,10 @@ public final class JdbcSegmentStore implements SegmentStore {
 
     private JdbcSegmentStore(Builder builder) {
         this.connections = builder.connections;
-        this.tableName = builder.table;
-        this.table = new CounterTable(builder.table, builder.createRows);
+        this.tableName = Objects.requireNonNullElse(builder.table, builder.layout.usualTable);
+        this.table = builder.layout == TableLayout.IDGEN
+                ? new IdgenTable(tableName, builder.createRows)
+                : ForeignTable.of(builder.layout, tableName);
         this.createTable = builder.createTable;
         this.statementTimeout = builder.statementTimeout;
     }
@@ -134,6 +136,9 @@ public final class JdbcSegmentStore implements SegmentStore {
     }
 
     private void requireCreation(Session session) {
+        if (isForeign()) {
+            throw missingTable(session, "idgen does not create another generator's table", null);
+        }
         if (!createTable) {
             throw missingTable(session, CoreSettings.CREATE_TABLE.name() + " is off", null);
         }
@@ -160,7 +165,7 @@ public final class JdbcSegmentStore implements SegmentStore {
     private StoreSetupException missingTable(Session session, String reason, @Nullable SQLException cause) {
         return new StoreSetupException(
                 "The counter table " + this + " does not exist, and " + reason + ".",
-                "Create it with:\n" + session.dialect().ddl(tableName) + ";",
+                table.describeShape(session.dialect()),
                 cause);
     }
 
@@ -173,11 +178,16 @@ public final class JdbcSegmentStore implements SegmentStore {
         if (known != null && SqlErrors.isRefusedStatement(e)) {
             return new StoreSetupException(
                     problem + ".",
-                    "Grant SELECT, INSERT, UPDATE and DELETE on the table, and check that it exists as in:\n"
-                            + known.dialect().ddl(tableName) + ";",
+                    "Check the table's columns, and grant SELECT, INSERT, UPDATE and DELETE on it. "
+                            + table.describeShape(known.dialect()),
                     e);
         }
         return new IdGenException(problem, e);
+    }
+
+    @Override
+    public boolean isForeign() {
+        return table instanceof ForeignTable;
     }
 
     @Override
@@ -212,7 +222,8 @@ public final class JdbcSegmentStore implements SegmentStore {
     /** Each method refuses a value outside its limits with an {@link IllegalArgumentException}. */
     public static final class Builder {
         private final Connections connections;
-        private String table = CoreSettings.TABLE.defaultValue();
+        private TableLayout layout = CoreSettings.LAYOUT.defaultValue();
+        private @Nullable String table;
         private boolean createTable = CoreSettings.CREATE_TABLE.defaultValue();
         private boolean createRows = CoreSettings.CREATE_ROWS.defaultValue();
         private Duration statementTimeout = CoreSettings.STATEMENT_TIMEOUT.defaultValue();
@@ -221,7 +232,13 @@ public final class JdbcSegmentStore implements SegmentStore {
             this.connections = connections;
         }
 
-        /** The counter table: an unquoted name, with its schema if you like. Default {@code idgen_segment}. */
+        /** Whose table it is. Default {@link TableLayout#IDGEN}. */
+        public Builder layout(TableLayout tableLayout) {
+            layout = CoreSettings.LAYOUT.check(tableLayout);
+            return this;
+        }
+
+        /** The counter table: an unquoted name, with its schema if you like. Default: the layout's usual one. */
         public Builder table(String name) {
             table = CoreSettings.TABLE.parse(name);
             return this;

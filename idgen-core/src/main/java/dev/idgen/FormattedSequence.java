@@ -1,0 +1,98 @@
+package dev.idgen;
+
+import dev.idgen.internal.Keys;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Business numbers of one {@link IdFormat}. They never repeat, and they have gaps. Safe for any number of threads.
+ *
+ * <p>The date in a value and the counter that its number comes from are one reading of the clock, so no clock can make
+ * a value repeat: an earlier date just continues that date's counter.
+ */
+public final class FormattedSequence {
+    private final IdAllocator allocator;
+    private final IdFormat format;
+    private final long largest;
+    private final AtomicReference<@Nullable IdSequence> latest = new AtomicReference<>();
+
+    FormattedSequence(IdAllocator allocator, IdFormat format) {
+        this.allocator = allocator;
+        this.format = format;
+        this.largest = Long.parseLong("9".repeat(format.width()));
+    }
+
+    public IdFormat format() {
+        return format;
+    }
+
+    /**
+     * The next value. Fails as {@link IdSequence#next()} does.
+     *
+     * @throws IdExhaustedException if the number has outgrown its width
+     */
+    public String next() {
+        return next(1)[0];
+    }
+
+    /** The next {@code count} values, ascending and all of one date. */
+    public String[] next(int count) {
+        String prefix = format.currentPrefix();
+        IdSequence counter = counterOf(prefix);
+        try {
+            return Arrays.stream(counter.next(count))
+                    .mapToObj(number -> render(prefix, number))
+                    .toArray(String[]::new);
+        } catch (IdExhaustedException e) {
+            throw counter.stats().maxValue() < largest ? e : outgrown(prefix);
+        }
+    }
+
+    /** As {@link IdSequence#startAbove}, for the counter of a whole value such as {@code INV-20261231-000042}. */
+    public void startAbove(String value) {
+        long number = numberIn(value);
+        counterOf(prefixOf(value)).startAbove(number);
+    }
+
+    /** As {@link IdSequence#skipPast}, for the counter of a whole value such as {@code INV-20261231-000042}. */
+    public void skipPast(String value) {
+        long number = numberIn(value);
+        counterOf(prefixOf(value)).skipPast(number);
+    }
+
+    private IdSequence counterOf(String prefix) {
+        IdSequence counter = allocator.sequence(
+                prefix, options -> options.step(format.step()).maxValue(Math.min(options.maxValue, largest)));
+        IdSequence past = latest.getAndSet(counter);
+        if (past != null && !past.equals(counter)) {
+            allocator.release(past);
+        }
+        return counter;
+    }
+
+    private String render(String prefix, long number) {
+        // The key may also be in use with a wider format, or with none.
+        if (number > largest) {
+            throw outgrown(prefix);
+        }
+        String digits = Long.toString(number);
+        return prefix + "0".repeat(format.width() - digits.length()) + digits;
+    }
+
+    private IdExhaustedException outgrown(String prefix) {
+        return new IdExhaustedException("The numbers after \"" + prefix + "\" have outgrown their " + format.width()
+                + " digits. Widen the format " + format + ".");
+    }
+
+    private long numberIn(String value) {
+        if (!value.matches(".+[0-9]{" + format.width() + "}")) {
+            throw new IllegalArgumentException(Keys.quote(value) + " is not a value of the format " + format + ".");
+        }
+        return Long.parseLong(value.substring(prefixOf(value).length()));
+    }
+
+    private String prefixOf(String value) {
+        return value.substring(0, value.length() - format.width());
+    }
+}

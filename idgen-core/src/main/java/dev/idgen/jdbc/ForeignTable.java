@@ -1,0 +1,122 @@
+package dev.idgen.jdbc;
+
+import dev.idgen.Counter;
+import dev.idgen.StoreSetupException;
+import dev.idgen.internal.Keys;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Another generator's table. idgen only ever raises a row's value, the way that generator would. */
+final class ForeignTable extends CounterTable {
+    private final TableLayout layout;
+    private final String alsoSet;
+    private final String insert;
+
+    /** {@code sizes} selects the row's step, stride and residue. */
+    private ForeignTable(
+            TableLayout layout, String table, String key, String max, String sizes, String alsoSet, String insert) {
+        super(table, key, max, sizes);
+        this.layout = layout;
+        this.alsoSet = alsoSet;
+        this.insert = insert;
+    }
+
+    static ForeignTable of(TableLayout layout, String table) {
+        return switch (layout) {
+            case UID ->
+                new ForeignTable(
+                        layout,
+                        table,
+                        "business_id",
+                        "max_id",
+                        "step, 1, 0",
+                        "update_time = current_timestamp",
+                        "(business_id, max_id, step, description, create_time, update_time)"
+                                + " values (%s, 0, 1000, '', current_timestamp, current_timestamp)");
+            case LEAF ->
+                new ForeignTable(
+                        layout,
+                        table,
+                        "biz_tag",
+                        "max_id",
+                        "step, 1, 0",
+                        "update_time = current_timestamp",
+                        "(biz_tag, max_id, step) values (%s, 1, 1000)");
+            case TINYID ->
+                new ForeignTable(
+                        layout,
+                        table,
+                        "biz_type",
+                        "max_id",
+                        "step, delta, remainder",
+                        "update_time = current_timestamp, version = version + 1",
+                        "(biz_type, begin_id, max_id, step, delta, remainder, create_time, update_time, version)"
+                                + " values (%s, 0, 0, 1000, 1, 0, current_timestamp, current_timestamp, 1)");
+            case COSID ->
+                new ForeignTable(
+                        layout,
+                        table,
+                        "name",
+                        "last_max_id",
+                        "1, 1, 0",
+                        "last_fetch_time = ?",
+                        "(name, last_max_id, last_fetch_time) values (%s, 0, 0)");
+            case IDGEN -> throw new IllegalArgumentException("idgen's own layout is not foreign");
+        };
+    }
+
+    @Override
+    Counter counterIn(ResultSet row) throws SQLException {
+        int stride = Math.max(1, row.getInt(4));
+        // tinyid's step is a width, of which only every delta-th number is an id.
+        long step = Math.max(1, (row.getLong(3) + stride - 1) / stride);
+        return new Counter(row.getLong(2) - offset(), 0, step, stride, Math.floorMod(row.getInt(5), stride), "");
+    }
+
+    /** Leaf's row holds the first id that is still free; the others hold the last one taken. */
+    private int offset() {
+        return layout == TableLayout.LEAF ? 1 : 0;
+    }
+
+    @Override
+    boolean replace(Session session, String name, @Nullable Counter before, @Nullable Counter after)
+            throws SQLException {
+        if (before == null || after == null || after.maxId() < before.maxId()) {
+            throw new UnsupportedOperationException("idgen only raises the counters in " + table);
+        }
+        List<Object> parameters = new ArrayList<>(List.of(Math.addExact(after.maxId(), offset())));
+        if (layout == TableLayout.COSID) {
+            parameters.add(Instant.now().getEpochSecond());
+        }
+        parameters.addAll(List.of(name, before.maxId() + offset()));
+        return session.update(
+                        "update " + table + " set " + maxColumn + " = ?, " + alsoSet + " where " + keyColumn
+                                + " = ? and coalesce(" + maxColumn + ", 0) = ?",
+                        parameters)
+                == 1;
+    }
+
+    @Override
+    boolean creates(String name) {
+        return false;
+    }
+
+    @Override
+    StoreSetupException missingRow(String name) {
+        return Keys.isOwn(name)
+                ? new StoreSetupException(
+                        "The table " + table + " has the layout " + layout + ", so it cannot be a stripe.",
+                        "Move its counters into idgen's own table first.",
+                        null)
+                : missingRow(name, "idgen starts no counter in another generator's table", insert);
+    }
+
+    @Override
+    String describeShape(Dialect dialect) {
+        return "Check idgen.jdbc.layout and idgen.jdbc.table. The layout " + layout + " needs this to work: " + select;
+    }
+}
