@@ -1,0 +1,92 @@
+package dev.idgen;
+
+import static dev.idgen.FaultyStore.delayedUntil;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+
+class LifecycleTest extends OnH2 {
+    private final CountDownLatch applied = new CountDownLatch(1);
+    private final CountDownLatch reply = new CountDownLatch(1);
+
+    @Test
+    void closingLeavesNoThreadOrConnectionAndServesNoHeldId() {
+        Set<Thread> threadsBefore = idgenThreads();
+        long sessionsBefore = sessions();
+        IdAllocator node = node();
+        IdSequence sequence = node.sequence("k");
+        sequence.next();
+        assertThat(sessions()).isEqualTo(sessionsBefore + 1);
+
+        node.close();
+        node.close();
+
+        assertThatThrownBy(sequence::next).hasMessageContaining("closed");
+        assertThatThrownBy(() -> sequence.skipPast(1)).hasMessageContaining("closed");
+        assertThatThrownBy(() -> node.sequence("k")).hasMessageContaining("closed");
+        eventually(() -> threadsBefore.containsAll(idgenThreads()) && sessions() == sessionsBefore);
+        assertThat(pool.isClosed()).isFalse();
+    }
+
+    @Test
+    void closingFreesWaitingCallersAndAHungThread() throws InterruptedException {
+        Set<Thread> threadsBefore = idgenThreads();
+        FaultyStore store = new FaultyStore(connect());
+        store.next(delayedUntil(applied, reply));
+        IdAllocator node = node(store, b -> b.timeout(Duration.ofDays(1)));
+        var waiting = Concurrently.start(node.sequence("k")::next);
+        applied.await();
+
+        node.close();
+
+        assertThatThrownBy(waiting::join).hasMessageContaining("closed");
+        eventually(() -> threadsBefore.containsAll(idgenThreads()));
+    }
+
+    @Test
+    void noIdFromBeforeASuspensionIsHandedOutAfterIt() throws InterruptedException {
+        FaultyStore store = new FaultyStore(connect());
+        IdAllocator node = node(store, b -> b);
+        IdSequence sequence = node.sequence("k");
+        sequence.next();
+        store.next(delayedUntil(applied, reply));
+        sequence.next(600);
+        applied.await();
+        long reservedBefore = counter("k").maxId();
+
+        node.suspend();
+        var waiting = Concurrently.start(sequence::next);
+        node.resume();
+        reply.countDown();
+
+        assertThat(waiting.join()).isGreaterThan(reservedBefore);
+        assertThat(node.storeStats().get(0).rewinds()).isZero();
+    }
+
+    @Test
+    void aSuspendedAllocatorHoldsNoConnectionAndSaysWhyItIsSilent() {
+        long sessionsBefore = sessions();
+        IdAllocator node = node(b -> b.timeout(Duration.ofMillis(50)));
+        node.sequence("k").next();
+
+        node.suspend();
+
+        assertThatThrownBy(node.sequence("k")::next).hasMessageContaining("suspended");
+        eventually(() -> sessions() == sessionsBefore);
+    }
+
+    private long sessions() {
+        return database.queryLong("select count(*) from information_schema.sessions");
+    }
+
+    private static Set<Thread> idgenThreads() {
+        Set<Thread> threads = new HashSet<>(Thread.getAllStackTraces().keySet());
+        threads.removeIf(thread -> !thread.getName().matches("idgen-(timer|store).*"));
+        return threads;
+    }
+}

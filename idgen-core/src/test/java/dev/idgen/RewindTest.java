@@ -1,0 +1,138 @@
+package dev.idgen;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The rule's details. That it works on every store is part of {@link SegmentStoreContract}. */
+class RewindTest extends OnH2 {
+    private static final Duration OFTEN = Duration.ofMillis(20);
+    private static final long ONE_LEAP = 1L << 24;
+
+    @Test
+    void manyNodesThatNoticeOneRewindMakeOneLeap() {
+        List<IdSequence> nodes = Stream.generate(
+                        () -> node(b -> b.checkInterval(OFTEN)).sequence("k"))
+                .limit(10)
+                .toList();
+        nodes.forEach(IdSequence::next);
+
+        database.execute("delete from idgen_segment");
+
+        eventually(() -> nodes.stream().allMatch(node -> node.stats().rewinds() > 0));
+        assertThat(counter("k").floor()).isBetween(ONE_LEAP, ONE_LEAP + 20_000);
+        assertThat(nodes).allSatisfy(node -> assertThat(node.next()).isGreaterThan(ONE_LEAP));
+    }
+
+    @Test
+    void aFallenWitnessMovesEveryCounterOfTheProcess() {
+        IdAllocator node = node(b -> b.checkInterval(OFTEN));
+        node.sequence("a").next();
+        node.sequence("b").next();
+
+        database.execute("update idgen_segment set max_id = max_id - 1000000 where name like 'idgen:witness:%'");
+
+        eventually(() -> node.stats().stream().allMatch(key -> key.rewinds() > 0));
+        assertThat(node.sequence("a").next()).isEqualTo(1000 + ONE_LEAP + 1);
+        assertThat(node.sequence("b").next()).isEqualTo(1000 + ONE_LEAP + 1);
+        assertThat(node.storeStats().get(0).rewinds()).isEqualTo(1);
+    }
+
+    @Test
+    void aReservationNoticesTheFallenWitnessBeforeItIsUsed() {
+        IdSequence sequence = node(b -> b.checkInterval(Duration.ofDays(1))).sequence("k");
+        sequence.next();
+        database.execute("delete from idgen_segment where name like 'idgen:witness:%'");
+
+        assertThat(sequence.next(1000)[0]).isGreaterThan(ONE_LEAP);
+    }
+
+    @Test
+    void aStaleReadingIsNoRewind() {
+        FaultyStore store = new FaultyStore(connect());
+        IdAllocator node = node(store, b -> b.checkInterval(OFTEN));
+        IdSequence sequence = node.sequence("k");
+        sequence.next();
+        Map<String, Counter> old = backup();
+        sequence.next(5000);
+
+        store.answerLooksWith(old);
+        int looks = store.looks();
+        eventually(() -> store.looks() > looks + 3);
+
+        assertThat(node.storeStats().get(0).rewinds()).isZero();
+        assertThat(counter("k").floor()).isZero();
+        assertThat(sequence.next()).isEqualTo(5002);
+    }
+
+    @Test
+    void looksThatRaceWithReservationsSeeNoRewind() {
+        List<IdAllocator> nodes = Concurrently.run(4, thread -> {
+            IdAllocator node = node(b -> b.step(1).runway(Duration.ofMillis(1)).checkInterval(Duration.ofMillis(1)));
+            for (int i = 0; i < 200; i++) {
+                IdSequence sequence = node.sequence("k" + i % 3);
+                sequence.startAbove(sequence.stats().highestReserved());
+                sequence.next();
+            }
+            return node;
+        });
+
+        assertThat(nodes)
+                .allSatisfy(
+                        node -> assertThat(node.storeStats().get(0).rewinds()).isZero());
+        assertThat(backup().values())
+                .allSatisfy(counter -> assertThat(counter.floor()).isZero());
+    }
+
+    @Test
+    void aNodeRepairsWhatItAloneCanSeeBeforeItCloses() {
+        try (IdAllocator node = node(b -> b.checkInterval(Duration.ofDays(1)))) {
+            node.sequence("k").next();
+            database.execute("delete from idgen_segment");
+        }
+
+        assertThat(node().sequence("k").next()).isGreaterThan(ONE_LEAP);
+    }
+
+    @Test
+    void aThirtyTwoBitKeySurvivesHundredsOfRewinds() {
+        Counter counter = Counter.unused(1000).raisedTo(1000);
+        for (int rewind = 0; rewind < 300; rewind++) {
+            Counter repaired = new Mark(counter.top(), 1000, 0).repair(Counter.unused(1000), Integer.MAX_VALUE);
+            assertThat(repaired.floor() - counter.top()).isGreaterThan(100_000);
+            counter = repaired.raisedTo(repaired.top() + 1000);
+        }
+
+        assertThat(counter.top()).isLessThan(Integer.MAX_VALUE - 10_000_000);
+    }
+
+    @Test
+    void theLeapGrowsWithTheFleetsDemandButNotWithEarlierLeaps() {
+        Counter counter = Counter.unused(1);
+        Mark mark = Mark.unseen(0)
+                .after(counter.raisedTo(5_000_000_000L), 0)
+                .after(counter.raisedTo(5_100_000_000L), 0)
+                .after(counter.flooredAt(9_000_000_000L).raisedTo(9_000_001_000L), 0);
+
+        assertThat(mark.repair(counter, Long.MAX_VALUE).floor()).isEqualTo(9_000_001_000L + 16 * 100_000_000L);
+    }
+
+    @Test
+    void witnessesOfLongGoneProcessesAreClearedAway() {
+        long now = System.currentTimeMillis();
+        Map.of("idgen:witness:gone", 8, "idgen:witness:quiet", 6, "old-key", 8)
+                .forEach((name, days) -> store().getAndUpdate(
+                                name,
+                                current -> Counter.unused(1)
+                                        .raisedTo(now - Duration.ofDays(days).toMillis())));
+
+        node(b -> b.checkInterval(OFTEN)).sequence("k").next();
+
+        eventually(() -> !backup().containsKey("idgen:witness:gone"));
+        assertThat(backup()).containsKeys("idgen:witness:quiet", "old-key").hasSize(4);
+    }
+}
