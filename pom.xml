@@ -35,6 +35,7 @@
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.*</errorprone>
 
+    <cosid.version>4.1.1</cosid.version>
     <druid.version>1.2.28</druid.version>
     <h2.version>2.5.252</h2.version>
     <hibernate6.version>6.6.53.Final</hibernate6.version>
