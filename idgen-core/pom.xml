@@ -33,6 +33,12 @@
       <version>${druid.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>me.ahoo.cosid</groupId>
+      <artifactId>cosid-jdbc</artifactId>
+      <version>${cosid.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -7,7 +7,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Another generator's table. idgen only ever raises a row's value, the way that generator would. */
@@ -75,6 +79,17 @@ final class ForeignTable extends CounterTable {
         // tinyid's step is a width, of which only every delta-th number is an id.
         long step = Math.max(1, (row.getLong(3) + stride - 1) / stride);
         return new Counter(row.getLong(2) - offset(), 0, step, stride, Math.floorMod(row.getInt(5), stride), "");
+    }
+
+    /** The table's collation may have matched a key to a row that is spelt in another case. */
+    @Override
+    Map<String, Counter> read(Session session, Set<String> names) throws SQLException {
+        Map<String, Counter> rows = readAll(session);
+        Map<String, Counter> rowsInAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        rowsInAnyCase.putAll(rows);
+        Map<String, Counter> found = new HashMap<>();
+        names.forEach(name -> found.computeIfAbsent(name, key -> rows.getOrDefault(key, rowsInAnyCase.get(key))));
+        return found;
     }
 
     /** Leaf's row holds the first id that is still free; the others hold the last one taken. */
