@@ -115,7 +115,7 @@ final class InsertCall {
         Rendering rendering = read(mapped.getBoundSql(parameter));
         Target target = rendering.target();
         if (target == null
-                || !target.table().key().equals(draw.key())
+                || !target.table().sharesKeyWith(draw)
                 || check(rendering, key).computed()) {
             statement.habit().giveUp();
         } else if (target.table().accepts(draw)) {
@@ -161,7 +161,7 @@ final class InsertCall {
             Draw draw = table.fill(objects, tables.connection());
             Rendering rendering = read(mapped.getBoundSql(parameter));
             Target target = rendering.target();
-            if (target == null || !target.table().key().equals(draw.key())) {
+            if (target == null || !target.table().sharesKeyWith(draw)) {
                 throw new Refusal(
                         mapped,
                         "with its ids set it writes another table than " + table + ", whose key they came from",

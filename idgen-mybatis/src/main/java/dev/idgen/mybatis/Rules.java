@@ -53,7 +53,7 @@ record Rules(
             if (sides.length != 2) {
                 throw new IllegalArgumentException(pair);
             }
-            return new Mapping(Glob.of(sides[0].strip()), Keys.normalize(sides[1]));
+            return new Mapping(Glob.of(sides[0].strip()), Keys.check(sides[1]));
         }
     }
 
@@ -88,7 +88,7 @@ record Rules(
 
     Rules adding(Map<String, String> keysByTable) {
         Map<String, String> all = new HashMap<>(added);
-        keysByTable.forEach((table, key) -> all.put(Keys.ofTable(table), Keys.normalize(key)));
+        keysByTable.forEach((table, key) -> all.put(Keys.ofTable(table), Keys.check(key)));
         return new Rules(settings, listed, excluded, keys, allowUpserts, all);
     }
 

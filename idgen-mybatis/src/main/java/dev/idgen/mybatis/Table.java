@@ -100,10 +100,14 @@ final class Table {
         return draw;
     }
 
+    boolean sharesKeyWith(Draw draw) {
+        return key.equalsIgnoreCase(draw.key);
+    }
+
     /** Whether ids that were drawn for another table are also above this one's rows. */
     boolean accepts(Draw draw) {
         Adoption known = adoption.get();
-        return known != null && known.number <= draw.adoptionsBefore && key.equals(draw.key);
+        return known != null && known.number <= draw.adoptionsBefore && sharesKeyWith(draw);
     }
 
     @Override
