@@ -1,5 +1,6 @@
 package dev.idgen.hibernate;
 
+import dev.idgen.adapter.KeyColumn;
 import dev.idgen.internal.Setting;
 import jakarta.persistence.GenerationType;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.hibernate.MappingException;
 import org.hibernate.boot.model.naming.Identifier;
+import org.hibernate.boot.model.relational.SqlStringGenerationContext;
 import org.hibernate.id.PersistentIdentifierGenerator;
 import org.hibernate.mapping.Column;
 import org.hibernate.mapping.Component;
@@ -23,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param property the id, or the generated part of a composite id
  * @param key empty for the table's name
+ * @param format empty for plain numbers
+ * @param zone empty if not given
  * @param replaces the mapping's own strategy, if only the settings ask for idgen
  */
 record Declaration(
@@ -31,11 +35,21 @@ record Declaration(
         String key,
         long startAbove,
         boolean allowAssigned,
+        String format,
+        String zone,
         @Nullable GenerationType replaces) {
     static final long NO_START = -1;
     private static final Setting<Long> START_ABOVE = Setting.number("startAbove", NO_START, NO_START, Long.MAX_VALUE);
     private static final Setting<Boolean> ALLOW_ASSIGNED = Setting.flag("allowAssigned", false);
-    static final List<String> PARAMETERS = List.of("key", START_ABOVE.name(), ALLOW_ASSIGNED.name());
+    static final List<String> PARAMETERS = List.of("key", START_ABOVE.name(), ALLOW_ASSIGNED.name(), "format", "zone");
+
+    Declaration {
+        format = format.strip();
+        zone = zone.strip();
+        if (format.isEmpty() && !zone.isEmpty()) {
+            throw mistake(entity, "zone has no effect without a format.");
+        }
+    }
 
     static Declaration of(RootClass entity, SegmentId annotation, Predicate<Property> isAnnotated) {
         Property property =
@@ -46,6 +60,8 @@ record Declaration(
                 annotation.key(),
                 parse(entity, START_ABOVE, annotation.startAbove()),
                 annotation.allowAssigned(),
+                annotation.format(),
+                annotation.zone(),
                 null);
     }
 
@@ -56,11 +72,13 @@ record Declaration(
                 parameters.getProperty("key", ""),
                 parse(entity, START_ABOVE, parameters.getOrDefault(START_ABOVE.name(), NO_START)),
                 parse(entity, ALLOW_ASSIGNED, parameters.getOrDefault(ALLOW_ASSIGNED.name(), false)),
+                parameters.getProperty("format", ""),
+                parameters.getProperty("zone", ""),
                 null);
     }
 
     static Declaration replacing(RootClass entity, Property property, GenerationType strategy, long startAbove) {
-        return new Declaration(entity, property, "", startAbove, false, strategy);
+        return new Declaration(entity, property, "", startAbove, false, "", "", strategy);
     }
 
     static MappingException mistake(PersistentClass entity, String problemAndFix) {
@@ -74,6 +92,16 @@ record Declaration(
 
     Column column() {
         return property.getValue().getColumns().get(0);
+    }
+
+    /** The column in each table that holds the hierarchy's ids. */
+    List<KeyColumn> keyColumns(SqlStringGenerationContext sql) {
+        return entity.getIdentityTables().stream()
+                .map(table -> table.isSubselect()
+                        ? "(" + table.getSubselect() + ") ids"
+                        : sql.format(table.getQualifiedTableName()))
+                .map(table -> new KeyColumn(table, column().getQuotedName(sql.getDialect())))
+                .toList();
     }
 
     boolean isPrimitive() {

@@ -5,16 +5,14 @@ import dev.idgen.adapter.KeyColumn;
 import dev.idgen.internal.Keys;
 import java.math.BigInteger;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.hibernate.boot.model.relational.SqlStringGenerationContext;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
-import org.hibernate.mapping.Table;
 import org.jspecify.annotations.Nullable;
 
-/** The ids of one entity hierarchy in one factory. */
-final class EntityIds {
+/** Ids that are plain numbers. */
+final class EntityIds implements IdSource {
     private static final Pattern AS_GENERATED = Pattern.compile("[1-9][0-9]{0,18}");
 
     private final FactoryAllocator allocator;
@@ -42,12 +40,8 @@ final class EntityIds {
                     declaration.entity(), "startAbove is " + startAbove + ". It must be below " + type.largest() + ".");
         }
 
-        Set<Table> holders = declaration.entity().getIdentityTables();
-        String column = declaration.column().getQuotedName(sql.getDialect());
-        columns = holders.stream()
-                .map(table -> new KeyColumn(inSql(table, sql), column))
-                .toList();
-        tables = holders.stream()
+        columns = declaration.keyColumns(sql);
+        tables = declaration.entity().getIdentityTables().stream()
                 .filter(table -> !table.isSubselect())
                 .map(table -> new SegmentIds.Table(
                         table.getName(), declaration.column().getName(), key))
@@ -58,25 +52,24 @@ final class EntityIds {
         try {
             return declaration.key().isEmpty()
                     ? Keys.ofTable(declaration.entity().getTable().getQuotedName())
-                    : Keys.normalize(declaration.key());
+                    : Keys.check(declaration.key());
         } catch (IllegalArgumentException e) {
             throw Declaration.mistake(declaration.entity(), e.getMessage() + " Name another key in the mapping.");
         }
     }
 
-    private static String inSql(Table table, SqlStringGenerationContext sql) {
-        return table.isSubselect() ? "(" + table.getSubselect() + ") ids" : sql.format(table.getQualifiedTableName());
-    }
-
-    List<SegmentIds.Table> tables() {
+    @Override
+    public List<SegmentIds.Table> tables() {
         return tables;
     }
 
-    Object next(SharedSessionContractImplementor session) {
+    @Override
+    public Object next(SharedSessionContractImplementor session) {
         return type.box(sequence(session).next());
     }
 
-    Object keepOrNext(SharedSessionContractImplementor session, Object preset) {
+    @Override
+    public Object keepOrNext(SharedSessionContractImplementor session, Object preset) {
         if (zeroIsUnset && ((Number) preset).longValue() == 0) {
             return next(session);
         }

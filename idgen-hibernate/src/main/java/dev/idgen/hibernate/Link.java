@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Link {
     private @Nullable Declaration declaration;
-    // Unguarded: an EntityIds is published safely by its final fields, and missing it only costs a look-up.
-    private @Nullable EntityIds ids;
+    // Unguarded: an IdSource is published safely by its final fields, and missing it only costs a look-up.
+    private @Nullable IdSource ids;
 
     void declare(GeneratorCreationContext context, Function<RootClass, Declaration> reader) {
         PersistentClass entity = context.getPersistentClass();
@@ -40,7 +40,7 @@ final class Link {
     }
 
     Object generate(SharedSessionContractImplementor session, @Nullable Object preset) {
-        EntityIds known = ids;
+        IdSource known = ids;
         if (known == null) {
             known = SegmentIds.of(session.getFactory()).idsFor(Objects.requireNonNull(declaration));
             ids = known;

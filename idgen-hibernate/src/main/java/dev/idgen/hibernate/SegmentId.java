@@ -36,4 +36,15 @@ public @interface SegmentId {
      * one by its id, so {@code merge} inserts a deleted row again.
      */
     boolean allowAssigned() default false;
+
+    /**
+     * Makes a {@code String} id a business number, such as {@code INV-{yyyyMMdd}-{000000}}. It takes the place of
+     * {@link #key} and {@link #startAbove}.
+     *
+     * @see dev.idgen.IdFormat
+     */
+    String format() default "";
+
+    /** The time zone of the format's date, such as {@code Europe/Berlin}. A format with a date needs it. */
+    String zone() default "";
 }

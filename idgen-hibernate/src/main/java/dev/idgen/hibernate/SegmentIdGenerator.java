@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * {@link SegmentId} for mappings that name a generator class. Its parameters are that annotation's attributes: {@code
- * key}, {@code startAbove} and {@code allowAssigned}.
+ * key}, {@code startAbove}, {@code allowAssigned}, {@code format} and {@code zone}.
  *
  * <pre>{@code
  * @Id @GeneratedValue(generator = "ids")

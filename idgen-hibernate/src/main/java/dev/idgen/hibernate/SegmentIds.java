@@ -7,26 +7,33 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.hibernate.boot.model.relational.SqlStringGenerationContext;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 
 /** What idgen does for one factory. */
 public final class SegmentIds {
     private final FactoryAllocator allocator;
-    private final Map<Declaration, EntityIds> ids = new HashMap<>();
+    private final Map<Declaration, IdSource> ids = new HashMap<>();
 
     /**
      * A table whose ids come from idgen.
      *
      * @param name the physical name, without schema or quotes
      * @param column the column that gets the ids, without quotes
-     * @param key the counter's name
+     * @param key the counter's name, in the letter case that the mapping gave it
      */
     public record Table(String name, String column, String key) {}
 
     SegmentIds(SessionFactoryImplementor factory, List<Declaration> declarations) {
         allocator = FactoryAllocator.of(factory.getServiceRegistry(), !declarations.isEmpty());
-        declarations.forEach(declaration ->
-                ids.put(declaration, new EntityIds(declaration, factory.getSqlStringGenerationContext(), allocator)));
+        SqlStringGenerationContext sql = factory.getSqlStringGenerationContext();
+        for (Declaration declaration : declarations) {
+            ids.put(
+                    declaration,
+                    declaration.format().isEmpty()
+                            ? new EntityIds(declaration, sql, allocator)
+                            : new EntityNumbers(declaration, sql, allocator));
+        }
     }
 
     /**
@@ -39,7 +46,10 @@ public final class SegmentIds {
         return IdgenService.in(hibernate.getServiceRegistry()).idsOf(hibernate);
     }
 
-    /** The tables whose ids come from idgen, ordered by name. Does no I/O, and does not ask for the allocator. */
+    /**
+     * The tables whose ids come from idgen, ordered by name. Those with business numbers are left out, as they have no
+     * one key. Does no I/O, and does not ask for the allocator.
+     */
     public List<Table> tables() {
         return ids.values().stream()
                 .flatMap(entity -> entity.tables().stream())
@@ -53,7 +63,7 @@ public final class SegmentIds {
         return allocator.get();
     }
 
-    EntityIds idsFor(Declaration declaration) {
+    IdSource idsFor(Declaration declaration) {
         return Objects.requireNonNull(ids.get(declaration), "The generator belongs to another factory");
     }
 

@@ -7,6 +7,8 @@ import dev.idgen.IdAllocator;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.TestDatabase;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -44,6 +46,24 @@ class SettingsTest extends FactoryFixture {
 
         assertThat(database.queryLong("select max_id from counters where name = 'orders'"))
                 .isGreaterThanOrEqualTo(7000);
+    }
+
+    @Entity(name = "FromLeaf")
+    static class FromLeaf {
+        @Id
+        @SegmentId(key = "OrderId")
+        Long id;
+    }
+
+    @Test
+    void aKeyKeepsItsLetterCaseInAnotherGeneratorsTable() {
+        database.execute(
+                "create table leaf_alloc (biz_tag varchar(128) primary key, max_id bigint, step int,"
+                        + " description varchar(256), update_time timestamp)",
+                "insert into leaf_alloc (biz_tag, max_id, step) values ('OrderId', 500, 10)");
+        settings.put("idgen.jdbc.layout", "leaf");
+
+        assertThat(persist(factory(FromLeaf.class), new FromLeaf())).containsExactly(500L);
     }
 
     @Test

@@ -38,6 +38,25 @@ class TenancyTest extends FactoryFixture {
     }
 
     @Test
+    void eachTenantsBusinessNumbersAreRead() {
+        TestDatabase fresh = use(Engine.H2);
+        TestDatabase adopted = use(Engine.H2);
+        String tickets = "create table Ticket (id varchar(9) primary key)";
+        createTables(fresh, tickets);
+        createTables(adopted, tickets, "insert into Ticket values ('T-195')");
+        connectThrough(
+                "hibernate.multi_tenant_connection_provider", new Tenants(Map.of("fresh", fresh, "adopted", adopted)));
+        settings.put("idgen.datasource", fresh.unpooled());
+        SessionFactory factory = factory(BusinessNumberTest.Ticket.class);
+        BusinessNumberTest.Ticket second = new BusinessNumberTest.Ticket();
+
+        persistAs(factory, "fresh", new BusinessNumberTest.Ticket());
+        persistAs(factory, "adopted", second);
+
+        assertThat(second.id).isEqualTo("T-196");
+    }
+
+    @Test
     void aDatabasePerTenantNeedsTheCountersDatabaseNamed() {
         TestDatabase only = use(Engine.H2);
         createTables(only, ORDERS);

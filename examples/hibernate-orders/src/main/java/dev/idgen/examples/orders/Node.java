@@ -12,6 +12,7 @@ record Node(SessionFactory factory) implements AutoCloseable {
         return new Node(new Configuration()
                 .addAnnotatedClass(Order.class)
                 .addAnnotatedClass(IdentityOrder.class)
+                .addAnnotatedClass(Invoice.class)
                 .setProperty("hibernate.connection.url", "jdbc:h2:mem:demo")
                 .setProperty("hibernate.hbm2ddl.auto", "update")
                 .setProperty("hibernate.jdbc.batch_size", "50")

@@ -24,6 +24,13 @@ class ExamplesTest {
                 .containsPattern("\\d+ ms with idgen, \\d+ ms with IDENTITY");
     }
 
+    @Test
+    void anInvoiceGetsABusinessNumber() {
+        try (Node node = Node.start()) {
+            assertThat(node.insert(1, Invoice::new).get(0).number).matches("INV-\\d{8}-000001");
+        }
+    }
+
     private static String outputOf(Consumer<String[]> main) {
         PrintStream console = System.out;
         ByteArrayOutputStream output = new ByteArrayOutputStream();
