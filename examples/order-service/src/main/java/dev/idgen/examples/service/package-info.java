@@ -1,0 +1,4 @@
+@NullMarked
+package dev.idgen.examples.service;
+
+import org.jspecify.annotations.NullMarked;

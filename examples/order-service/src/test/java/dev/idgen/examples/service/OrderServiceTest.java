@@ -1,0 +1,102 @@
+package dev.idgen.examples.service;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.idgen.testing.Engine;
+import dev.idgen.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class OrderServiceTest {
+    private static final String SKIP = "{\"skipPast\": 9000}";
+
+    @Test
+    void startsOnH2AndShowsItsState() throws Exception {
+        try (Instance service = new Instance()) {
+            assertThat(List.of(service.order("jpa", "Ada"), service.order("mybatis", "Bob")))
+                    .containsExactly(1L, 2L);
+            assertThat(service.json("/orders/2").get("customer").asString()).isEqualTo("Bob");
+            assertThat(service.post("/orders/jpa?customer=", "").statusCode()).isEqualTo(400);
+
+            assertThat(service.json("/actuator/health")
+                            .at("/components/idgen/status")
+                            .asString())
+                    .isEqualTo("UP");
+            assertThat(service.json("/actuator/idgen").at("/keys/orders/issued").asLong())
+                    .isEqualTo(2);
+            assertThat(service.json("/actuator/idgen/Orders").get("issued").asLong())
+                    .isEqualTo(2);
+            assertThat(service.get("/actuator/idgen/unused").statusCode()).isEqualTo(404);
+            assertThat(service.post("/actuator/idgen/orders", SKIP).statusCode())
+                    .isEqualTo(405);
+            assertThat(service.order("jpa", "Cy")).isEqualTo(3);
+
+            await().untilAsserted(() ->
+                    assertThat(service.get("/actuator/prometheus").body()).contains(metricsInTheManual()));
+        }
+    }
+
+    private static List<String> metricsInTheManual() throws IOException {
+        return Pattern.compile("\\bidgen_(?!segment)\\w+")
+                .matcher(Files.readString(Path.of("../../docs/operations.md")))
+                .results()
+                .map(name -> name.group() + "{")
+                .toList();
+    }
+
+    @Test
+    void runsOnPostgreSqlAndSkipsOnceThatIsAllowed() throws Exception {
+        try (TestDatabase database = Engine.POSTGRESQL.newDatabase();
+                Instance service = Instance.on(
+                        database,
+                        "spring.profiles.active=postgresql",
+                        "management.endpoint.idgen.access=unrestricted")) {
+            assertThat(service.order("mybatis", "Ada")).isEqualTo(1);
+            assertThat(service.post("/actuator/idgen/odrers", SKIP).statusCode())
+                    .isEqualTo(400);
+            assertThat(service.post("/actuator/idgen/orders", SKIP).statusCode())
+                    .isEqualTo(200);
+            assertThat(service.order("jpa", "Bob")).isGreaterThan(9000);
+        }
+    }
+
+    @Test
+    void twoInstancesWithTinyPoolsServeFiftyClientsWithoutErrorOrDuplicate() throws Exception {
+        // A small step and runway, so that refills happen while callers hold both connections.
+        String[] settings = {
+            "spring.profiles.active=mysql",
+            "spring.datasource.hikari.maximum-pool-size=2",
+            "idgen.step=10",
+            "idgen.runway=100ms"
+        };
+        ExecutorService clients = Executors.newFixedThreadPool(50);
+        try (TestDatabase database = Engine.MARIADB.newDatabase();
+                Instance first = Instance.on(database, settings);
+                Instance second = Instance.on(database, settings)) {
+            List<Callable<Long>> orders = IntStream.range(0, 5000)
+                    .<Callable<Long>>mapToObj(n ->
+                            () -> (n % 2 == 0 ? first : second).order(n % 4 < 2 ? "jpa" : "mybatis", "c" + n))
+                    .toList();
+            Set<Long> ids = new TreeSet<>();
+            for (Future<Long> id : clients.invokeAll(orders)) {
+                ids.add(id.get());
+            }
+            assertThat(ids).hasSize(5000);
+            assertThat(database.queryLongs("select id from orders order by id")).isEqualTo(List.copyOf(ids));
+        } finally {
+            clients.shutdownNow();
+        }
+    }
+}

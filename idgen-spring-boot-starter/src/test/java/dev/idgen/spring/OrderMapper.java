@@ -1,0 +1,10 @@
+package dev.idgen.spring;
+
+import org.apache.ibatis.annotations.Insert;
+import org.apache.ibatis.annotations.Options;
+
+interface OrderMapper {
+    @Insert("insert into orders (customer) values (#{customer})")
+    @Options(useGeneratedKeys = true, keyProperty = "id")
+    void insert(Order order);
+}

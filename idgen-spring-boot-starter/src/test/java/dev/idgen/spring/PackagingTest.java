@@ -1,0 +1,61 @@
+package dev.idgen.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.springframework.aot.hint.predicate.RuntimeHintsPredicates.proxies;
+import static org.springframework.aot.hint.predicate.RuntimeHintsPredicates.reflection;
+import static org.springframework.aot.hint.predicate.RuntimeHintsPredicates.resource;
+
+import com.alibaba.druid.pool.DruidDataSource;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.idgen.hibernate.SegmentIdGenerator;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.ibatis.executor.Executor;
+import org.apache.ibatis.plugin.Plugin;
+import org.junit.jupiter.api.Test;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.boot.diagnostics.FailureAnalyzer;
+import org.springframework.core.io.support.SpringFactoriesLoader;
+
+class PackagingTest {
+    @Test
+    void theIdeMetadataDescribesEverySetting() throws IOException {
+        JsonNode metadata = new ObjectMapper()
+                .readTree(Path.of("target/classes/META-INF/spring-configuration-metadata.json")
+                        .toFile());
+        Map<String, JsonNode> byName = new HashMap<>();
+        metadata.get("properties")
+                .forEach(property -> byName.put(property.get("name").asText(), property));
+        assertThat(byName)
+                .containsKeys("idgen.keys", "idgen.mybatis.tables")
+                .allSatisfy((name, property) -> assertThat(
+                                property.get("description").asText())
+                        .as("the line for %s in descriptions.properties", name)
+                        .isNotBlank());
+        assertThat(byName.get("idgen.runway").get("defaultValue").asText()).isEqualTo("60s");
+        assertThat(byName.get("idgen.runway").get("type").asText()).isEqualTo("java.time.Duration");
+    }
+
+    @Test
+    void hintsCoverWhatIsReachedByName() {
+        RuntimeHints hints = new RuntimeHints();
+        new IdgenRuntimeHints().registerHints(hints, getClass().getClassLoader());
+        assertThat(hints)
+                .matches(resource().forResource("dev/idgen/jdbc/postgresql.sql"))
+                .matches(reflection().onMethod(DruidDataSource.class, "init").invoke())
+                .matches(reflection().onType(SegmentIdGenerator.class))
+                .matches(reflection().onField(Plugin.class, "target"))
+                .matches(proxies().forInterfaces(Executor.class));
+    }
+
+    @Test
+    void bootFindsTheFailureAnalyzer() {
+        List<FailureAnalyzer> analyzers = SpringFactoriesLoader.forDefaultResourceLocation()
+                .load(FailureAnalyzer.class, (type, name, needsArguments) -> {});
+        assertThat(analyzers).hasAtLeastOneElementOfType(IdgenFailureAnalyzer.class);
+    }
+}

@@ -1,0 +1,148 @@
+package dev.idgen.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.env.YamlPropertySourceLoader;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.PropertySource;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.core.io.ByteArrayResource;
+import org.springframework.mock.env.MockEnvironment;
+
+class PropertiesTest extends ApplicationFixture {
+    private final MockEnvironment environment = new MockEnvironment();
+
+    private Map<String, String> read() {
+        return IdgenProperties.of(environment).under("");
+    }
+
+    private void addYaml(String yaml) throws IOException {
+        new YamlPropertySourceLoader()
+                .load("yaml", new ByteArrayResource(yaml.getBytes(StandardCharsets.UTF_8)))
+                .forEach(environment.getPropertySources()::addLast);
+    }
+
+    private void addVariables(Map<String, Object> variables) {
+        environment.getPropertySources().addFirst(new SystemEnvironmentPropertySource("systemEnvironment", variables));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "idgen.firstTimeout, idgen.first-timeout, 2s",
+        "idgen.first_timeout, idgen.first-timeout, PT2S",
+        "idgen.jdbc.createTable, idgen.jdbc.create-table, off",
+        "idgen.dataSource.userName, idgen.datasource.username, ada",
+        "idgen.keys.Order_Items.maxValue, idgen.keys.order_items.max-value, 9",
+        "idgen.keys[shop.orders].start-above, idgen.keys.shop.orders.start-above, 9",
+        "idgen.keys.订单.step, idgen.keys.订单.step, 9",
+        "idgen.hibernate.excludeEntities, idgen.hibernate.exclude-entities, Order"
+    })
+    void readsRelaxedNames(String written, String meant, String value) {
+        environment.setProperty(written, value);
+        assertThat(read()).isEqualTo(Map.of(meant, value));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "IDGEN_FIRSTTIMEOUT, idgen.first-timeout, 2s",
+        "IDGEN_FIRST_TIMEOUT, idgen.first-timeout, 2s",
+        "IDGEN_KEYS_ORDER_ITEMS_STEP, idgen.keys.order_items.step, 9",
+        "IDGEN_KEYS_ORDERS_MAX_VALUE, idgen.keys.orders.max-value, 9",
+        "IDGEN_MYBATIS_EXCLUDETABLES_0_, idgen.mybatis.exclude-tables, log",
+        "IDGEN_MYBATISPLUS_ASSIGNID, idgen.mybatis-plus.assign-id, true"
+    })
+    void readsEnvironmentVariables(String written, String meant, String value) {
+        addVariables(Map.of(written, value));
+        assertThat(read()).isEqualTo(Map.of(meant, value));
+    }
+
+    @Test
+    void readsYamlListsAndMaps() throws IOException {
+        addYaml("""
+                idgen:
+                  jdbc:
+                  keys:
+                    order_items: {step: 10}
+                    orderitems: {step: 20}
+                  mybatis:
+                    tables: [orders, "log_*"]
+                    table-keys:
+                      orders_*: orders
+                      "[bill_?]": invoice
+                """);
+        assertThat(read())
+                .isEqualTo(Map.of(
+                        "idgen.keys.order_items.step", "10",
+                        "idgen.keys.orderitems.step", "20",
+                        "idgen.mybatis.tables", "orders,log_*",
+                        "idgen.mybatis.table-keys", "orders_*=orders,bill_?=invoice"));
+    }
+
+    @Test
+    void theFirstSourceWinsWithItsWholeListAndPlaceholdersAreResolved() throws IOException {
+        addVariables(Map.of("IDGEN_STEP", "7", "IDGEN_MYBATIS_TABLES_0", "a", "IDGEN_DB_SECRET", " p w "));
+        addYaml("idgen: {step: nonsense, mybatis.tables: [b, c], datasource.password: '${IDGEN_DB_SECRET}'}");
+        assertThat(read())
+                .isEqualTo(
+                        Map.of("idgen.step", "7", "idgen.mybatis.tables", "a", "idgen.datasource.password", " p w "));
+    }
+
+    @Test
+    void readsASourceThatCannotListItsNames() {
+        environment.getPropertySources().addFirst(new PropertySource<>("vault") {
+            @Override
+            public Object getProperty(String name) {
+                return name.equals("idgen.datasource.password") ? "secret" : null;
+            }
+        });
+        environment
+                .getPropertySources()
+                .addLast(new MapPropertySource("file", Map.of("idgen.datasource.password", "old")));
+        assertThat(read()).isEqualTo(Map.of("idgen.datasource.password", "secret"));
+    }
+
+    @Test
+    void ignoresTheVariablesOfAKubernetesServiceButNotAMisspeltSetting() {
+        addVariables(Map.of("IDGEN_SERVICE_HOST", "host", "IDGEN_REDIS_PORT", "tcp://host:6379"));
+        assertThat(read()).isEmpty();
+        addVariables(Map.of("IDGEN_DATASOURCE_ULR", "jdbc:h2:mem:"));
+        assertThatThrownBy(this::read).hasMessageContaining("IDGEN_DATASOURCE_ULR is no setting");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            idgen.stpe=5                       | Unknown setting "idgen.stpe"
+            idgen.step=0                       | idgen.step is "0"
+            idgen.timeout=5000                 | a time with its unit
+            idgen.enabled=flase                | idgen.enabled is "flase"
+            idgen.keys.orders.stpe=5           | idgen.keys.orders.stpe
+            idgen.keys.orders.step=-1          | idgen.keys.orders.step is "-1"
+            idgen.jdbc.table=a;b               | idgen.jdbc.table is "a;b"
+            idgen.mybatis.tabels=a             | Unknown setting "idgen.mybatis.tabels"
+            idgen.mybatis.table-keys=orders    | idgen.mybatis.table-keys is "orders"
+            idgen.datasource.username=ada      | idgen.datasource.url is missing
+            """)
+    void aMistakeStopsStartUp(String property, String message) {
+        application()
+                .withPropertyValues(property)
+                .run(context -> assertThat(report(context)).contains(message));
+    }
+
+    @Test
+    void settingsReachTheAllocatorAndTheStore() {
+        application()
+                .withPropertyValues("idgen.step=50", "idgen.keys.orders.startAbove=700", "idgen.jdbc.table=ids")
+                .run(context -> {
+                    assertThat(next(context)).isEqualTo(701);
+                    assertThat(database.queryLong("select max_id from ids where name = 'orders'"))
+                            .isBetween(750L, 800L);
+                });
+    }
+}

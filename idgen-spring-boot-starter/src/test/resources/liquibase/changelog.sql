@@ -1,0 +1,4 @@
+--liquibase formatted sql
+--changeset idgen:1
+create table orders (id bigint primary key, customer varchar(50));
+insert into orders (id, customer) values (195, 'seed');

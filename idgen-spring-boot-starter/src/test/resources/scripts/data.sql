@@ -1,0 +1,1 @@
+insert into orders (id, customer) values (195, 'seed');

@@ -1,0 +1,1 @@
+create table orders (id bigint primary key, customer varchar(50));
