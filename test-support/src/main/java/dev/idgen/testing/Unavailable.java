@@ -11,7 +11,7 @@ import org.opentest4j.TestAbortedException;
 /** What happens to a test whose database this machine lacks. */
 final class Unavailable {
     private static final Set<Engine> REQUIRED_IN_CI = Set.of(Engine.MARIADB, Engine.POSTGRESQL);
-    private static final Set<Engine> ANNOUNCED = ConcurrentHashMap.newKeySet();
+    private static final Set<String> ANNOUNCED = ConcurrentHashMap.newKeySet();
 
     // Surefire sends System.err to a file, but passes the process's own standard error on to the console.
     private static final PrintStream CONSOLE =
@@ -20,11 +20,15 @@ final class Unavailable {
     private Unavailable() {}
 
     static RuntimeException because(Engine engine, String remedy) {
-        if (Boolean.parseBoolean(System.getenv("CI")) && REQUIRED_IN_CI.contains(engine)) {
-            return new IllegalStateException("With CI=true the tests on " + engine + " must run: " + remedy + ".");
+        return because(engine.name(), REQUIRED_IN_CI.contains(engine), remedy);
+    }
+
+    static RuntimeException because(String server, boolean requiredInCi, String remedy) {
+        if (Boolean.parseBoolean(System.getenv("CI")) && requiredInCi) {
+            return new IllegalStateException("With CI=true the tests on " + server + " must run: " + remedy + ".");
         }
-        String line = "Skipping the tests on " + engine + ": " + remedy + ".";
-        if (ANNOUNCED.add(engine)) {
+        String line = "Skipping the tests on " + server + ": " + remedy + ".";
+        if (ANNOUNCED.add(server)) {
             CONSOLE.println(line);
         }
         return new TestAbortedException(line);
