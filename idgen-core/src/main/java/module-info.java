@@ -1,4 +1,4 @@
-/** The allocator, the store interface and the JDBC store. */
+/** The allocator, the store interface, the JDBC store and stripes. */
 module dev.idgen {
     requires transitive java.sql;
     requires org.slf4j;
@@ -7,6 +7,7 @@ module dev.idgen {
 
     exports dev.idgen;
     exports dev.idgen.jdbc;
+    exports dev.idgen.stripe;
     exports dev.idgen.adapter to
             dev.idgen.hibernate,
             dev.idgen.mybatis,

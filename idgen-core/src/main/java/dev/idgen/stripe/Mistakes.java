@@ -1,0 +1,106 @@
+package dev.idgen.stripe;
+
+import dev.idgen.SegmentStore;
+import dev.idgen.StoreSetupException;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What can be wrong with a list of stores. A store is named with its index, since several may have one name. */
+final class Mistakes {
+    private final List<SegmentStore> stores;
+
+    Mistakes(List<SegmentStore> stores) {
+        this.stores = stores;
+    }
+
+    /** Throws if two of the records, which are in the order of the list, cannot both be right. */
+    void requireAgreement(List<@Nullable StripeRecord> records) {
+        for (int i = 0; i < records.size(); i++) {
+            for (int j = 0; j < i; j++) {
+                StripeRecord first = records.get(j);
+                StripeRecord second = records.get(i);
+                if (first != null && second != null) {
+                    if (first.label().equals(second.label())) {
+                        throw samePlace(j, i);
+                    }
+                    if (first.isInASet() && second.isInASet() && !first.isOfSet(second.roster())) {
+                        throw twoSets(j, i);
+                    }
+                }
+            }
+        }
+    }
+
+    StoreSetupException samePlace(int first, int second) {
+        return refusal(
+                "The stores " + name(first) + " and " + name(second) + " claim the same place in a set: they are"
+                        + " one store listed twice, or one is a copy of the other.",
+                "List each stripe once, and never use a copy beside its original.");
+    }
+
+    StoreSetupException twoSets(int first, int second) {
+        return refusal(
+                "The stores " + name(first) + " and " + name(second) + " belong to different sets of stripes.",
+                "List the stripes of one set only. A store that is to join it must be empty.");
+    }
+
+    StoreSetupException otherSet(int index) {
+        return refusal(
+                "The store " + name(index) + " belongs to a different set of stripes than this process uses.",
+                "Point it at the right store, or take it out of the list.");
+    }
+
+    StoreSetupException notAStripe(int index) {
+        return refusal(
+                "The store " + name(index) + " is not a stripe of the set: it is new, or was emptied, or was restored"
+                        + " from before a scale-out.",
+                "Add a new store with a scale-out. Restore a stripe from a later backup, or take it out of the list.");
+    }
+
+    StoreSetupException restored(int index, int knows, int has) {
+        return refusal(
+                "The store " + name(index) + " was restored from before a scale-out: it knows of " + knows
+                        + " stripes, and the set has " + has + ".",
+                "Restore it from a later backup, or take it out of the list.");
+    }
+
+    StoreSetupException missing(int place, int size) {
+        return refusal(
+                "A scale-out needs all " + size + " stripes of the set, and the one with residue " + place
+                        + " is not in the list, or was emptied.",
+                "List every stripe, also those that an unfinished scale-out or first start was adding.");
+    }
+
+    StoreSetupException unfinished(int size) {
+        return refusal(
+                "A change of the set to " + size + " stripes is unfinished, and the list has " + stores.size() + ".",
+                "Finish it first, by a scale-out with just those stripes.");
+    }
+
+    StoreSetupException ownCounters(int index) {
+        return refusal(
+                "The store " + name(index) + " has handed out ids of its own, apart from the other stores.",
+                "A store that is to join a set must be empty.");
+    }
+
+    StoreSetupException needsScaleOut(int index) {
+        return refusal(
+                "The store " + name(index) + " has been used on its own, and is not a stripe yet.",
+                "Run a scale-out with this list, so that the new stores continue above its ids.");
+    }
+
+    /** Of one failure for each stripe, one that may pass if there is any, since one stripe would be enough. */
+    static RuntimeException mostHopeful(List<? extends RuntimeException> failures) {
+        return Collections.min(failures, Comparator.comparing(failure -> failure instanceof StoreSetupException));
+    }
+
+    String name(int index) {
+        return "[" + index + "] " + stores.get(index);
+    }
+
+    private static StoreSetupException refusal(String problem, String remedy) {
+        return new StoreSetupException(problem, remedy, null);
+    }
+}

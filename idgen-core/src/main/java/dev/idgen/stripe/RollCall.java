@@ -1,0 +1,99 @@
+package dev.idgen.stripe;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.idgen.IdGenException;
+import dev.idgen.SegmentStore;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
+
+/**
+ * Reads all stores' records at once, since only the others can show that a stripe is out of date. Each reading has a
+ * thread that ends with it, and a store has at most one reading under way.
+ */
+final class RollCall {
+    /** How long the slower stores get after the first answer: briefly if two stripes have answered, else longer. */
+    private static final Duration GRACE = Duration.ofMillis(250);
+
+    private static final Duration GRACE_ALONE = Duration.ofSeconds(2);
+    private static final Duration LONGEST = Duration.ofSeconds(30);
+
+    private final List<SegmentStore> stores;
+    private final Membership membership;
+    private final List<CompletableFuture<Void>> readings = new ArrayList<>();
+
+    RollCall(List<SegmentStore> stores, Membership membership) {
+        this.stores = stores;
+        this.membership = membership;
+        stores.forEach(store -> readings.add(CompletableFuture.completedFuture(null)));
+    }
+
+    /** Tells the membership what the stores say. Returns the indexes of those that answered in time, or else throws. */
+    List<Integer> take() {
+        List<CompletableFuture<Void>> round = start();
+        CompletableFuture<Void> all = CompletableFuture.allOf(round.toArray(CompletableFuture<?>[]::new));
+        CompletableFuture<Void> one = new CompletableFuture<>();
+        CompletableFuture<Void> two = new CompletableFuture<>();
+        for (CompletableFuture<Void> reading : round) {
+            var unused = reading.thenRun(() -> {
+                if (!one.complete(null) && membership.members() > 1) {
+                    two.complete(null);
+                }
+            });
+        }
+        await(CompletableFuture.anyOf(all, one), LONGEST);
+        await(CompletableFuture.anyOf(all, two), GRACE_ALONE.minus(GRACE));
+        await(all, GRACE);
+        List<Integer> present = IntStream.range(0, round.size())
+                .filter(index -> round.get(index).isDone() && !round.get(index).isCompletedExceptionally())
+                .boxed()
+                .toList();
+        if (present.isEmpty()) {
+            throw failureOf(round);
+        }
+        return present;
+    }
+
+    private synchronized List<CompletableFuture<Void>> start() {
+        for (int i = 0; i < stores.size(); i++) {
+            int index = i;
+            if (readings.get(index).isDone()) {
+                readings.set(
+                        index,
+                        CompletableFuture.runAsync(
+                                () -> membership.see(index, StripeRecord.readFrom(stores.get(index))), task -> {
+                                    Thread thread = new Thread(null, task, "idgen-roll-call-" + index, 0, false);
+                                    thread.setDaemon(true);
+                                    thread.start();
+                                }));
+            }
+        }
+        return List.copyOf(readings);
+    }
+
+    private static RuntimeException failureOf(List<CompletableFuture<Void>> round) {
+        return Mistakes.mostHopeful(round.stream()
+                .map(reading -> reading.handle((none, e) -> e == null ? null : e.getCause())
+                                        .getNow(null)
+                                instanceof RuntimeException failure
+                        ? failure
+                        : new IdGenException("No stripe has answered."))
+                .toList());
+    }
+
+    private static void await(CompletableFuture<?> event, Duration limit) {
+        try {
+            event.get(limit.toNanos(), NANOSECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            // The readings themselves say what became of them.
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IdGenException("Interrupted while waiting for the stripes.", e);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package dev.idgen.stripe;
+
+import dev.idgen.Counter;
+import dev.idgen.SegmentStore;
+import dev.idgen.StoreSetupException;
+import dev.idgen.internal.Keys;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Several independent stores, of which any one is enough. With N stripes, each hands out one residue of id mod N.
+ *
+ * <pre>{@code
+ * IdAllocator ids = IdAllocator.create(StripedSegmentStore.of(List.of(storeA, storeB, storeC)));
+ * }</pre>
+ *
+ * <p>Empty stores become a set at their first use, which needs all of them. From then on each store knows its set and
+ * its residue, so the order of the list does not matter, and it may leave stripes out. A store that is in use already
+ * becomes a stripe, and a set grows, only by {@link #scaleOut()}.
+ */
+public final class StripedSegmentStore implements SegmentStore {
+    private final List<SegmentStore> stores;
+    private final List<Stripe> stripes;
+    private final RollCall rollCall;
+    private final ScaleOut scaleOut;
+
+    private StripedSegmentStore(List<SegmentStore> stores) {
+        Membership membership = new Membership(stores);
+        this.stores = stores;
+        this.rollCall = new RollCall(stores, membership);
+        this.scaleOut = new ScaleOut(stores);
+        this.stripes = IntStream.range(0, stores.size())
+                .mapToObj(index -> new Stripe(index, stores.get(index), membership, rollCall, scaleOut))
+                .toList();
+    }
+
+    /**
+     * Does no I/O. Closing the result closes the stores.
+     *
+     * @param stores from 1 to 16, none of them striped itself
+     */
+    public static StripedSegmentStore of(List<? extends SegmentStore> stores) {
+        if (stores.isEmpty() || stores.size() > StripeRecord.MOST_STRIPES) {
+            throw new IllegalArgumentException("A set has 1 to " + StripeRecord.MOST_STRIPES
+                    + " stripes, but the list has " + stores.size() + ".");
+        }
+        for (SegmentStore store : stores) {
+            if (store.isForeign()) {
+                throw new IllegalArgumentException("A stripe needs idgen's own table layout, which " + store
+                        + " lacks: it could not record its place in the set.");
+            }
+            if (!store.stripes().equals(List.of(store))) {
+                throw new IllegalArgumentException("A stripe cannot be striped itself. List the parts of " + store);
+            }
+        }
+        return new StripedSegmentStore(List.copyOf(stores));
+    }
+
+    /**
+     * Adds the listed stores that are not stripes yet to the set, or to the one store that is in use. Nodes keep
+     * issuing meanwhile, also those with the old list. Every stripe must be listed and must answer.
+     *
+     * <p>After a failure, call it again with the same stores: until then new keys wait, and so may one key that was
+     * being moved. No failure causes a duplicate. On a finished set it does nothing.
+     *
+     * @return what was done
+     * @throws StoreSetupException if the stores cannot become one set
+     */
+    public ScaleOutPlan scaleOut() {
+        return scaleOut.run();
+    }
+
+    /** The dry run of {@link #scaleOut()}, which writes nothing. */
+    public ScaleOutPlan planScaleOut() {
+        return scaleOut.plan();
+    }
+
+    @Override
+    public List<SegmentStore> stripes() {
+        return List.copyOf(stripes);
+    }
+
+    /**
+     * Throws if the stores that answer contradict each other, or if none of them can be used. Creates nothing. To learn
+     * of a single stripe's trouble, check each of {@link #stripes()}.
+     */
+    @Override
+    public void check() {
+        List<RuntimeException> failures = new ArrayList<>();
+        for (int index : rollCall.take()) {
+            try {
+                stripes.get(index).checkAfterRollCall();
+                return;
+            } catch (RuntimeException e) {
+                failures.add(e);
+            }
+        }
+        throw Mistakes.mostHopeful(failures);
+    }
+
+    /** Always throws: a counter is changed on one of {@link #stripes()}. */
+    @Override
+    public @Nullable Counter getAndUpdate(String name, Change change) {
+        throw new StoreSetupException(
+                "A striped store has no counters of its own.",
+                "Change them on its stripes(); a store that wraps it must pass that method on.",
+                null);
+    }
+
+    /** Each key's highest counter. Needs every listed stripe, and leaves out idgen's own records. */
+    @Override
+    public Map<String, Counter> read(Set<String> names) {
+        return highest(stripe -> stripe.read(names));
+    }
+
+    /** Each key's highest counter. Needs every listed stripe, and leaves out idgen's own records. */
+    @Override
+    public Map<String, Counter> readAll() {
+        return highest(Stripe::readAll);
+    }
+
+    private Map<String, Counter> highest(Function<Stripe, Map<String, Counter>> reading) {
+        Map<String, Counter> highest = new HashMap<>();
+        for (Stripe stripe : stripes) {
+            reading.apply(stripe).forEach((key, row) -> highest.merge(key, row, (a, b) -> a.top() >= b.top() ? a : b));
+        }
+        highest.keySet().removeIf(Keys::isOwn);
+        return highest;
+    }
+
+    @Override
+    public void disconnect() {
+        stores.forEach(SegmentStore::disconnect);
+    }
+
+    @Override
+    public void close() {
+        stores.forEach(SegmentStore::close);
+    }
+
+    @Override
+    public String toString() {
+        return "stripes " + stores;
+    }
+}
