@@ -9,4 +9,38 @@
   </parent>
 
   <artifactId>idgen-redis</artifactId>
+  <description>The Redis store, on Lettuce.</description>
+
+  <properties>
+    <lettuce.version>7.9.0.RELEASE</lettuce.version>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.idgen</groupId>
+      <artifactId>idgen-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <version>${lettuce.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.idgen</groupId>
+      <artifactId>idgen-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.idgen</groupId>
+      <artifactId>idgen-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

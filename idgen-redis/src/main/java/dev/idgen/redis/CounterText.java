@@ -1,0 +1,37 @@
+package dev.idgen.redis;
+
+import dev.idgen.Counter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A counter as the value of a hash field: {@code maxId floor step stride residue description}, with single spaces. This
+ * is stored data. Redis only compares such texts, so Lua's doubles never see a number.
+ */
+final class CounterText {
+    /** Stands for no counter. */
+    static final String ABSENT = "";
+
+    private CounterText() {}
+
+    static String of(@Nullable Counter counter) {
+        return counter == null
+                ? ABSENT
+                : counter.maxId() + " " + counter.floor() + " " + counter.step() + " " + counter.stride() + " "
+                        + counter.residue() + (counter.description().isEmpty() ? "" : " " + counter.description());
+    }
+
+    /** Throws an {@link IllegalArgumentException} for any other text. */
+    static Counter parse(String text) {
+        String[] parts = text.split(" ", 6);
+        if (parts.length < 5) {
+            throw new IllegalArgumentException("Fewer than five numbers");
+        }
+        return new Counter(
+                Long.parseLong(parts[0]),
+                Long.parseLong(parts[1]),
+                Long.parseLong(parts[2]),
+                Integer.parseInt(parts[3]),
+                Integer.parseInt(parts[4]),
+                parts.length == 6 ? parts[5] : "");
+    }
+}

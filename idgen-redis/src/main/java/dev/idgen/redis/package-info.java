@@ -1,0 +1,5 @@
+/** Keeps the counters in Redis. */
+@NullMarked
+package dev.idgen.redis;
+
+import org.jspecify.annotations.NullMarked;
