@@ -1,0 +1,4 @@
+@NullMarked
+package dev.idgen.examples.stripes;
+
+import org.jspecify.annotations.NullMarked;
