@@ -87,7 +87,9 @@ class CommandTest {
         firstId(table("a"), "orders");
         firstId(table("b"), "orders");
 
-        run(0, "move", list(url + " table=b", url + " table=a"), list(url), "1000000");
+        String living = list(url + " table=b", url + " table=a");
+        assertThat(run(1, "move", living, list(url))).contains("give a margin");
+        run(0, "move", living, list(url), "1000000");
 
         assertThat(firstId(table("idgen_segment"), "orders")).isEqualTo(1_003_001);
     }
