@@ -12,11 +12,13 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** The store, the allocator and their life. */
 @Configuration(proxyBeanMethods = false)
 @Conditional(Enabled.class)
+@Import(BusinessNumbers.class)
 final class AllocatorConfiguration {
     private static final String STORE = "idgenConfiguredStore";
     private static final String ALLOCATOR = "idgenConfiguredAllocator";

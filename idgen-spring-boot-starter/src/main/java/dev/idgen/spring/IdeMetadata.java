@@ -16,8 +16,10 @@ import org.springframework.boot.json.JsonWriter;
 
 /** Run by the build, and left out of the jar: writes the metadata for IDEs from the settings' own definitions. */
 final class IdeMetadata {
+    private static final String MAP_OF_MAPS =
+            "java.util.Map<java.lang.String,java.util.Map<java.lang.String,java.lang.String>>";
     private static final Map<String, String> COLLECTIONS =
-            Map.of("idgen.keys", "java.util.Map<java.lang.String,java.util.Map<java.lang.String,java.lang.String>>");
+            Map.of("idgen.keys", MAP_OF_MAPS, "idgen.numbers", MAP_OF_MAPS);
 
     private IdeMetadata() {}
 

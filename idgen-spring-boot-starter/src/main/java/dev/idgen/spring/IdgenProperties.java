@@ -14,7 +14,7 @@ final class IdgenProperties {
 
     private IdgenProperties(Map<String, String> values) {
         this.values = values;
-        this.settings = Settings.parse(values, StarterSettings.ALL, name -> false);
+        this.settings = Settings.parse(values, StarterSettings.ALL, RelaxedName::isPatterned);
     }
 
     static IdgenProperties of(ConfigurableEnvironment environment) {

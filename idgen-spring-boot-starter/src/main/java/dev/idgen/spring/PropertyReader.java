@@ -31,11 +31,11 @@ final class PropertyReader {
 
     /** A YAML heading with nothing under it. */
     private static final Pattern SECTION =
-            Pattern.compile("(?i)idgen\\.(keys(\\.[^.]+)?|jdbc|datasource|mybatis|hibernate)");
+            Pattern.compile("(?i)idgen\\.(keys(\\.[^.]+)?|numbers|jdbc|datasource|mybatis|hibernate)");
 
     /** Other variables may be the application's placeholders, or what Kubernetes sets for a service named idgen. */
     private static final Pattern SURELY_A_SETTING =
-            Pattern.compile("(?i)idgen_(keys|jdbc|datasource|hibernate|mybatis)_.+");
+            Pattern.compile("(?i)idgen_(keys|numbers|jdbc|datasource|hibernate|mybatis)_.+");
 
     private PropertyReader() {}
 

@@ -19,6 +19,9 @@ record RelaxedName(String name, @Nullable String itemPrefix) {
     private static final String PREFIX = "idgen.";
     private static final Pattern KEY_OPTION = Pattern.compile(
             "(?i)idgen\\.keys(?:\\.?\\[(.+)]|\\.(.+?))\\.(step|runway|timeout|max[-_.]?value|start[-_.]?above)");
+    private static final Pattern NUMBER_OPTION =
+            Pattern.compile("(?i)idgen\\.numbers\\.([a-z][\\w.-]*)\\.(format|zone|step)");
+    private static final Pattern WORD_BREAK = Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|[_.]");
     private static final Pattern ITEM = Pattern.compile("([^.]+\\.[^.]+\\.[^.\\[]+)(?:\\.?\\[(.+)]|\\.(.+))");
     private static final Pattern LIST_ITEM_VARIABLE = Pattern.compile("(.+)\\.(\\d+)");
     private static final Pattern NOT_ALPHANUMERIC = Pattern.compile("[^a-z0-9]");
@@ -29,6 +32,7 @@ record RelaxedName(String name, @Nullable String itemPrefix) {
         return known(name)
                 .map(setting -> whole(setting.name()))
                 .or(() -> keyOption(name, "."))
+                .or(() -> numberOption(name))
                 .or(() -> item(ITEM.matcher(name)));
     }
 
@@ -39,7 +43,13 @@ record RelaxedName(String name, @Nullable String itemPrefix) {
         return known(name)
                 .map(setting -> whole(setting.name()))
                 .or(() -> keyOption(name, "_"))
+                .or(() -> numberOption(name))
                 .or(() -> item.matches() ? item(item.group(1), item.group(2)) : Optional.empty());
+    }
+
+    /** Whether it is one of the starter's names that have a part of the user's choosing. */
+    static boolean isPatterned(String name) {
+        return numberOption(name).isPresent();
     }
 
     static RelaxedName whole(String name) {
@@ -63,6 +73,13 @@ record RelaxedName(String name, @Nullable String itemPrefix) {
                 .filter(option -> isSame(option, parts.group(3)))
                 .findFirst()
                 .map(option -> whole(PREFIX + "keys." + key + "." + option));
+    }
+
+    private static Optional<RelaxedName> numberOption(String name) {
+        return Optional.of(NUMBER_OPTION.matcher(name))
+                .filter(Matcher::matches)
+                .map(parts -> WORD_BREAK.matcher(parts.group(1)).replaceAll("-") + "." + parts.group(2))
+                .map(rest -> whole(StarterSettings.NUMBERS + rest.toLowerCase(Locale.ROOT)));
     }
 
     private static Optional<RelaxedName> item(Matcher parts) {

@@ -52,6 +52,7 @@ class PropertiesTest extends ApplicationFixture {
     @ParameterizedTest
     @CsvSource({
         "IDGEN_FIRSTTIMEOUT, idgen.first-timeout, 2s",
+        "IDGEN_NUMBERS_INVOICE_NUMBERS_ZONE, idgen.numbers.invoice-numbers.zone, UTC",
         "IDGEN_FIRST_TIMEOUT, idgen.first-timeout, 2s",
         "IDGEN_KEYS_ORDER_ITEMS_STEP, idgen.keys.order_items.step, 9",
         "IDGEN_KEYS_ORDERS_MAX_VALUE, idgen.keys.orders.max-value, 9",

@@ -62,6 +62,7 @@ class OrderServiceTest {
                 Instance service = Instance.on(
                         database,
                         "spring.profiles.active=postgresql",
+                        "spring.jpa.defer-datasource-initialization=true",
                         "management.endpoint.idgen.access=unrestricted")) {
             assertThat(service.order("mybatis", "Ada")).isEqualTo(1);
             assertThat(service.post("/actuator/idgen/odrers", SKIP).statusCode())

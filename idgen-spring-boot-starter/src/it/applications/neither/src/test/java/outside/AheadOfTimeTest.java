@@ -2,6 +2,7 @@ package outside;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.idgen.FormattedSequence;
 import dev.idgen.IdAllocator;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.junit.jupiter.api.Test;
@@ -24,6 +25,7 @@ class AheadOfTimeTest {
             MeterRegistry meters = context.getBean(MeterRegistry.class);
             assertThat(meters.get("idgen.store.reservations").functionCounter().count())
                     .isEqualTo(1);
+            assertThat(context.getBean(FormattedSequence.class).next()).isEqualTo("CUST-0001");
         }
         assertThat(ClassUtils.isPresent("org.hibernate.Session", null)).isFalse();
         assertThat(ClassUtils.isPresent("org.apache.ibatis.session.SqlSession", null))
