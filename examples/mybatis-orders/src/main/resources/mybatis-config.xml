@@ -4,6 +4,8 @@
   <plugins>
     <plugin interceptor="dev.idgen.mybatis.SegmentIdInterceptor">
       <property name="idgen.step" value="100"/>
+      <property name="idgen.mybatis.formats.invoices.format" value="INV-{yyyyMMdd}-{000000}"/>
+      <property name="idgen.mybatis.formats.invoices.zone" value="Europe/Berlin"/>
     </plugin>
   </plugins>
   <environments default="demo">

@@ -9,11 +9,13 @@ import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.mapping.ParameterMapping;
 import org.apache.ibatis.type.JdbcType;
 import org.apache.ibatis.type.LongTypeHandler;
+import org.apache.ibatis.type.StringTypeHandler;
 import org.apache.ibatis.type.TypeHandler;
 
 /** Binds ids to the parameter markers that {@link KeySlots#completedSql()} adds. */
 final class AddedKeys {
-    private static final TypeHandler<Long> HANDLER = new LongTypeHandler();
+    private static final TypeHandler<Long> NUMBER = new LongTypeHandler();
+    private static final TypeHandler<String> TEXT = new StringTypeHandler();
 
     private AddedKeys() {}
 
@@ -37,8 +39,9 @@ final class AddedKeys {
                 }
                 String name = variable(row);
                 variables.put(name, ids.drawn(row));
-                all.add(new ParameterMapping.Builder(statement.getConfiguration(), name, HANDLER)
-                        .jdbcType(JdbcType.BIGINT)
+                boolean text = ids.drawn(row) instanceof String;
+                all.add(new ParameterMapping.Builder(statement.getConfiguration(), name, text ? TEXT : NUMBER)
+                        .jdbcType(text ? JdbcType.VARCHAR : JdbcType.BIGINT)
                         .build());
             }
         }

@@ -2,10 +2,13 @@ package dev.idgen.mybatis;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.IdGenException;
+import dev.idgen.adapter.CounterUrl;
 import dev.idgen.adapter.Settings;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import java.util.IdentityHashMap;
 import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.apache.ibatis.datasource.pooled.PooledDataSource;
@@ -14,38 +17,47 @@ import org.apache.ibatis.mapping.Environment;
 import org.apache.ibatis.session.Configuration;
 import org.jspecify.annotations.Nullable;
 
-/** The application's allocator, or else one of our own for each environment's database. */
+/** The application's allocator, or else one of our own for the named database or for each environment's. */
 final class Allocators {
     private final @Nullable Supplier<IdAllocator> given;
-    private final IdentityHashMap<DataSource, IdAllocator> own = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, IdAllocator> own = new IdentityHashMap<>();
     private boolean closed;
 
     Allocators(@Nullable Supplier<IdAllocator> given) {
         this.given = given;
     }
 
-    void check(Settings settings) {
-        if (given != null && !settings.allocatorNames().isEmpty()) {
-            throw new IllegalArgumentException("SegmentIdInterceptor was given an allocator, so "
-                    + settings.allocatorNames() + " would do nothing. Set them on IdAllocator.builder instead.");
+    void check(Rules rules) {
+        Set<String> idle = new TreeSet<>(rules.settings().allocatorNames());
+        if (rules.counters() != null) {
+            idle.add(CounterUrl.URL);
+        }
+        if (given != null && !idle.isEmpty()) {
+            throw new IllegalArgumentException("SegmentIdInterceptor was given an allocator, so " + idle
+                    + " would do nothing. Set them where that allocator is built.");
         }
     }
 
-    IdAllocator of(Configuration configuration, Settings settings) {
-        return given == null ? own(configuration.getEnvironment(), settings) : given.get();
+    IdAllocator of(Configuration configuration, Rules rules) {
+        return given == null ? own(configuration.getEnvironment(), rules.counters(), rules.settings()) : given.get();
     }
 
     // Creating an allocator does no I/O, so the monitor is held briefly.
-    private synchronized IdAllocator own(@Nullable Environment environment, Settings settings) {
+    private synchronized IdAllocator own(
+            @Nullable Environment environment, @Nullable CounterUrl counters, Settings settings) {
         if (closed) {
             throw new IdGenException("The SegmentIdInterceptor is closed.");
         }
-        if (environment == null) {
-            throw new IdGenException("This MyBatis configuration has no environment whose database could hold the"
-                    + " counters. Create the plugin with new SegmentIdInterceptor(allocator).");
+        if (counters != null) {
+            return own.computeIfAbsent(counters, same -> settings.allocator(settings.store(counters.store())));
         }
-        return own.computeIfAbsent(
-                environment.getDataSource(), source -> settings.allocator(settings.store(storeOn(source))));
+        if (environment == null) {
+            throw new IdGenException(
+                    "This MyBatis configuration has no environment whose database could hold the" + " counters. Set "
+                            + CounterUrl.URL + ", or create the plugin with new SegmentIdInterceptor(allocator).");
+        }
+        DataSource source = environment.getDataSource();
+        return own.computeIfAbsent(source, same -> settings.allocator(settings.store(storeOn(source))));
     }
 
     private static JdbcSegmentStore.Builder storeOn(DataSource source) {

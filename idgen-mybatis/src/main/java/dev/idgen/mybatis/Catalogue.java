@@ -51,6 +51,16 @@ final class Catalogue {
             select typdefault from pg_attribute join pg_type t on t.oid = atttypid
             where attrelid = to_regclass(format('%I.%I', ?::text, ?::text)) and attname = ?""";
 
+    // A privilege that comes through a role is not listed here, which errs on the safe side.
+    private static final String MYSQL_TRIGGER_PRIVILEGE = """
+            select 1 from (
+              select grantee, privilege_type from information_schema.user_privileges
+              union all select grantee, privilege_type from information_schema.schema_privileges
+                where ? like table_schema
+              union all select grantee, privilege_type from information_schema.table_privileges
+                where table_schema = ? and table_name = ?) granted
+            where privilege_type = 'TRIGGER' and replace(grantee, '''', '') = current_user()""";
+
     private final Connection connection;
     private final DatabaseMetaData metadata;
     private final Dialect dialect;
@@ -70,10 +80,32 @@ final class Catalogue {
         for (Location location : candidates(name)) {
             List<Column> columns = columns(location);
             if (!columns.isEmpty()) {
-                return new TableShape(columns, primaryKey(location), interference(location));
+                String interference = interference(location);
+                String doubt = interference == null && hidesTriggers(location)
+                        ? "MySQL hides any trigger from a user without the TRIGGER privilege"
+                        : doubt(interference);
+                return new TableShape(columns, primaryKey(location), interference, doubt);
             }
         }
         return null;
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    /** The reason to doubt that a table keeps a given id, except on SQLite, whose triggers cannot change a new row. */
+    @Nullable
+    String doubt(@Nullable String reason) throws SQLException {
+        return metadata.getDatabaseProductName().equals("SQLite") ? null : reason;
+    }
+
+    /** MySQL's driver calls MariaDB "MySQL" too, so the version tells them apart. */
+    private boolean hidesTriggers(Location table) throws SQLException {
+        return dialect == Dialect.MYSQL
+                && !metadata.getDatabaseProductVersion().contains("MariaDB")
+                && firstRow(MYSQL_TRIGGER_PRIVILEGE, table.schema, table.schema, table.table)
+                        .isEmpty();
     }
 
     /** Fails unless a table that the catalogue does not show can be read all the same. */

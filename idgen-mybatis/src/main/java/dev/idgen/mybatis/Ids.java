@@ -1,7 +1,10 @@
 package dev.idgen.mybatis;
 
+import dev.idgen.IdFormat;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.LongStream;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.reflection.property.PropertyTokenizer;
@@ -33,7 +36,9 @@ final class Ids {
         @Nullable
         Object value;
 
-        long drawn;
+        @Nullable
+        Object drawn;
+
         boolean needsId;
 
         Entry(
@@ -123,9 +128,19 @@ final class Ids {
         return idType(entries[index]);
     }
 
-    /** The fresh id of an object, or 0 if it keeps its own. */
-    long drawn(int index) {
+    /** The fresh id of an object, a {@code Long} or a business number; null if it keeps its own. */
+    @Nullable
+    Object drawn(int index) {
         return entries[index].drawn;
+    }
+
+    /** The first and the last fresh id, as the objects hold them. */
+    List<Object> outermost() {
+        List<Object> fresh = Arrays.stream(entries)
+                .filter(entry -> entry.needsId)
+                .map(entry -> Objects.requireNonNull(entry.value))
+                .toList();
+        return fresh.size() <= 2 ? fresh : List.of(fresh.get(0), fresh.get(fresh.size() - 1));
     }
 
     /** Gives an object a fresh id although it may have one. */
@@ -161,16 +176,45 @@ final class Ids {
         int next = 0;
         for (Entry entry : entries) {
             if (entry.needsId) {
-                Object value = idType(entry).conversion().apply(ids[next]);
-                try {
-                    entry.properties.set(property, value);
-                } catch (UnsupportedOperationException e) {
-                    throw immutable(entry);
-                }
-                entry.value = value;
-                entry.drawn = ids[next++];
+                long id = ids[next++];
+                set(entry, idType(entry).conversion().apply(id), id);
             }
         }
+    }
+
+    /** Refuses the call unless every object that needs an id can hold a business number. */
+    void requireText(IdFormat format) {
+        for (Entry entry : entries) {
+            if (entry.needsId && !entry.access.writable) {
+                throw immutable(entry);
+            }
+            if (entry.needsId && !entry.access.type.isAssignableFrom(String.class)) {
+                throw new Refusal(
+                        statement,
+                        key + " is a " + entry.access.type.getName() + ", which cannot hold the format " + format,
+                        "Make it a String, or remove the table's format");
+            }
+        }
+    }
+
+    void fill(String[] numbers) {
+        int next = 0;
+        for (Entry entry : entries) {
+            if (entry.needsId) {
+                String number = numbers[next++];
+                set(entry, number, number);
+            }
+        }
+    }
+
+    private void set(Entry entry, Object value, Object drawn) {
+        try {
+            entry.properties.set(property, value);
+        } catch (UnsupportedOperationException e) {
+            throw immutable(entry);
+        }
+        entry.value = value;
+        entry.drawn = drawn;
     }
 
     /** Sets ids that serve only to render SQL that is never executed. */
@@ -190,7 +234,7 @@ final class Ids {
 
     void restore() {
         for (Entry entry : entries) {
-            if (entry.drawn == 0) {
+            if (entry.drawn == null) {
                 continue;
             }
             if (entry.missingFromMap && entry.owner instanceof Map<?, ?> map) {
@@ -199,7 +243,7 @@ final class Ids {
                 entry.properties.set(property, entry.original);
             }
             entry.value = entry.original;
-            entry.drawn = 0;
+            entry.drawn = null;
         }
     }
 

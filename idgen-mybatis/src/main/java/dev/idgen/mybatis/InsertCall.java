@@ -1,13 +1,14 @@
 package dev.idgen.mybatis;
 
 import dev.idgen.IdSequence;
+import dev.idgen.mybatis.IdSource.Draw;
 import dev.idgen.mybatis.Insert.Conflict;
 import dev.idgen.mybatis.Rendering.Target;
 import dev.idgen.mybatis.SessionStatement.DatabaseKeys;
-import dev.idgen.mybatis.Table.Draw;
 import java.sql.SQLException;
 import java.util.List;
 import org.apache.ibatis.executor.BaseExecutor;
+import org.apache.ibatis.executor.BatchExecutor;
 import org.apache.ibatis.executor.CachingExecutor;
 import org.apache.ibatis.executor.keygen.Jdbc3KeyGenerator;
 import org.apache.ibatis.mapping.BoundSql;
@@ -42,7 +43,9 @@ final class InsertCall {
 
     Object execute() throws ReflectiveOperationException, SQLException {
         boolean succeeded = false;
+        AssignedNumbers assigned = new AssignedNumbers(mapped, tables);
         try {
+            assigned.fill(parameter);
             KeyProperty key = statement.key();
             Object result = key == null ? executeWithoutKey() : executeWithKey(key);
             succeeded = true;
@@ -50,6 +53,9 @@ final class InsertCall {
         } finally {
             if (!succeeded && ids != null) {
                 ids.restore();
+            }
+            if (!succeeded) {
+                assigned.restore();
             }
         }
     }
@@ -178,21 +184,45 @@ final class InsertCall {
 
     private Object take(Rendering rendering, KeyProperty key) throws SQLException {
         Target target = rendering.requireTarget();
+        Table table = target.table();
+        ReadBack readBack = table.readBack();
+        readBack.refuseIfFailed(mapped);
         BoundSql sql = complete(rendering, key);
-        StatementCopy copy = statement.copy(databaseKeys(target, ids(key)));
-        if (isLastPlugin()) {
-            Ids objects = ids(key);
-            if (isStatic()
-                    && !MyBatisPlus.renamesTables(mapped.getConfiguration())
-                    && Shortcut.fits(rendering, key, objects)) {
-                IdSequence sequence = target.table().sequence(tables.connection(), objects.largest());
-                shortcut = new Shortcut(mapped, key, sql, objects, sequence, copy);
+        Ids objects = ids(key);
+        DatabaseKeys keys = databaseKeys(target, objects);
+        if (readBack.isDue()
+                && objects.needed() > 0
+                && target.slots().conflict() == Conflict.FAIL
+                && !tables.database().awaits(readBack)) {
+            if (readBack.needsGap()) {
+                table.source().skip(tables.connection());
             }
+            Object result = send(statement.checkedCopy(keys, readBack.expecting(objects.outermost())), sql, table, key);
+            if (result.equals(BatchExecutor.BATCH_UPDATE_RETURN_VALUE)) {
+                tables.database().markBatched(readBack);
+            }
+            return result;
+        }
+        StatementCopy copy = statement.copy(keys);
+        if (isLastPlugin()
+                && isStatic()
+                && !readBack.isDue()
+                && table.source() instanceof PlainIds source
+                && !MyBatisPlus.renamesTables(mapped.getConfiguration())
+                && Shortcut.fits(rendering, key, objects)) {
+            IdSequence sequence = source.sequence(tables.connection(), objects.largest());
+            shortcut = new Shortcut(mapped, key, sql, objects, sequence, copy);
+        }
+        return send(copy, sql, table, key);
+    }
+
+    private Object send(StatementCopy copy, BoundSql sql, Table table, KeyProperty key) throws SQLException {
+        if (isLastPlugin()) {
             return copy.execute(invocation, same -> sql);
         }
         return copy.execute(invocation, changed -> {
             Rendering again = read(mapped.getBoundSql(changed));
-            if (again.target() == null || again.target().table() != target.table()) {
+            if (again.target() == null || !again.target().table().equals(table)) {
                 throw new Refusal(mapped, "another plugin changed its table", "Register SegmentIdInterceptor first");
             }
             return complete(again, key);

@@ -72,6 +72,8 @@ final class ListedTables {
                 "it " + conduct + ", but the ids of " + table + " come from idgen (" + Rules.TABLES.name()
                         + ") and the two would collide",
                 "Give it a keyProperty and no selectKey and leave "
-                        + table.column().name() + " out, or bind an id from the key \"" + table.key() + "\"");
+                        + table.column().name() + " out, or bind an id from "
+                        + (table.source() instanceof PlainIds ? "the key" : "the format") + " \""
+                        + table.source().key() + "\"");
     }
 }

@@ -1,5 +1,6 @@
 package dev.idgen.mybatis;
 
+import com.baomidou.mybatisplus.annotation.IdType;
 import com.baomidou.mybatisplus.core.MybatisConfiguration;
 import com.baomidou.mybatisplus.core.metadata.TableInfo;
 import com.baomidou.mybatisplus.core.metadata.TableInfoHelper;
@@ -8,8 +9,12 @@ import com.baomidou.mybatisplus.extension.plugins.inner.DynamicTableNameInnerInt
 import com.baomidou.mybatisplus.extension.plugins.inner.InnerInterceptor;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.mapping.SqlCommandType;
@@ -27,14 +32,44 @@ final class MyBatisPlus {
 
     /** Whether it will fill the parameter's unset ids, which it does once the SQL is rendered. */
     static boolean assignsIds(MappedStatement statement, @Nullable Object parameter) {
-        if (!CORE
-                || !(statement.getConfiguration() instanceof MybatisConfiguration)
-                || statement.getSqlCommandType() != SqlCommandType.INSERT) {
+        if (!handles(statement)) {
             return false;
         }
         return parameter instanceof Map<?, ?> arguments
                 ? arguments.values().stream().anyMatch(MyBatisPlus::hasAssignedId)
                 : hasAssignedId(parameter);
+    }
+
+    private static boolean handles(MappedStatement statement) {
+        return CORE
+                && statement.getConfiguration() instanceof MybatisConfiguration
+                && statement.getSqlCommandType() == SqlCommandType.INSERT;
+    }
+
+    /** An entity's table and id. */
+    record Mapping(String table, KeyProperty key) {}
+
+    /** The parameter's entities with {@code ASSIGN_ID}, in their order. */
+    static Map<Mapping, List<Object>> entitiesWithAssignId(MappedStatement statement, @Nullable Object parameter) {
+        if (parameter == null || !handles(statement)) {
+            return Map.of();
+        }
+        Map<Mapping, List<Object>> entities = new LinkedHashMap<>();
+        // MyBatis passes each argument under several names.
+        Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (Object argument : parameter instanceof Map<?, ?> map ? map.values() : List.of(parameter)) {
+            Collection<?> elements = KeyOwners.elements(argument);
+            for (Object entity : elements == null ? Collections.singleton(argument) : elements) {
+                TableInfo info = entity == null ? null : TableInfoHelper.getTableInfo(entity.getClass());
+                if (info != null && info.havePK() && info.getIdType() == IdType.ASSIGN_ID && seen.add(entity)) {
+                    String column = new SqlName.Part(info.getKeyColumn()).unquoted();
+                    KeyProperty key = new KeyProperty(0, List.of(), info.getKeyProperty(), column);
+                    entities.computeIfAbsent(new Mapping(info.getTableName(), key), same -> new ArrayList<>())
+                            .add(entity);
+                }
+            }
+        }
+        return entities;
     }
 
     private static boolean hasAssignedId(@Nullable Object argument) {

@@ -8,6 +8,7 @@ import java.util.List;
 import org.apache.ibatis.executor.Executor;
 import org.apache.ibatis.executor.ExecutorException;
 import org.apache.ibatis.executor.keygen.Jdbc3KeyGenerator;
+import org.apache.ibatis.executor.keygen.KeyGenerator;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.reflection.MetaObject;
 import org.apache.ibatis.type.JdbcType;
@@ -20,12 +21,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class OtherKeys extends Jdbc3KeyGenerator {
     private final KeyProperty id;
+    private final KeyGenerator next;
     // After a batch MyBatis calls once per parameter, and all the calls read on in one result.
     private @Nullable Statement reading;
     private @Nullable ResultSet keys;
     private boolean onRow;
 
-    OtherKeys(KeyProperty id) {
+    OtherKeys(KeyProperty id, KeyGenerator next) {
+        this.next = next;
         this.id = id;
     }
 
@@ -47,6 +50,7 @@ final class OtherKeys extends Jdbc3KeyGenerator {
             keys = null;
             throw new ExecutorException("Cannot read the generated keys of " + statement.getId(), e);
         }
+        next.processAfter(executor, statement, jdbc, parameter);
     }
 
     private void copy(ResultSet row, MappedStatement statement, Object parameter) throws SQLException {

@@ -108,7 +108,7 @@ final class RowCheck {
     private void verifyRows() {
         for (int row = 0; row < slots.size(); row++) {
             boolean own = slots.get(row).kind() == Kind.ABSENT
-                    ? ids.drawn(row) != 0
+                    ? ids.drawn(row) != null
                     : IdType.same(ids.value(row), keyOf(row));
             if (!own) {
                 throw mismatch(row, "its object has the id " + ids.value(row));

@@ -1,5 +1,7 @@
 package dev.idgen.mybatis;
 
+import dev.idgen.IdFormat;
+import dev.idgen.adapter.CounterUrl;
 import dev.idgen.adapter.Settings;
 import dev.idgen.internal.Keys;
 import dev.idgen.internal.Setting;
@@ -9,19 +11,24 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code idgen.mybatis.*} settings. Tables are named as keys are: unquoted, without schema, in lower case.
  *
  * @param added further listed tables, with their keys
+ * @param addedFormats further tables with business numbers
  */
 record Rules(
         Settings settings,
+        @Nullable CounterUrl counters,
         List<Glob> listed,
         List<Glob> excluded,
         List<Mapping> keys,
         boolean allowUpserts,
-        Map<String, String> added) {
+        Formats formats,
+        Map<String, String> added,
+        Formats addedFormats) {
     private static final String NAMES =
             "table names with commas between them, where * stands for any text and ? for one character";
     static final Setting<List<Glob>> TABLES = list("idgen.mybatis.tables", NAMES, Glob::of);
@@ -40,6 +47,10 @@ record Rules(
             }
             return new Glob(Pattern.compile(
                     Pattern.quote(Keys.ofTable(name)).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q")));
+        }
+
+        static Glob exactly(String name) {
+            return new Glob(Pattern.compile(Keys.ofTable(name), Pattern.LITERAL));
         }
 
         boolean matches(String table) {
@@ -65,15 +76,20 @@ record Rules(
                         + ".");
             }
         }
-        Settings settings =
-                Settings.parse(properties, List.of(TABLES, EXCLUDE_TABLES, TABLE_KEYS, ALLOW_UPSERTS), name -> false);
+        Settings settings = Settings.parse(
+                properties,
+                List.of(TABLES, EXCLUDE_TABLES, TABLE_KEYS, ALLOW_UPSERTS),
+                name -> name.startsWith(Formats.PREFIX) || CounterUrl.SETTINGS.contains(name));
         return new Rules(
                 settings,
+                CounterUrl.from(properties).orElse(null),
                 settings.get(TABLES),
                 settings.get(EXCLUDE_TABLES),
                 settings.get(TABLE_KEYS),
                 settings.get(ALLOW_UPSERTS),
-                Map.of());
+                Formats.parse(properties),
+                Map.of(),
+                new Formats(List.of()));
     }
 
     private static <T> Setting<List<T>> list(String name, String expected, Function<String, T> parser) {
@@ -89,15 +105,30 @@ record Rules(
     Rules adding(Map<String, String> keysByTable) {
         Map<String, String> all = new HashMap<>(added);
         keysByTable.forEach((table, key) -> all.put(Keys.ofTable(table), Keys.check(key)));
-        return new Rules(settings, listed, excluded, keys, allowUpserts, all);
+        return new Rules(settings, counters, listed, excluded, keys, allowUpserts, formats, all, addedFormats);
+    }
+
+    Rules adding(Formats more) {
+        return new Rules(
+                settings, counters, listed, excluded, keys, allowUpserts, formats, added, more.before(addedFormats));
+    }
+
+    boolean formatsAny() {
+        return !formats.isEmpty() || !addedFormats.isEmpty();
+    }
+
+    @Nullable
+    IdFormat formatOf(String table) {
+        IdFormat fromCode = addedFormats.find(table);
+        return fromCode == null ? formats.find(table) : fromCode;
     }
 
     boolean listsAny() {
-        return !listed.isEmpty() || !added.isEmpty();
+        return !listed.isEmpty() || !added.isEmpty() || formatsAny();
     }
 
     boolean lists(String table) {
-        return (added.containsKey(table) || matches(listed, table)) && !excludes(table);
+        return (added.containsKey(table) || matches(listed, table) || formatOf(table) != null) && !excludes(table);
     }
 
     boolean excludes(String table) {

@@ -1,6 +1,7 @@
 package dev.idgen.mybatis;
 
 import dev.idgen.IdAllocator;
+import dev.idgen.IdFormat;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Objects;
@@ -8,6 +9,7 @@ import java.util.Properties;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.ibatis.executor.Executor;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.plugin.Interceptor;
@@ -33,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
     private final Allocators allocators;
     private final Habits habits = new Habits();
-    private final Queue<Supplier<Map<String, String>>> pendingTables = new ConcurrentLinkedQueue<>();
+    private final Queue<Supplier<UnaryOperator<Rules>>> pendingTables = new ConcurrentLinkedQueue<>();
     private volatile Tables tables;
     private volatile @Nullable ThreadLocal<SessionTables> generatorContext;
 
@@ -73,8 +75,9 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
     @Override
     public synchronized void setProperties(Properties properties) {
         Rules rules = Rules.parse(properties);
-        allocators.check(rules.settings());
-        tables = new Tables(rules.adding(tables.rules().added()), allocators);
+        allocators.check(rules);
+        Rules before = tables.rules();
+        tables = new Tables(rules.adding(before.added()).adding(before.addedFormats()), allocators);
     }
 
     /**
@@ -85,7 +88,24 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
      *     not asked before the next insert, and no more once it has answered.
      */
     public void addTables(Supplier<Map<String, String>> keysByTable) {
-        pendingTables.add(Objects.requireNonNull(keysByTable, "keysByTable"));
+        Objects.requireNonNull(keysByTable, "keysByTable");
+        pendingTables.add(() -> {
+            Map<String, String> keys = keysByTable.get();
+            return rules -> rules.adding(keys);
+        });
+    }
+
+    /**
+     * As {@link #addTables}, for tables whose ids are business numbers.
+     *
+     * @param formatsByTable gives each table's name and its format, which overrides {@code idgen.mybatis.formats}
+     */
+    public void addFormats(Supplier<Map<String, IdFormat>> formatsByTable) {
+        Objects.requireNonNull(formatsByTable, "formatsByTable");
+        pendingTables.add(() -> {
+            Formats formats = Formats.of(formatsByTable.get());
+            return rules -> rules.adding(formats);
+        });
     }
 
     @Override
@@ -108,10 +128,10 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
         // A supplier runs under no lock, since it may start a framework. It leaves the queue only when its tables
         // count.
         for (var pending = pendingTables.peek(); pending != null; pending = pendingTables.peek()) {
-            Map<String, String> keysByTable = pending.get();
+            UnaryOperator<Rules> addition = pending.get();
             synchronized (this) {
                 if (pendingTables.contains(pending)) {
-                    tables = new Tables(tables.rules().adding(keysByTable), allocators);
+                    tables = new Tables(addition.apply(tables.rules()), allocators);
                     pendingTables.remove(pending);
                 }
             }

@@ -40,8 +40,13 @@ public final class SegmentIdentifierGenerator implements IdentifierGenerator {
         if (info == null || table == null) {
             return DefaultIdentifierGenerator.getInstance().nextId(entity);
         }
+        if (!(table.source() instanceof PlainIds ids)) {
+            throw new IdGenException(
+                    "The ids of " + table + " have the format " + table.source().key()
+                            + ", so they are no numbers. Pass the entity to the mapper itself, or in a list.");
+        }
         IdType type = IdType.of(info.getKeyType());
-        return table.sequence(tables.connection(), type == null ? Long.MAX_VALUE : type.largest())
+        return ids.sequence(tables.connection(), type == null ? Long.MAX_VALUE : type.largest())
                 .next();
     }
 }

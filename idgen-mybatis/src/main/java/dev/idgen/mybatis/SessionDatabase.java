@@ -3,7 +3,9 @@ package dev.idgen.mybatis;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,7 @@ final class SessionDatabase {
     private final Dialect dialect;
     private final @Nullable String url;
     private final Set<Tables.Reference> missing = new HashSet<>();
+    private final Map<ReadBack, Integer> batched = new HashMap<>();
     private @Nullable Tenant tenant;
 
     SessionDatabase(Connection connection) throws SQLException {
@@ -47,6 +50,15 @@ final class SessionDatabase {
             }
         }
         return tenant;
+    }
+
+    /** Whether this transaction has put enough checked inserts into a batch. They run before the rest of it. */
+    boolean awaits(ReadBack readBack) {
+        return batched.getOrDefault(readBack, 0) >= ReadBack.INSERTS;
+    }
+
+    void markBatched(ReadBack readBack) {
+        batched.merge(readBack, 1, Integer::sum);
     }
 
     boolean isMissing(Tables.Reference table) {

@@ -68,13 +68,19 @@ final class SessionStatement {
     }
 
     StatementCopy copy(DatabaseKeys keys) {
-        return copies.computeIfAbsent(keys, same -> new StatementCopy(mapped, generator(keys)));
+        return copies.computeIfAbsent(
+                keys, same -> new StatementCopy(mapped, generator(keys, NoKeyGenerator.INSTANCE)));
     }
 
-    private KeyGenerator generator(DatabaseKeys keys) {
+    /** A copy for one call, which ends with {@code check}. */
+    StatementCopy checkedCopy(DatabaseKeys keys, KeyGenerator check) {
+        return new StatementCopy(mapped, generator(keys, check));
+    }
+
+    private KeyGenerator generator(DatabaseKeys keys, KeyGenerator last) {
         if (keys == DatabaseKeys.ALL || key == null) {
             return mapped.getKeyGenerator();
         }
-        return keys == DatabaseKeys.OTHERS ? new OtherKeys(key) : NoKeyGenerator.INSTANCE;
+        return keys == DatabaseKeys.OTHERS ? new OtherKeys(key, last) : last;
     }
 }

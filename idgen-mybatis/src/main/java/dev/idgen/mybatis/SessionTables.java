@@ -29,6 +29,10 @@ final class SessionTables {
         return tables.rules();
     }
 
+    SessionDatabase database() {
+        return database;
+    }
+
     Connection connection() {
         return database.connection();
     }
@@ -57,7 +61,6 @@ final class SessionTables {
     @Nullable
     Table find(SqlName physical, @Nullable String property, @Nullable String column) {
         try {
-
             Reference reference = new Reference(configuration, tenant(), physical, property, column);
             Table table = tables.find(reference, database);
             missing = table == null && database.isMissing(reference) ? reference : null;

@@ -10,11 +10,13 @@ import org.jspecify.annotations.Nullable;
  * What the database's catalogue says about a table.
  *
  * @param interference what besides a column's definition may give rows their keys, such as a trigger
+ * @param doubt why the table might replace an id that it is given
  */
 record TableShape(
         List<Column> columns,
         List<String> primaryKey,
-        @Nullable String interference) {
+        @Nullable String interference,
+        @Nullable String doubt) {
     private static final Pattern CONSTANT =
             Pattern.compile("(?i)[\\s(']*+(null|[+-]?[\\d.]*+)[\\s)']*+(::[\\w ]++[\\s)]*+)*+");
 

@@ -1,5 +1,8 @@
 package dev.idgen.mybatis;
 
+import dev.idgen.IdAllocator;
+import dev.idgen.IdFormat;
+import dev.idgen.adapter.KeyColumn;
 import dev.idgen.mybatis.TableShape.Column;
 import java.sql.SQLException;
 import java.util.Map;
@@ -7,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.apache.ibatis.session.Configuration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -48,7 +52,10 @@ final class Tables {
     Table find(Reference table, SessionDatabase database) throws SQLException {
         Optional<Table> decision = decisions.get(table);
         if (decision != null) {
-            return decision.orElse(null);
+            Table known = decision.orElse(null);
+            return known != null && known.readBack().failed() && !known.listed()
+                    ? leave(table, "something that the catalogue does not show, such as a trigger, sets its keys")
+                    : known;
         }
         String name = table.name.folded();
         if (rules.excludes(name)) {
@@ -68,7 +75,12 @@ final class Tables {
         String column = table.column == null ? table.property : table.column;
         if (rules.lists(name) && column != null) {
             catalogue.requireColumn(table.name, column);
-            return take(table, new IdColumn(column, column, -1, false), true);
+            return take(
+                    table,
+                    new IdColumn(column, column, -1, false),
+                    true,
+                    catalogue.dialect(),
+                    catalogue.doubt("the catalogue does not show it"));
         }
         // It may yet be created, so this is not decided for good.
         database.markMissing(table);
@@ -100,21 +112,24 @@ final class Tables {
         boolean inferred = table.column == null && !column.isNamedLike(table.property);
         IdColumn id = new IdColumn(
                 column.name(), catalogue.quote(column.name()), shape.columns().indexOf(column), inferred);
-        return take(table, id, generation != null);
+        return take(table, id, generation != null, catalogue.dialect(), shape.doubt());
     }
 
-    private @Nullable Table take(Reference table, IdColumn column, boolean selfGenerating) {
+    private @Nullable Table take(
+            Reference table, IdColumn column, boolean selfGenerating, Dialect dialect, @Nullable String doubt) {
         String name = table.name.folded();
         String key = rules.keyOf(name);
-        report(table, "idgen fills " + name + "." + column.name() + " from the key \"" + key + "\".");
+        IdFormat format = rules.formatOf(name);
+        KeyColumn target = new KeyColumn(table.name.toString(), column.quotedName());
+        Supplier<IdAllocator> allocator = () -> allocators.of(table.configuration, rules);
+        IdSource source = format == null
+                ? new PlainIds(target, key, () -> allocator.get().sequence(key), adoptions)
+                : new BusinessNumbers(target, format, allocator, adoptions);
+        String origin = format == null ? "the key \"" + key + "\"" : "the format " + format;
+        String caution = doubt == null ? "" : ", and reads its first rows back: " + doubt;
+        report(table, "idgen fills " + name + "." + column.name() + " from " + origin + caution + ".");
         Table taken = new Table(
-                table.name,
-                column,
-                key,
-                rules.lists(name),
-                selfGenerating,
-                () -> allocators.of(table.configuration, rules.settings()).sequence(key),
-                adoptions);
+                table.name, column, rules.lists(name), selfGenerating, source, new ReadBack(target, dialect, doubt));
         return decisions.computeIfAbsent(table, same -> Optional.of(taken)).orElse(null);
     }
 

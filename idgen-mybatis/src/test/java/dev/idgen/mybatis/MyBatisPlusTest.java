@@ -58,6 +58,20 @@ class MyBatisPlusTest {
         void custom(Assigned order);
     }
 
+    @TableName("orders")
+    public static class Invoice {
+        @TableId(type = IdType.ASSIGN_ID)
+        public String id;
+
+        public String customer = "invoice";
+    }
+
+    interface InvoiceMapper extends BaseMapper<Invoice> {
+        @Insert("<script>insert into orders (id, customer) values <foreach collection='list' item='o' separator=','>"
+                + "(#{o.id}, #{o.customer})</foreach></script>")
+        void all(List<Invoice> invoices);
+    }
+
     interface AutoMapper extends BaseMapper<Auto> {}
 
     @Parameter
@@ -120,6 +134,28 @@ class MyBatisPlusTest {
 
         assertThat(custom.id).isGreaterThan(SMALLEST_SNOWFLAKE);
         assertThat(shop.rows("orders")).containsExactly(custom.id + ":assigned", plain.id + ":assigned");
+    }
+
+    @Test
+    void aFormatServesAssignedIdsWithOrWithoutTheGenerator() {
+        shop.createTable("orders", "id varchar(30) primary key");
+        shop.set("idgen.mybatis.formats.orders.format", "INV-{000}");
+        List<Invoice> invoices = List.of(new Invoice(), new Invoice(), new Invoice(), new Invoice());
+        invoices.get(1).id = "";
+        shop.with(InvoiceMapper.class, mapper -> mapper.insert(invoices.get(0)));
+        generateWith(new SegmentIdentifierGenerator(shop.plugin));
+        shop.with(InvoiceMapper.class, mapper -> mapper.insert(invoices.get(1)));
+        shop.with(InvoiceMapper.class, mapper -> mapper.all(invoices.subList(2, 4)));
+
+        assertThat(invoices)
+                .extracting(invoice -> invoice.id)
+                .containsExactly("INV-001", "INV-002", "INV-003", "INV-004");
+        assertThat(shop.rows("orders"))
+                .isEqualTo(invoices.stream()
+                        .map(invoice -> invoice.id + ":invoice")
+                        .toList());
+        assertThatThrownBy(() -> shop.with(AssignedMapper.class, mapper -> mapper.insert(new Assigned())))
+                .hasMessageContaining("Make it a String");
     }
 
     @Test

@@ -136,6 +136,54 @@ class SetUpTest {
         }
     }
 
+    @Test
+    void aFormatsZoneIsChecked() {
+        String format = "idgen.mybatis.formats.orders.format";
+        String zone = "idgen.mybatis.formats.orders.zone";
+        SegmentIdInterceptor plugin = new SegmentIdInterceptor();
+        plugin.setProperties(properties(format, "INV-{yyyy}-{000}", zone, "Europe/Berlin"));
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> plugin.setProperties(properties(format, "INV-{yyyy}-{000}", zone, "Berlin")))
+                .withMessageContaining(zone);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> plugin.setProperties(properties(zone, "UTC")))
+                .withMessageContaining(format);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SQLITE", "POSTGRESQL"})
+    void sqliteWritesInOneTransactionWithItsCountersElsewhere(Engine engine) {
+        try (Shop shop = new Shop(Engine.SQLITE);
+                TestDatabase counters = engine.newDatabase();
+                SegmentIdInterceptor plugin = new SegmentIdInterceptor()) {
+            plugin.setProperties(properties(
+                    "idgen.mybatis.tables",
+                    "orders",
+                    "idgen.step",
+                    "2",
+                    "idgen.datasource.url",
+                    counters.url(),
+                    "idgen.datasource.username",
+                    counters.user(),
+                    "idgen.datasource.password",
+                    counters.password()));
+            List<Order> orders =
+                    IntStream.range(0, 30).mapToObj(i -> new Order("c" + i)).toList();
+            try (SqlSession session = factory(shop, plugin).openSession()) {
+                orders.forEach(session.getMapper(Orders.class)::insert);
+                session.commit();
+            }
+
+            shop.assertStored(orders);
+            assertThat(counters.queryLong("select max_id from idgen_segment where name = 'orders'"))
+                    .isGreaterThanOrEqualTo(30);
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> shop.set("idgen.datasource.url", counters.url()))
+                    .withMessageContaining("was given an allocator");
+        }
+    }
+
     private static SqlSessionFactory factory(Shop shop, SegmentIdInterceptor plugin) {
         Configuration configuration = new Configuration(shop.configuration.getEnvironment());
         configuration.addInterceptor(plugin);
@@ -175,6 +223,12 @@ class SetUpTest {
         "idgen.mybatis.table-keys, orders_*",
         "idgen.mybatis.table-keys, orders_*=",
         "idgen.mybatis.allow-upserts, maybe",
+        "idgen.mybatis.formats.orders.format, INV-",
+        "idgen.mybatis.formats.orders.format, INV-{yyyy}-{000}",
+        "idgen.mybatis.formats.orders.width, 6",
+        "idgen.mybatis.formats.orders, INV-{000}",
+        "idgen.datasource.url, counters.db",
+        "idgen.datasource.user, sa",
         "idgen.step, 0"
     })
     void aBadSettingIsNamed(String name, String value) {

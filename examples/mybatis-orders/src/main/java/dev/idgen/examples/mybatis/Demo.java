@@ -32,7 +32,7 @@ public final class Demo {
         List<Order> list = List.of(new Order("Cy"), new Order("Di"));
         try (SqlSession session = factory.openSession()) {
             OrderMapper orders = session.getMapper(OrderMapper.class);
-            orders.createTableWithOneOrder();
+            orders.createTablesWithOneOrder();
             orders.insert(single);
             orders.insertAll(list);
             session.commit();
@@ -43,12 +43,14 @@ public final class Demo {
             OrderMapper orders = session.getMapper(OrderMapper.class);
             batch.forEach(orders::insert);
             String beforeFlush = batch.toString();
+Invoice invoice = new Invoice(single);
+orders.bill(invoice);
             session.commit();
             return List.of(
                     "One: " + single,
                     "A list: " + list,
                     "A batch, before its flush: " + beforeFlush,
-                    "Rows: " + orders.rows());
+                    "Rows: " + orders.rows(), "Invoice: " + invoice.id);
         }
     }
 }

@@ -10,8 +10,9 @@ import org.apache.ibatis.annotations.Update;
 interface OrderMapper {
     @Update("""
             create table orders (id bigint primary key, customer varchar(100));
+            create table invoices (id varchar(30) primary key, order_id bigint);
             insert into orders values (195, 'Ada')""")
-    void createTableWithOneOrder();
+    void createTablesWithOneOrder();
 
     @Insert("insert into orders (customer) values (#{customer})")
     @Options(useGeneratedKeys = true, keyProperty = "id")
@@ -24,6 +25,10 @@ interface OrderMapper {
             </script>""")
     @Options(useGeneratedKeys = true, keyProperty = "id")
     void insertAll(List<Order> orders);
+
+    @Insert("insert into invoices (order_id) values (#{orderId})")
+    @Options(useGeneratedKeys = true, keyProperty = "id")
+    void bill(Invoice invoice);
 
     @Select("select concat(id, ' ', customer) from orders order by id")
     List<String> rows();

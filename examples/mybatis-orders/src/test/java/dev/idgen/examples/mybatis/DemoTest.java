@@ -20,11 +20,11 @@ class DemoTest {
             System.setOut(console);
         }
 
-        assertThat(printed.toString(UTF_8).lines())
+        assertThat(printed.toString(UTF_8).replaceAll("-20\\d{6}-", "-<date>-").lines())
                 .containsExactly(
                         "One: 196 Ben",
                         "A list: [197 Cy, 198 Di]",
                         "A batch, before its flush: [199 Ed, 200 Flo]",
-                        "Rows: [195 Ada, 196 Ben, 197 Cy, 198 Di, 199 Ed, 200 Flo]");
+                        "Rows: [195 Ada, 196 Ben, 197 Cy, 198 Di, 199 Ed, 200 Flo]", "Invoice: INV-<date>-000001");
     }
 }
