@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.idgen.testing.Engine;
 import java.util.List;
 import java.util.UUID;
+import javax.sql.DataSource;
 import org.apache.ibatis.session.ExecutorType;
 import org.apache.ibatis.session.SqlSession;
 import org.junit.jupiter.api.Test;
@@ -41,10 +42,11 @@ class TriggersTest {
         String user = "clerk" + UUID.randomUUID().toString().substring(0, 8);
         shop.database.execute(
                 "create user " + user + " identified by 'clerk'", "grant " + privileges + " on orders to " + user);
-        shop.use(shop.database.pool(pool -> {
+        DataSource source = shop.database.pool(pool -> {
             pool.setUsername(user);
             pool.setPassword("clerk");
-        }));
+        });
+        shop.use(shop.database.engine() == Engine.MYSQL ? source : LikeMySql.disguise(source));
     }
 
     @ParameterizedTest
@@ -103,9 +105,10 @@ class TriggersTest {
         }
     }
 
-    @Test
-    void aTriggerThatMySqlHidesFailsOneInsertAndThenKeepsItsTable() {
-        try (Shop shop = new Shop(Engine.MYSQL)) {
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "MARIADB_VIA_MYSQL_DRIVER"})
+    void aTriggerThatMySqlHidesFailsOneInsertAndThenKeepsItsTable(Engine engine) {
+        try (Shop shop = new Shop(engine)) {
             setIdsTo(shop, "77");
             logInWith(shop, "select, insert, update, delete");
             Order order = new Order("a");
@@ -117,18 +120,34 @@ class TriggersTest {
         }
     }
 
-    @Test
-    void anOrdinaryMySqlUserNeedsNoSetting() {
-        assertThat(idsOnMySqlWith("select, insert")).containsExactly(1L, 3L, 4L, 5L);
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "MARIADB_VIA_MYSQL_DRIVER"})
+    void anOrdinaryMySqlUserNeedsNoSetting(Engine engine) {
+        assertThat(idsOn(engine, "select, insert")).containsExactly(1L, 3L, 4L, 5L);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "MARIADB_VIA_MYSQL_DRIVER"})
+    void aMySqlUserWhoSeesTriggersIsNotChecked(Engine engine) {
+        assertThat(idsOn(engine, "select, insert, trigger")).containsExactly(1L, 2L, 3L, 4L);
     }
 
     @Test
-    void aMySqlUserWhoSeesTriggersIsNotChecked() {
-        assertThat(idsOnMySqlWith("select, insert, trigger")).containsExactly(1L, 2L, 3L, 4L);
+    void theOtherKeyPropertiesAreFilledBesideTheCheck() {
+        try (Shop shop = listed(Engine.POSTGRESQL, "case when new.customer = 'a' then new.id else 77 end")) {
+            shop.database.execute("alter table orders add created_at timestamp default now()");
+            String statement = shop.statement(
+                    "useGeneratedKeys='true' keyProperty='id,createdAt' keyColumn='id,created_at'", OMITTING);
+            Order order = new Order("a");
+            shop.run(statement, order);
+
+            assertThat(order.getCreatedAt()).isNotNull();
+            assertThatThrownBy(() -> shop.run(statement, new Order("b"))).hasMessageContaining("no row has the id 3");
+        }
     }
 
-    private static List<Long> idsOnMySqlWith(String privileges) {
-        try (Shop shop = new Shop(Engine.MYSQL)) {
+    private static List<Long> idsOn(Engine engine, String privileges) {
+        try (Shop shop = new Shop(engine)) {
             logInWith(shop, privileges);
             List<Order> orders = Order.of("a", "b", "c", "d");
             orders.forEach(order -> shop.insert(OMITTING, order));
