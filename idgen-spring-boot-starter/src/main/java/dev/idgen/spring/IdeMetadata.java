@@ -18,8 +18,13 @@ import org.springframework.boot.json.JsonWriter;
 final class IdeMetadata {
     private static final String MAP_OF_MAPS =
             "java.util.Map<java.lang.String,java.util.Map<java.lang.String,java.lang.String>>";
-    private static final Map<String, String> COLLECTIONS =
-            Map.of("idgen.keys", MAP_OF_MAPS, "idgen.numbers", MAP_OF_MAPS);
+    private static final Map<String, String> COLLECTIONS = Map.of(
+            StarterSettings.STRIPES,
+            "java.util.List<java.util.Map<java.lang.String,java.lang.String>>",
+            "idgen.keys",
+            MAP_OF_MAPS,
+            "idgen.numbers",
+            MAP_OF_MAPS);
 
     private IdeMetadata() {}
 

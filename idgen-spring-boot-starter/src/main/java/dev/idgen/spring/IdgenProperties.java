@@ -1,6 +1,7 @@
 package dev.idgen.spring;
 
 import dev.idgen.adapter.Settings;
+import dev.idgen.internal.Setting;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
@@ -14,7 +15,11 @@ final class IdgenProperties {
 
     private IdgenProperties(Map<String, String> values) {
         this.values = values;
-        this.settings = Settings.parse(values, StarterSettings.ALL, RelaxedName::isPatterned);
+        this.settings = parse(values);
+    }
+
+    private static Settings parse(Map<String, String> values) {
+        return Settings.parse(values, StarterSettings.ALL, RelaxedName::isPatterned);
     }
 
     static IdgenProperties of(ConfigurableEnvironment environment) {
@@ -23,6 +28,12 @@ final class IdgenProperties {
 
     Settings settings() {
         return settings;
+    }
+
+    Settings settingsWith(Setting<?> setting, String value) {
+        Map<String, String> changed = new TreeMap<>(values);
+        changed.put(setting.name(), value);
+        return parse(changed);
     }
 
     /** The properties whose names start with one of {@code prefixes}, with their whole names and unchanged text. */

@@ -31,11 +31,11 @@ final class PropertyReader {
 
     /** A YAML heading with nothing under it. */
     private static final Pattern SECTION =
-            Pattern.compile("(?i)idgen\\.(keys(\\.[^.]+)?|numbers|jdbc|datasource|mybatis|hibernate)");
+            Pattern.compile("(?i)idgen\\.(keys(\\.[^.]+)?|numbers|jdbc|datasource|redis|mybatis|hibernate)");
 
     /** Other variables may be the application's placeholders, or what Kubernetes sets for a service named idgen. */
     private static final Pattern SURELY_A_SETTING =
-            Pattern.compile("(?i)idgen_(keys|numbers|jdbc|datasource|hibernate|mybatis)_.+");
+            Pattern.compile("(?i)idgen_(keys|numbers|jdbc|datasource|stripes|hibernate|mybatis)_.+");
 
     private PropertyReader() {}
 
@@ -44,11 +44,21 @@ final class PropertyReader {
         Map<String, String> values = new TreeMap<>();
         for (PropertySource<?> source : environment.getPropertySources()) {
             if (!ConfigurationPropertySources.isAttachedConfigurationPropertySource(source)) {
-                read(source).forEach(values::putIfAbsent);
+                Map<String, String> found = read(source);
+                // As with any list in Boot, the first source that has stripes gives all of them.
+                if (values.keySet().stream().anyMatch(PropertyReader::isOfStripes)) {
+                    found.keySet().removeIf(PropertyReader::isOfStripes);
+                }
+                found.forEach(values::putIfAbsent);
             }
         }
+        values.remove(StarterSettings.STRIPES, "");
         values.replaceAll((name, value) -> environment.resolvePlaceholders(value));
         return values;
+    }
+
+    private static boolean isOfStripes(String name) {
+        return name.startsWith(StarterSettings.STRIPES);
     }
 
     private static Map<String, String> read(PropertySource<?> source) {

@@ -22,9 +22,12 @@ record RelaxedName(String name, @Nullable String itemPrefix) {
     private static final Pattern NUMBER_OPTION =
             Pattern.compile("(?i)idgen\\.numbers\\.([a-z][\\w.-]*)\\.(format|zone|step)");
     private static final Pattern WORD_BREAK = Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|[_.]");
+    private static final Pattern STRIPE_OPTION =
+            Pattern.compile("(?i)idgen\\.stripes(?:\\[(\\d{1,4})]|\\.(\\d{1,4}))\\.(.+)");
     private static final Pattern ITEM = Pattern.compile("([^.]+\\.[^.]+\\.[^.\\[]+)(?:\\.?\\[(.+)]|\\.(.+))");
     private static final Pattern LIST_ITEM_VARIABLE = Pattern.compile("(.+)\\.(\\d+)");
     private static final Pattern NOT_ALPHANUMERIC = Pattern.compile("[^a-z0-9]");
+    private static final List<String> STRIPE_OPTIONS = List.of("url", "username", "password", "table", "hash");
     private static final List<String> KEY_OPTIONS = List.of("step", "runway", "timeout", "max-value", "start-above");
 
     /** Empty if the name is none of idgen's. */
@@ -32,6 +35,7 @@ record RelaxedName(String name, @Nullable String itemPrefix) {
         return known(name)
                 .map(setting -> whole(setting.name()))
                 .or(() -> keyOption(name, "."))
+                .or(() -> stripeOption(name))
                 .or(() -> numberOption(name))
                 .or(() -> item(ITEM.matcher(name)));
     }
@@ -43,13 +47,14 @@ record RelaxedName(String name, @Nullable String itemPrefix) {
         return known(name)
                 .map(setting -> whole(setting.name()))
                 .or(() -> keyOption(name, "_"))
+                .or(() -> stripeOption(name))
                 .or(() -> numberOption(name))
                 .or(() -> item.matches() ? item(item.group(1), item.group(2)) : Optional.empty());
     }
 
     /** Whether it is one of the starter's names that have a part of the user's choosing. */
     static boolean isPatterned(String name) {
-        return numberOption(name).isPresent();
+        return numberOption(name).or(() -> stripeOption(name)).isPresent();
     }
 
     static RelaxedName whole(String name) {
@@ -80,6 +85,15 @@ record RelaxedName(String name, @Nullable String itemPrefix) {
                 .filter(Matcher::matches)
                 .map(parts -> WORD_BREAK.matcher(parts.group(1)).replaceAll("-") + "." + parts.group(2))
                 .map(rest -> whole(StarterSettings.NUMBERS + rest.toLowerCase(Locale.ROOT)));
+    }
+
+    private static Optional<RelaxedName> stripeOption(String name) {
+        Matcher parts = STRIPE_OPTION.matcher(name);
+        return STRIPE_OPTIONS.stream()
+                .filter(option -> parts.matches() && isSame(option, parts.group(3)))
+                .findFirst()
+                .map(option ->
+                        whole(StarterSettings.STRIPES + "[" + Integer.parseInt(either(parts, 1, 2)) + "]." + option));
     }
 
     private static Optional<RelaxedName> item(Matcher parts) {

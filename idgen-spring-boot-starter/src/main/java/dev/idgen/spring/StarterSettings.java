@@ -3,6 +3,7 @@ package dev.idgen.spring;
 import dev.idgen.hibernate.internal.HibernateSettings;
 import dev.idgen.internal.CoreSettings;
 import dev.idgen.internal.Setting;
+import dev.idgen.redis.internal.RedisSettings;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -15,11 +16,14 @@ final class StarterSettings {
     static final String MYBATIS = "idgen.mybatis.";
     static final String HIBERNATE = "idgen.hibernate.";
     static final String DATA_SOURCE = "idgen.datasource.";
+    static final String REDIS = "idgen.redis.";
+    static final String STRIPES = "idgen.stripes";
 
     static final Setting<Boolean> ENABLED = Setting.flag("idgen.enabled", true);
     static final Setting<String> URL = text(DATA_SOURCE + "url");
     static final Setting<String> USERNAME = text(DATA_SOURCE + "username");
     static final Setting<String> PASSWORD = text(DATA_SOURCE + "password");
+    static final Setting<String> REDIS_URL = text(REDIS + "url");
     static final Setting<Boolean> ASSIGN_ID = Setting.flag("idgen.mybatis-plus.assign-id", false);
     static final Setting<List<String>> TABLE_KEYS = list(MYBATIS + "table-keys");
 
@@ -29,13 +33,14 @@ final class StarterSettings {
             URL,
             USERNAME,
             PASSWORD,
+            REDIS_URL,
             ASSIGN_ID,
             list(MYBATIS + "tables"),
             list(MYBATIS + "exclude-tables"),
             TABLE_KEYS,
             Setting.flag(MYBATIS + "allow-upserts", false));
 
-    static final List<Setting<?>> ALL = Stream.of(CoreSettings.ALL, HibernateSettings.ALL, OWN)
+    static final List<Setting<?>> ALL = Stream.of(CoreSettings.ALL, HibernateSettings.ALL, RedisSettings.ALL, OWN)
             .flatMap(List::stream)
             .toList();
 

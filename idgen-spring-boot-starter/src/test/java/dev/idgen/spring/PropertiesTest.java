@@ -41,6 +41,7 @@ class PropertiesTest extends ApplicationFixture {
         "idgen.dataSource.userName, idgen.datasource.username, ada",
         "idgen.keys.Order_Items.maxValue, idgen.keys.order_items.max-value, 9",
         "idgen.keys[shop.orders].start-above, idgen.keys.shop.orders.start-above, 9",
+        "idgen.stripes[1].userName, idgen.stripes[1].username, ada",
         "idgen.keys.订单.step, idgen.keys.订单.step, 9",
         "idgen.hibernate.excludeEntities, idgen.hibernate.exclude-entities, Order"
     })
@@ -55,6 +56,7 @@ class PropertiesTest extends ApplicationFixture {
         "IDGEN_NUMBERS_INVOICE_NUMBERS_ZONE, idgen.numbers.invoice-numbers.zone, UTC",
         "IDGEN_FIRST_TIMEOUT, idgen.first-timeout, 2s",
         "IDGEN_KEYS_ORDER_ITEMS_STEP, idgen.keys.order_items.step, 9",
+        "IDGEN_STRIPES_0_URL, idgen.stripes[0].url, jdbc:h2:mem:",
         "IDGEN_KEYS_ORDERS_MAX_VALUE, idgen.keys.orders.max-value, 9",
         "IDGEN_MYBATIS_EXCLUDETABLES_0_, idgen.mybatis.exclude-tables, log",
         "IDGEN_MYBATISPLUS_ASSIGNID, idgen.mybatis-plus.assign-id, true"
@@ -93,6 +95,15 @@ class PropertiesTest extends ApplicationFixture {
         assertThat(read())
                 .isEqualTo(
                         Map.of("idgen.step", "7", "idgen.mybatis.tables", "a", "idgen.datasource.password", " p w "));
+    }
+
+    @Test
+    void stripesComeFromOneSourceAndAnEmptyListEndsThem() throws IOException {
+        addYaml("idgen.stripes: [{table: a}, {table: b}]");
+        addVariables(Map.of("IDGEN_STRIPES_0_URL", "jdbc:h2:mem:"));
+        assertThat(read()).containsOnlyKeys("idgen.stripes[0].url");
+        environment.getPropertySources().addFirst(new MapPropertySource("profile", Map.of("idgen.stripes", "")));
+        assertThat(read()).isEmpty();
     }
 
     @Test

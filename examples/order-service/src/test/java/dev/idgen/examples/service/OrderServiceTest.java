@@ -15,9 +15,11 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class OrderServiceTest {
     private static final String SKIP = "{\"skipPast\": 9000}";
@@ -74,13 +76,15 @@ class OrderServiceTest {
     }
 
     @Test
+    @Timeout(value = 10, unit = TimeUnit.MINUTES)
     void twoInstancesWithTinyPoolsServeFiftyClientsWithoutErrorOrDuplicate() throws Exception {
         // A small step and runway, so that refills happen while callers hold both connections.
         String[] settings = {
             "spring.profiles.active=mysql",
             "spring.datasource.hikari.maximum-pool-size=2",
             "idgen.step=10",
-            "idgen.runway=100ms"
+            "idgen.runway=100ms",
+            "idgen.timeout=20s"
         };
         ExecutorService clients = Executors.newFixedThreadPool(50);
         try (TestDatabase database = Engine.MARIADB.newDatabase();

@@ -27,6 +27,7 @@ class AheadOfTimeTest {
                     .isEqualTo(1);
             assertThat(context.getBean(FormattedSequence.class).next()).isEqualTo("CUST-0001");
         }
+        assertThat(ClassUtils.isPresent("io.lettuce.core.RedisClient", null)).isFalse();
         assertThat(ClassUtils.isPresent("org.hibernate.Session", null)).isFalse();
         assertThat(ClassUtils.isPresent("org.apache.ibatis.session.SqlSession", null))
                 .isFalse();
