@@ -9,12 +9,14 @@ package dev.idgen;
  * @param stride the distance between this counter's ids; 0 until the first reservation copies it from the store's
  *     place in its set of stripes, and negative while a scale-out is changing it
  * @param residue this counter's ids modulo the stride
+ * @param birth a random number from the counter's first use, 0 before; it tells a counter from one that was deleted
+ *     and made again
  * @param description free text of up to 255 characters; it changes only together with one of the numbers
  */
-public record Counter(long maxId, long floor, long step, int stride, int residue, String description) {
+public record Counter(long maxId, long floor, long step, int stride, int residue, long birth, String description) {
     /** A counter from which nothing has been reserved. */
     public static Counter unused(long step) {
-        return new Counter(0, 0, step, 0, 0, "");
+        return new Counter(0, 0, step, 0, 0, 0, "");
     }
 
     /** The value that every later id must exceed. */
@@ -24,16 +26,20 @@ public record Counter(long maxId, long floor, long step, int stride, int residue
 
     /** This counter with {@code maxId} at least {@code value}. */
     public Counter raisedTo(long value) {
-        return new Counter(Math.max(maxId, value), floor, step, stride, residue, description);
+        return new Counter(Math.max(maxId, value), floor, step, stride, residue, birth, description);
     }
 
     /** This counter with both {@code maxId} and {@code floor} at least {@code value}. */
     public Counter flooredAt(long value) {
-        return new Counter(Math.max(maxId, value), Math.max(floor, value), step, stride, residue, description);
+        return new Counter(Math.max(maxId, value), Math.max(floor, value), step, stride, residue, birth, description);
     }
 
     /** This counter with another stride and residue. */
     public Counter placed(int newStride, int newResidue) {
-        return new Counter(maxId, floor, step, newStride, newResidue, description);
+        return new Counter(maxId, floor, step, newStride, newResidue, birth, description);
+    }
+
+    Counter bornAs(long stamp) {
+        return new Counter(maxId, floor, step, stride, residue, stamp, description);
     }
 }

@@ -143,13 +143,15 @@ public final class IdAllocator implements AutoCloseable {
 
     /** Ends a suspension. Does nothing otherwise. */
     public void resume() {
-        changePhase(Phase.RUNNING, () -> {
-            lanes.all().forEach(lane -> lane.ledger().takeNewWitness());
-            sequences.values().forEach(sequence -> sequence.supply().review());
-        });
+        changePhase(
+                Phase.RUNNING,
+                () -> sequences.values().forEach(sequence -> sequence.supply().review()));
     }
 
-    /** Fails waiting and later callers, stops the threads and closes the store. Takes a few seconds at most. */
+    /**
+     * Fails waiting and later callers, stops the threads and closes the store. Takes a few seconds at most, and up to
+     * 20 more while it repairs a rewind.
+     */
     @Override
     public void close() {
         changePhase(Phase.CLOSED, () -> {
@@ -164,6 +166,9 @@ public final class IdAllocator implements AutoCloseable {
         phaseChange.lock();
         try {
             if (lanes.phase() != next && lanes.phase() != Phase.CLOSED) {
+                if (next == Phase.RUNNING) {
+                    lanes.all().forEach(lane -> lane.ledger().takeNewWitness());
+                }
                 lanes.enter(next);
                 action.run();
             }
@@ -176,10 +181,9 @@ public final class IdAllocator implements AutoCloseable {
         sequences.values().forEach(sequence -> sequence.supply().dropAll());
         if (ticking.get()) {
             long deadline = System.nanoTime() + GRACE.toNanos();
-            for (Call<?> leaving : lookouts.stream().map(Lookout::leave).toList()) {
-                // After a failure the witness stays behind, and another process sweeps it away.
-                leaving.handleBy(deadline, done -> {}, failure -> {});
-            }
+            Map<Lookout, Call<Boolean>> leaving = new HashMap<>();
+            lookouts.forEach(lookout -> leaving.put(lookout, lookout.leave()));
+            leaving.forEach((lookout, call) -> lookout.awaitLeave(call, deadline));
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.idgen;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.idgen.internal.Keys;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -7,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
@@ -48,60 +51,73 @@ final class Ledger {
     }
 
     Reply reserve(Request request) {
+        Witness current = witness;
+        int leastStride = placement.leastStride();
+        // Without this raise, a rewind between the change and the raise after it would leave the witness standing.
+        requireStanding(current, request.key());
         Applied applied = apply(request, request::reserveFrom);
         Counter source = applied.before();
         boolean afterRewind = applied.afterRewind();
         if (source.stride() == 0) {
             // The counter exists before its place is read, so a scale-out either finds it or has already fenced it.
             Counter place = placement.read();
-            placement.require(request.key(), place);
+            placement.require(request.key(), place, leastStride);
             UnaryOperator<Counter> settle =
                     counter -> counter.stride() == 0 ? counter.placed(place.stride(), place.residue()) : counter;
             applied = apply(request, counter -> request.reserveFrom(settle.apply(counter)));
             source = settle.apply(applied.before());
             afterRewind |= applied.afterRewind();
         }
-        placement.require(request.key(), source);
+        placement.require(request.key(), source, leastStride);
+        requireStanding(current, request.key());
         Segment segment = request.segmentAfter(source);
         reservations.addAndGet(segment == null ? 0 : 1);
         return new Reply(applied.after(), segment, afterRewind);
     }
 
     Reply raiseFloor(Request request, long floor) {
+        Witness current = witness;
+        requireStanding(current, request.key());
         Applied applied = apply(request, counter -> counter.flooredAt(floor));
+        requireStanding(current, request.key());
         return new Reply(applied.after(), null, applied.afterRewind());
     }
 
-    /** Decides from the counter as the store's atomic change finds it, so a stale reading moves nothing. */
+    /**
+     * Decides from the counter as the store's atomic change finds it, so a stale reading moves nothing. It needs no
+     * witness: no reservation is large enough to hide the loss of a leap.
+     */
     Reply repair(Request request) {
-        return raiseFloor(request, 0);
+        Applied applied = apply(request, UnaryOperator.identity());
+        return new Reply(applied.after(), null, applied.afterRewind());
     }
 
     private Applied apply(Request request, UnaryOperator<Counter> change) {
         String key = request.key();
-        Witness current = witness;
-        int epoch = current.epoch();
+        int epoch = witness.epoch();
         Mark mark = marks.getOrDefault(key, Mark.unseen(epoch));
+        long birth = store.isForeign() ? 0 : UUID.randomUUID().getLeastSignificantBits() >>> 1;
+        Counter unused = Counter.unused(request.step());
+        UnaryOperator<Counter> mend = found -> {
+            Counter counter = found.birth() == 0 ? found.bornAs(birth) : found;
+            return mark.showsRewind(found, epoch) ? mark.repair(counter, request.maxValue()) : counter;
+        };
 
-        Counter stored = store.getAndUpdate(key, found -> change.apply(mended(found, mark, epoch, request)));
-        Counter before = mended(stored, mark, epoch, request);
+        Counter stored = requireNonNullElse(
+                store.getAndUpdate(key, found -> change.apply(mend.apply(requireNonNullElse(found, unused)))), unused);
+        Counter before = mend.apply(stored);
         Counter after = change.apply(before);
-        boolean raised =
-                stored == null ? after.top() > 0 : after.top() > stored.top() || after.floor() > stored.floor();
-        if (raised && !store.isForeign() && !confirm(current)) {
-            throw new IdGenException(store + " has lost changes, so the change to \"" + key + "\" is made again.");
-        }
         if (mark.epoch() == epoch && mark.showsRewind(stored, epoch)) {
-            reportRewind("\"" + key + "\" had reached " + mark.top() + " and is now "
-                    + (stored == null ? "gone" : "at " + stored.top()));
+            reportRewind("\"" + key + "\" had reached " + mark.top() + ", and has been deleted or lowered");
         }
         marks.compute(key, (k, latest) -> (latest == null ? mark : latest).after(after, epoch));
         return new Applied(before, after, mark.showsRewind(stored, epoch));
     }
 
-    private static Counter mended(@Nullable Counter stored, Mark mark, int epoch, Request request) {
-        Counter counter = stored == null ? Counter.unused(request.step()) : stored;
-        return mark.showsRewind(stored, epoch) ? mark.repair(counter, request.maxValue()) : counter;
+    private void requireStanding(Witness current, String key) {
+        if (!store.isForeign() && !confirm(current)) {
+            throw new IdGenException(store + " has lost changes, so the change to \"" + key + "\" is made again.");
+        }
     }
 
     /** One query, however many keys there are. Forgets the keys that are no longer {@code inUse}. */
@@ -132,13 +148,14 @@ final class Ledger {
         return look;
     }
 
-    /** Takes the witness out of the store, and returns the keys that need repair before the process may go. */
-    List<String> leave() {
+    void removeWitness() {
         Witness leaving = witness;
         takeNewWitness();
-        if (!leaving.remove(store)) {
-            startNextEpoch(witness);
-        }
+        leaving.remove(store);
+    }
+
+    /** The keys that have not been repaired since a witness fell. */
+    List<String> keysInDoubt() {
         int epoch = witness.epoch();
         return marks.entrySet().stream()
                 .filter(entry -> entry.getValue().epoch() < epoch)

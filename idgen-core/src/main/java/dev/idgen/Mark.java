@@ -7,17 +7,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param top the highest value seen
  * @param growth the most that the counter has grown between two sightings, which shows the whole fleet's demand
+ * @param birth its {@link Counter#birth}, which shows a deleted counter that another node has made again
  * @param epoch the {@link Witness#epoch} under which the counter was last found sound or repaired
  */
-record Mark(long top, long growth, int epoch) {
+record Mark(long top, long growth, long birth, int epoch) {
     private static final long LEAST_LEAP = 1L << 24;
 
     static Mark unseen(int epoch) {
-        return new Mark(0, 0, epoch);
+        return new Mark(0, 0, 0, epoch);
     }
 
     boolean showsRewind(@Nullable Counter counter, int currentEpoch) {
-        return epoch < currentEpoch || (counter == null ? 0 : counter.top()) < top;
+        boolean lost = counter == null || counter.top() < top || counter.birth() != birth;
+        return epoch < currentEpoch || (top > 0 && lost);
     }
 
     /**
@@ -29,12 +31,15 @@ record Mark(long top, long growth, int epoch) {
             return counter;
         }
         long from = Math.max(top, counter.top());
-        long affordable = Math.max(0, maxValue - from) / 64;
+        long left = Math.max(0, maxValue - from);
+        // In a narrow range, a share of what is left could be less than the segments that other nodes hold.
+        long affordable = Math.max(left / 64, Math.min(left / 4, (long) (16.0 * counter.step())));
         return counter.flooredAt(from + Math.min(affordable, Math.max(LEAST_LEAP, (long) (16.0 * growth))));
     }
 
     Mark after(Counter counter, int currentEpoch) {
         long grown = top == 0 ? 0 : counter.top() - Math.max(top, counter.floor());
-        return new Mark(Math.max(top, counter.top()), Math.max(growth, grown), Math.max(epoch, currentEpoch));
+        return new Mark(
+                Math.max(top, counter.top()), Math.max(growth, grown), counter.birth(), Math.max(epoch, currentEpoch));
     }
 }

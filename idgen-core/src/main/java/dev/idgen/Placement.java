@@ -34,23 +34,30 @@ final class Placement {
         return see(store.read(Set.of(Keys.STRIPE)).get(Keys.STRIPE));
     }
 
+    /** Take this before a change: a scale-out that ends while the reply is on its way has allowed for the change. */
+    int leastStride() {
+        if (place == null) {
+            read();
+        }
+        return widestStride.get();
+    }
+
     /** Throws unless ids that follow the counter's stride and residue are this store's to give. */
-    void require(String key, Counter counter) {
+    void require(String key, Counter counter, int leastStride) {
         if (counter.stride() <= 0) {
             throw new IdGenException("A scale-out is changing \"" + key + "\" in " + store
                     + ". If none is running, run the last one again to finish it.");
         }
-        Counter known = place;
-        Counter own = known != null ? known : read();
-        if (counter.stride() < widestStride.get()) {
+        if (counter.stride() < leastStride) {
             throw new StoreSetupException(
                     "In " + store + ", \"" + key + "\" has stride " + counter.stride() + ", but the set has "
-                            + widestStride.get() + " stripes: the stripe was emptied, or restored from before a"
+                            + leastStride + " stripes: the stripe was emptied, or restored from before a"
                             + " scale-out, or the counter was copied in.",
                     "Restore the stripe from a later backup, or take it out of the list.",
                     null);
         }
-        if (counter.stride() == own.stride() && counter.residue() != own.residue()) {
+        Counter own = place;
+        if (own != null && counter.stride() == own.stride() && counter.residue() != own.residue()) {
             throw new StoreSetupException(
                     "In " + store + ", \"" + key + "\" has residue " + counter.residue() + ", but that store owns "
                             + own.residue() + ".",

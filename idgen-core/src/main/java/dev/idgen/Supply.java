@@ -79,7 +79,7 @@ final class Supply {
             for (long left = patienceNanos(); !waiter.isServed(); left = changed.awaitNanos(left)) {
                 lanes.requireOpen();
                 waiter.throwIfRefused();
-                if (isExhausted()) {
+                if (isExhausted() || waiter.need() - stock.size() > remaining()) {
                     throw new IdExhaustedException(key, stock.maxValue(), "give " + waiter.describeNeed());
                 }
                 if (left <= 0) {
@@ -132,11 +132,17 @@ final class Supply {
         });
     }
 
-    void release() {
+    /** Reserves no more until the next caller comes. */
+    void dropHeld() {
         edit(() -> {
-            released = true;
+            inUse = waiters.ids() > 0;
             stock.removeUpTo(stock.top());
         });
+    }
+
+    void release() {
+        runLocked(() -> released = true);
+        dropHeld();
     }
 
     /** What to ask of the store now. Its {@code wanted} is 0 if no refill is due. */

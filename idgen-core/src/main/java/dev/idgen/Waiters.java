@@ -26,6 +26,10 @@ final class Waiters {
             return served;
         }
 
+        int need() {
+            return ids.length;
+        }
+
         String describeNeed() {
             return ids.length == 1 ? "another id" : ids.length + " more ids";
         }

@@ -7,11 +7,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A number in the store that only this process raises, after each change and before relying on it. Another node's
+ * A number in the store that only this process raises, around each change and before relying on it. Another node's
  * reservation can hide a counter's rewind, but not the witness's.
  *
  * <p>The number is the time of the last raise in epoch milliseconds, or one more than before if that is higher. So it
- * also tells whose process is long gone. A wrong clock can cause a needless leap, never a missed one.
+ * also tells whose process is long gone. A clock that is days off has a living witness swept away, which costs a
+ * needless leap.
  */
 final class Witness {
     private static final Duration RENEW_AFTER = Duration.ofHours(1);
@@ -64,10 +65,10 @@ final class Witness {
         return true;
     }
 
-    /** Deletes the witness, and returns false if it had fallen. */
-    boolean remove(SegmentStore store) {
-        long expected = confirmed();
-        return expected == ABSENT || valueOf(store.getAndUpdate(name, stored -> null)) >= expected;
+    void remove(SegmentStore store) {
+        if (isStored()) {
+            store.getAndUpdate(name, stored -> null);
+        }
     }
 
     /** Deletes a bounded number of the witnesses of processes that ended without closing. */

@@ -19,7 +19,7 @@ class ArithmeticTest {
         for (int i = 0; i < 50_000; i++) {
             int stride = 1 + random.nextInt(i % 2 == 0 ? 8 : 1000);
             Counter counter =
-                    new Counter(nearAnEdge(), nearAnEdge(), random.nextInt(50), stride, random.nextInt(stride), "");
+                    new Counter(nearAnEdge(), nearAnEdge(), random.nextInt(50), stride, random.nextInt(stride), 0, "");
             Request request = new Request(
                     "k",
                     1 + (random.nextLong() >>> random.nextInt(2, 64)),

@@ -120,6 +120,15 @@ class IdSequenceTest extends OnH2 {
     }
 
     @Test
+    void anImpossibleDrawLeavesTheRangeToOtherNodes() {
+        IdSequence greedy = node(b -> b.maxValue(99_999)).sequence("k");
+
+        assertThatThrownBy(() -> greedy.next(100_000)).isInstanceOf(IdExhaustedException.class);
+
+        assertThat(node().sequence("k").next()).isLessThanOrEqualTo(1001);
+    }
+
+    @Test
     void aKeysOwnSettingsOverrideTheAllocators() {
         IdAllocator node = node(b -> b.key("Small", key -> key.step(10))
                 .key("small", key -> key.startAbove(40))

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rule's details. That it works on every store is part of {@link SegmentStoreContract}. */
 class RewindTest extends OnH2 {
@@ -52,6 +54,22 @@ class RewindTest extends OnH2 {
     }
 
     @Test
+    void aRewindRightAfterTheCountersChangeIsNoticedBeforeItsIdsAreUsed() {
+        FaultyStore store = new FaultyStore(connect());
+        IdSequence sequence =
+                node(store, b -> b.checkInterval(Duration.ofDays(1))).sequence("k");
+        sequence.next();
+        Map<String, Counter> backup = backup();
+        store.next((name, real) -> {
+            Counter before = real.get();
+            restore(backup);
+            return before;
+        });
+
+        assertThat(sequence.next(1000)[0]).isGreaterThan(ONE_LEAP);
+    }
+
+    @Test
     void aStaleReadingIsNoRewind() {
         FaultyStore store = new FaultyStore(connect());
         IdAllocator node = node(store, b -> b.checkInterval(OFTEN));
@@ -88,13 +106,15 @@ class RewindTest extends OnH2 {
                 .allSatisfy(counter -> assertThat(counter.floor()).isZero());
     }
 
-    @Test
-    void aNodeRepairsWhatItAloneCanSeeBeforeItCloses() {
+    @ParameterizedTest
+    @ValueSource(strings = {"%", "k"})
+    void aNodeRepairsWhatItAloneCanSeeBeforeItCloses(String deleted) {
         try (IdAllocator node = node(b -> b.checkInterval(Duration.ofDays(1)))) {
             node.sequence("k").next();
-            database.execute("delete from idgen_segment");
+            database.execute("delete from idgen_segment where name like '" + deleted + "'");
         }
 
+        eventually(() -> counter("k") != null);
         assertThat(node().sequence("k").next()).isGreaterThan(ONE_LEAP);
     }
 
@@ -102,12 +122,34 @@ class RewindTest extends OnH2 {
     void aThirtyTwoBitKeySurvivesHundredsOfRewinds() {
         Counter counter = Counter.unused(1000).raisedTo(1000);
         for (int rewind = 0; rewind < 300; rewind++) {
-            Counter repaired = new Mark(counter.top(), 1000, 0).repair(Counter.unused(1000), Integer.MAX_VALUE);
+            Counter repaired = new Mark(counter.top(), 1000, 0, 0).repair(Counter.unused(1000), Integer.MAX_VALUE);
             assertThat(repaired.floor() - counter.top()).isGreaterThan(100_000);
             counter = repaired.raisedTo(repaired.top() + 1000);
         }
 
         assertThat(counter.top()).isLessThan(Integer.MAX_VALUE - 10_000_000);
+    }
+
+    @Test
+    void heldIdsAreDroppedAtOnceAlthoughTheRepairMustWait() {
+        FaultyStore store = new FaultyStore(connect());
+        IdSequence sequence = node(store, b -> b.checkInterval(OFTEN)).sequence("k");
+        sequence.next();
+        store.always(FaultyStore.failing(new IllegalStateException("row is locked")));
+
+        database.execute("delete from idgen_segment");
+
+        eventually(() -> sequence.stats().held() == 0);
+        store.heal();
+        assertThat(sequence.next()).isGreaterThan(ONE_LEAP);
+    }
+
+    @Test
+    void theLeapInANarrowRangeClearsSeveralSegments() {
+        assertThat(new Mark(1000, 0, 0, 0)
+                        .repair(Counter.unused(1000), Short.MAX_VALUE)
+                        .floor())
+                .isBetween(8000L, 10_000L);
     }
 
     @Test

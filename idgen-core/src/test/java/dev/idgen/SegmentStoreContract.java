@@ -25,7 +25,8 @@ public abstract class SegmentStoreContract extends StoreFixture {
 
     @Test
     void keepsEveryFieldExactly() {
-        Counter extreme = new Counter(Long.MAX_VALUE, Long.MAX_VALUE - 1, (1L << 53) + 1, -1, 7, "it's 订单; \"a\"");
+        Counter extreme = new Counter(
+                Long.MAX_VALUE, Long.MAX_VALUE - 1, (1L << 53) + 1, -1, 7, Long.MAX_VALUE - 2, "it's 订单; \"a\"");
 
         assertThat(store().getAndUpdate("k", current -> extreme)).isNull();
 
@@ -69,7 +70,10 @@ public abstract class SegmentStoreContract extends StoreFixture {
 
         assertThat(orders.next()).isEqualTo(1);
         assertThat(orders.next(3)).containsExactly(2, 3, 4);
-        assertThat(counter("orders")).isEqualTo(new Counter(1000, 0, 1000, 1, 0, ""));
+        assertThat(counter("orders"))
+                .returns(1000L, Counter::maxId)
+                .returns(1000L, Counter::step)
+                .returns(1, Counter::stride);
         assertThat(node().sequence("orders").hasStart()).isTrue();
     }
 
@@ -167,6 +171,22 @@ public abstract class SegmentStoreContract extends StoreFixture {
         assertThat(ids[0]).isGreaterThan(1_000_000);
         assertThat(counter("k").floor()).isEqualTo(ids[0] - 1);
         assertThat(sequence.stats().rewinds()).isEqualTo(1);
+    }
+
+    @Test
+    void aDeletedCounterThatANewcomerHasMadeAgainIsRepaired() {
+        FaultyStore link = new FaultyStore(connect());
+        IdSequence holder = node(link, b -> b.checkInterval(OFTEN)).sequence("k");
+        holder.next();
+        link.holdReads();
+        store().getAndUpdate("k", current -> null);
+        IdSequence newcomer = node(b -> b.checkInterval(OFTEN)).sequence("k");
+        newcomer.next();
+
+        link.releaseReads();
+
+        await().atMost(PATIENT).until(() -> newcomer.stats().highestReserved() > 1_000_000);
+        assertThat(newcomer.next()).isGreaterThan(1_000_000);
     }
 
     @Test

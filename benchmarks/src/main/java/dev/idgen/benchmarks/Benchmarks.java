@@ -16,6 +16,7 @@ public final class Benchmarks {
         Map<String, Benchmark> all = new LinkedHashMap<>();
         all.put("next", Throughput::run);
         all.put("hibernate", () -> HibernateInserts.main(args));
+        all.put("mybatis", () -> MyBatisInserts.main(args));
         all.put("latency", SlowStore::run);
         all.put("outage", Outage::run);
         all.put("keys", ManyKeys::run);

@@ -25,7 +25,7 @@ public record KeyColumn(String table, String column) {
 
     /**
      * Fits {@code sequence} to this column: above its rows and within its type. Call it before the table's first id
-     * in a process, on the caller's own connection so that it sees the caller's rows. It takes no lock, and calling it
+     * in a process, on the caller's own connection so that it sees the caller's rows. It is a plain read, and calling it
      * twice does no harm.
      *
      * @param hasStartValue whether the mapping says where to start; a text column cannot tell, as "9" sorts after "10"

@@ -3,6 +3,7 @@ package dev.idgen.jdbc;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
@@ -12,11 +13,11 @@ import java.util.regex.Pattern;
  *
  * @param location for the log, with no credentials
  */
-record Database(Dialect dialect, String location) {
+record Database(Dialect dialect, String location, boolean needsFlush) {
     /** Some drivers take a password before the host or inside parentheses; such an address is not shown. */
     private static final Pattern MAY_HOLD_A_LOGIN = Pattern.compile("[@(=]");
 
-    static Database of(Connection connection) throws SQLException {
+    static Database of(Connection connection, Duration timeout) throws SQLException {
         DatabaseMetaData metadata = connection.getMetaData();
         String url = Objects.requireNonNullElse(metadata.getURL(), "");
         String address = url.split("[?;]", 2)[0];
@@ -28,6 +29,7 @@ record Database(Dialect dialect, String location) {
         if (connection.getSchema() != null) {
             location.add("schema " + connection.getSchema());
         }
-        return new Database(Dialect.of(metadata), location.toString());
+        Session session = new Session(connection, Dialect.of(metadata), timeout);
+        return new Database(session.dialect(), location.toString(), WriteDelay.needsFlush(session, url));
     }
 }

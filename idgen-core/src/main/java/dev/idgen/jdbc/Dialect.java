@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 
 /** What differs by database. Each has its DDL in a file of its name beside this class. */
 enum Dialect {
@@ -47,6 +48,19 @@ enum Dialect {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** How the caller's own transaction can be what keeps idgen waiting. */
+    Optional<String> timeoutHint() {
+        return switch (this) {
+            case SQLITE ->
+                Optional.of("SQLite has one writer: while the caller's transaction holds the file's lock, idgen cannot"
+                        + " reserve ids in it. Keep the counters in a file of their own (idgen.datasource).");
+            case HSQLDB ->
+                Optional.of("In MVCC mode, HSQLDB creates no table while a transaction is open, such as the"
+                        + " caller's. Create the counter table beforehand.");
+            default -> Optional.empty();
+        };
     }
 
     /** H2 would keep it for the whole session, which may be the application's. Its lock timeout does the same job. */

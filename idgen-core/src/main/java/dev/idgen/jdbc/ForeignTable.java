@@ -78,7 +78,7 @@ final class ForeignTable extends CounterTable {
         int stride = Math.max(1, row.getInt(4));
         // tinyid's step is a width, of which only every delta-th number is an id.
         long step = Math.max(1, (row.getLong(3) + stride - 1) / stride);
-        return new Counter(row.getLong(2) - offset(), 0, step, stride, Math.floorMod(row.getInt(5), stride), "");
+        return new Counter(row.getLong(2) - offset(), 0, step, stride, Math.floorMod(row.getInt(5), stride), 0, "");
     }
 
     /** The table's collation may have matched a key to a row that is spelt in another case. */

@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 /** idgen's own layout, which has a column for every field of a {@link Counter}. */
 final class IdgenTable extends CounterTable {
     private static final String UNCHANGED =
-            " where name = ? and max_id = ? and floor_id = ? and step = ? and stride = ? and residue = ?";
+            " where name = ? and max_id = ? and floor_id = ? and step = ? and stride = ? and residue = ? and birth = ?";
 
     private final boolean createRows;
 
     IdgenTable(String table, boolean createRows) {
-        super(table, "name", "max_id", "floor_id, step, stride, residue, description");
+        super(table, "name", "max_id", "floor_id, step, stride, residue, birth, description");
         this.createRows = createRows;
     }
 
@@ -31,7 +31,8 @@ final class IdgenTable extends CounterTable {
                 row.getLong(4),
                 row.getInt(5),
                 row.getInt(6),
-                Objects.requireNonNullElse(row.getString(7), ""));
+                row.getLong(7),
+                Objects.requireNonNullElse(row.getString(8), ""));
     }
 
     @Override
@@ -68,18 +69,20 @@ final class IdgenTable extends CounterTable {
         }
         String sql;
         if (before == null) {
-            sql = "insert into " + table + " (max_id, floor_id, step, stride, residue, description, name, updated_at)"
-                    + " values (?, ?, ?, ?, ?, ?, ?, current_timestamp)";
+            sql = "insert into " + table
+                    + " (max_id, floor_id, step, stride, residue, birth, description, name, updated_at)"
+                    + " values (?, ?, ?, ?, ?, ?, ?, ?, current_timestamp)";
         } else if (after == null) {
             sql = "delete from " + table + UNCHANGED;
         } else {
-            sql = "update " + table + " set max_id = ?, floor_id = ?, step = ?, stride = ?, residue = ?,"
+            sql = "update " + table + " set max_id = ?, floor_id = ?, step = ?, stride = ?, residue = ?, birth = ?,"
                     + (describe ? " description = ?," : "") + " updated_at = current_timestamp" + UNCHANGED;
         }
         return session.update(sql, parameters) == 1;
     }
 
     private static List<Object> numbersOf(Counter counter) {
-        return List.of(counter.maxId(), counter.floor(), counter.step(), counter.stride(), counter.residue());
+        return List.of(
+                counter.maxId(), counter.floor(), counter.step(), counter.stride(), counter.residue(), counter.birth());
     }
 }

@@ -79,7 +79,13 @@ public final class JdbcSegmentStore implements SegmentStore {
 
     @Override
     public @Nullable Counter getAndUpdate(String name, Change change) {
-        Operation<Optional<Counter>> update = session -> new RowUpdate(table, session, name, change).run();
+        Operation<Optional<Counter>> update = session -> {
+            Optional<Counter> before = new RowUpdate(table, session, name, change).run();
+            if (databaseOf(session.connection()).needsFlush()) {
+                WriteDelay.flush(session);
+            }
+            return before;
+        };
         return run(update, session -> {
                     create(session);
                     return update.run(session);
@@ -108,7 +114,8 @@ public final class JdbcSegmentStore implements SegmentStore {
         }
         // The network timeout is the longer one, so that a statement can be cancelled on a server that still answers.
         try (Connections.Lease lease = connections.lease(statementTimeout.plusSeconds(1))) {
-            Session session = new Session(lease.connection(), dialectOf(lease.connection()), statementTimeout);
+            Session session = new Session(
+                    lease.connection(), databaseOf(lease.connection()).dialect(), statementTimeout);
             T result;
             try {
                 result = operation.run(session);
@@ -125,14 +132,14 @@ public final class JdbcSegmentStore implements SegmentStore {
         }
     }
 
-    private Dialect dialectOf(Connection connection) throws SQLException {
+    private Database databaseOf(Connection connection) throws SQLException {
         Database known = database;
         if (known == null) {
-            known = Database.of(connection);
+            known = Database.of(connection, statementTimeout);
             database = known;
             log.info("The id counters are in {}. Services that write the same table must share them.", this);
         }
-        return known.dialect();
+        return known;
     }
 
     private void requireCreation(Session session) {
@@ -195,11 +202,7 @@ public final class JdbcSegmentStore implements SegmentStore {
         Database known = database;
         return connections
                 .timeoutHint()
-                .or(() -> known == null || known.dialect() != Dialect.SQLITE
-                        ? Optional.empty()
-                        : Optional.of("SQLite has one writer: while the caller's transaction holds the file's lock,"
-                                + " idgen cannot reserve ids in it. Keep the counters in a file of their own"
-                                + " (idgen.datasource)."));
+                .or(() -> known == null ? Optional.empty() : known.dialect().timeoutHint());
     }
 
     @Override

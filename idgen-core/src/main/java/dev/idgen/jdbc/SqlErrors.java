@@ -14,6 +14,7 @@ final class SqlErrors {
     private static final int HSQLDB_NO_SUCH_OBJECT = -5501;
     private static final int ORACLE_NO_SUCH_TABLE = 942;
     private static final int ORACLE_CANNOT_SERIALIZE = 8177;
+    private static final int MYSQL_NO_DEFAULT = 1364;
     private static final Set<Integer> MYSQL_TOO_MANY_CONNECTIONS = Set.of(1203, 1226);
     private static final Set<Integer> SQL_SERVER_DENIED = Set.of(229, 262, 18456);
 
@@ -32,10 +33,10 @@ final class SqlErrors {
 
     /** Another node got there first, and nothing was changed. */
     static boolean isLostRace(SQLException e) {
-        return state(e).startsWith("23")
+        return (state(e).startsWith("23") && !isRefusedRow(e))
                 || SERIALIZATION_FAILURE.contains(state(e))
                 || (state(e).equals("72000") && e.getErrorCode() == ORACLE_CANNOT_SERIALIZE)
-                || isSqlite(e, SQLITE_CONSTRAINT);
+                || (isSqlite(e, SQLITE_CONSTRAINT) && !isRefusedRow(e));
     }
 
     static boolean isRefusedLogin(SQLException e) {
@@ -47,7 +48,16 @@ final class SqlErrors {
         return (state(e).startsWith("42") && !MYSQL_TOO_MANY_CONNECTIONS.contains(e.getErrorCode()))
                 || Set.of("3F000", "90079", "90096").contains(state(e))
                 || (state(e).startsWith("S0") && SQL_SERVER_DENIED.contains(e.getErrorCode()))
-                || isSqlite(e, SQLITE_ERROR);
+                || isSqlite(e, SQLITE_ERROR)
+                || isRefusedRow(e);
+    }
+
+    /** The table has a mandatory column or a check that idgen's rows cannot satisfy. */
+    private static boolean isRefusedRow(SQLException e) {
+        return Set.of("23502", "23513", "23514").contains(state(e))
+                || (state(e).equals("HY000") && e.getErrorCode() == MYSQL_NO_DEFAULT)
+                || (isSqlite(e, SQLITE_CONSTRAINT)
+                        && String.valueOf(e.getMessage()).matches("(?s).*(NOTNULL|_CHECK).*"));
     }
 
     /** SQLite's driver sets no SQLState. */

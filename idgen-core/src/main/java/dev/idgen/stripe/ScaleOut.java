@@ -199,6 +199,7 @@ final class ScaleOut {
                 Math.max(row.step(), other.step()),
                 row.stride(),
                 row.residue(),
+                row.birth(),
                 row.description().isEmpty() ? other.description() : row.description());
     }
 

@@ -78,7 +78,7 @@ record StripeRecord(List<String> roster, int place, int from, Phase phase) {
     Counter replacing(@Nullable Counter stored) {
         String text = "idgen-stripe/1 " + phase.name().toLowerCase(Locale.ROOT) + " from=" + from + " "
                 + String.join(",", roster);
-        return new Counter(stored == null ? 1 : stored.maxId() + 1, 0, 1, stride(), place, text);
+        return new Counter(stored == null ? 1 : stored.maxId() + 1, 0, 1, stride(), place, 0, text);
     }
 
     private int stride() {

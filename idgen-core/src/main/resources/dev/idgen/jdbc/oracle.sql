@@ -6,6 +6,7 @@ create table idgen_segment (
     step        number(19) default 1 not null,
     stride      number(10) default 0 not null,
     residue     number(10) default 0 not null,
+    birth       number(19) default 0 not null,
     description varchar2(255 char),
     updated_at  timestamp with time zone
 );

@@ -6,6 +6,7 @@ create table idgen_segment (
     step        integer default 1 not null,
     stride      integer default 0 not null,
     residue     integer default 0 not null,
+    birth       integer default 0 not null,
     description text,
     updated_at  text
 );

@@ -6,6 +6,7 @@ create table idgen_segment (
     step        bigint default 1 not null,
     stride      integer default 0 not null,
     residue     integer default 0 not null,
+    birth       bigint default 0 not null,
     description varchar(255),
     updated_at  timestamp
 );

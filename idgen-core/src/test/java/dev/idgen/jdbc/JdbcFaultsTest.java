@@ -82,7 +82,7 @@ class JdbcFaultsTest extends OnH2 {
                     && failedUpdates.incrementAndGet() <= 3) {
                 throw new SQLException("could not serialize", "40001");
             }
-            if (call.method().equals("commit") && !commitFailed.getAndSet(true)) {
+            if (call.method().equals("commit") && failedUpdates.get() > 3 && !commitFailed.getAndSet(true)) {
                 ((Connection) call.target()).rollback();
                 assertThat(rival.next()).isEqualTo(1001);
                 throw new SQLException("could not serialize", "40001");
@@ -98,15 +98,18 @@ class JdbcFaultsTest extends OnH2 {
     @Test
     void aCommitThatAppliesAndThenThrowsIsAbandoned() {
         node().sequence("k").next();
+        AtomicBoolean lostARace = new AtomicBoolean();
         AtomicBoolean thrown = new AtomicBoolean();
         spy.hook(call -> {
             if (call.method().equals("executeUpdate")
+                    && call.sql().startsWith(RESERVING_UPDATE)
                     && ((PreparedStatement) call.target()).getConnection().getAutoCommit()
                     && !thrown.get()) {
+                lostARace.set(true);
                 return 0;
             }
             Object result = call.real().call();
-            if (call.method().equals("commit") && !thrown.getAndSet(true)) {
+            if (call.method().equals("commit") && lostARace.get() && !thrown.getAndSet(true)) {
                 throw new SQLException("connection reset", "08006");
             }
             return result;

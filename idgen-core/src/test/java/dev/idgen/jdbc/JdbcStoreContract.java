@@ -154,6 +154,16 @@ abstract class JdbcStoreContract extends SegmentStoreContract {
     }
 
     @Test
+    void aMandatoryColumnOfTheOperatorsIsReportedAtOnce() throws SQLException {
+        try (Connection connection = database.connect()) {
+            String ddl = Dialect.of(connection.getMetaData()).ddl("idgen_segment");
+            database.execute(ddl.replace("    description", "tenant varchar(9) not null, description"));
+        }
+
+        assertThatThrownBy(node().sequence("k")::next).isInstanceOf(StoreSetupException.class);
+    }
+
+    @Test
     void aDroppedTableIsARewind() {
         IdSequence sequence = node().sequence("k");
         sequence.next();

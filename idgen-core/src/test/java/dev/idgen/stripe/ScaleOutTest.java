@@ -49,8 +49,8 @@ class ScaleOutTest extends StripeFixture {
         do {
             List.of(a, b, c, d, e).forEach(StripeFixture::empty);
             striped(a, b).scaleOut();
-            a.getAndUpdate("k", row -> new Counter(100, 0, 1, 2, 0, ""));
-            b.getAndUpdate("k", row -> new Counter(901, 0, 1, 2, 1, ""));
+            a.getAndUpdate("k", row -> new Counter(100, 0, 1, 2, 0, 0, ""));
+            b.getAndUpdate("k", row -> new Counter(901, 0, 1, 2, 1, 0, ""));
         } while (test.test(step++));
         assertThat(step).isGreaterThan(15);
     }
@@ -65,17 +65,17 @@ class ScaleOutTest extends StripeFixture {
     @Test
     void everyKeyContinuesAboveTheHighestStripe() {
         striped(a, b, c).scaleOut();
-        a.getAndUpdate("k", row -> new Counter(30, 0, 10, 3, 0, "orders"));
-        b.getAndUpdate("k", row -> new Counter(9001, 500, 2000, 3, 1, ""));
-        c.getAndUpdate("only on c", row -> new Counter(77, 0, 1, 3, 2, ""));
+        a.getAndUpdate("k", row -> new Counter(30, 0, 10, 3, 0, 0, "orders"));
+        b.getAndUpdate("k", row -> new Counter(9001, 500, 2000, 3, 1, 0, ""));
+        c.getAndUpdate("only on c", row -> new Counter(77, 0, 1, 3, 2, 0, ""));
         Counter witness = Counter.unused(1).raisedTo(5);
         c.getAndUpdate("idgen:witness:x", row -> witness);
 
         ScaleOutPlan done = striped(d, c, a, b).scaleOut();
 
         assertThat(done.keys()).containsExactly(entry("k", 9001L), entry("only on c", 77L));
-        assertThat(row(a, "k")).isEqualTo(new Counter(9001, 500, 2000, 4, 0, "orders"));
-        assertThat(row(d, "k")).isEqualTo(new Counter(9001, 500, 2000, 4, 3, "orders"));
+        assertThat(row(a, "k")).isEqualTo(new Counter(9001, 500, 2000, 4, 0, 0, "orders"));
+        assertThat(row(d, "k")).isEqualTo(new Counter(9001, 500, 2000, 4, 3, 0, "orders"));
         assertMoved("only on c", 77, a, b, c, d);
         assertThat(row(c, "idgen:witness:x")).isEqualTo(witness);
         assertThat(nodeOn(a).sequence("k").next(2)).containsExactly(9004, 9008);
@@ -235,7 +235,7 @@ class ScaleOutTest extends StripeFixture {
     @Test
     void aStripeRestoredWhileKeysMoveIsRefused() {
         striped(a, b).scaleOut();
-        a.getAndUpdate("k", row -> new Counter(100, 0, 1, 2, 0, ""));
+        a.getAndUpdate("k", row -> new Counter(100, 0, 1, 2, 0, 0, ""));
         Map<String, Counter> backup = a.readAll();
         assertThatThrownBy(() -> scaleOutWith(12, DEATH, List.of(a, b, c))).hasMessage("died");
         assertThat(row(b, "k").stride()).isEqualTo(3);

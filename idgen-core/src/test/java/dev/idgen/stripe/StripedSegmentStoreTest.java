@@ -38,7 +38,9 @@ class StripedSegmentStoreTest extends StripeFixture {
         assertThat(nodeOn(a).sequence("k").next(3)).containsExactly(3, 6, 9);
         assertThat(nodeOn(b).sequence("k").next(3)).containsExactly(1, 4, 7);
         assertThat(nodeOn(c).sequence("k").next(3)).containsExactly(2, 5, 8);
-        assertThat(row(a, "k")).isEqualTo(new Counter(3000, 0, 1000, 3, 0, ""));
+        assertThat(row(a, "k"))
+                .extracting(Counter::maxId, Counter::stride, Counter::residue)
+                .containsExactly(3000L, 3, 0);
     }
 
     @Test
@@ -207,8 +209,8 @@ class StripedSegmentStoreTest extends StripeFixture {
     @Test
     void opensTheFirstStoredFormatAndIgnoresItsFreeNumbers() {
         String text = "idgen-stripe/1 ready from=1 0123456789ab,ba9876543210";
-        a.getAndUpdate("idgen:stripe", row -> new Counter(4_000_000, 4_000_000, 5000, 2, 0, text));
-        b.getAndUpdate("idgen:stripe", row -> new Counter(4, 0, 1, 2, 1, text));
+        a.getAndUpdate("idgen:stripe", row -> new Counter(4_000_000, 4_000_000, 5000, 2, 0, 0, text));
+        b.getAndUpdate("idgen:stripe", row -> new Counter(4, 0, 1, 2, 1, 0, text));
 
         assertThat(nodeOn(b).sequence("k").next(2)).containsExactly(1, 3);
         striped(b, a, c).scaleOut();
@@ -219,7 +221,7 @@ class StripedSegmentStoreTest extends StripeFixture {
 
     @Test
     void refusesARecordOfALaterFormat() {
-        a.getAndUpdate("idgen:stripe", row -> new Counter(1, 0, 1, 2, 0, "idgen-stripe/2 something"));
+        a.getAndUpdate("idgen:stripe", row -> new Counter(1, 0, 1, 2, 0, 0, "idgen-stripe/2 something"));
 
         assertThatThrownBy(nodeOn(a).sequence("k")::next)
                 .isInstanceOf(StoreSetupException.class)

@@ -110,7 +110,7 @@ class StripesOnServersTest extends StoreFixture {
             operator.forEach(StripeFixture::empty);
             SegmentStore[] old = operator.subList(0, from).toArray(SegmentStore[]::new);
             StripeFixture.striped(old).scaleOut();
-            operator.get(0).getAndUpdate("idle", row -> new Counter(3000, 0, 1, from, 0, ""));
+            operator.get(0).getAndUpdate("idle", row -> new Counter(3000, 0, 1, from, 0, 0, ""));
             try (IdAllocator plain = hungryNode(new Wire(clients.get(0).get(from - 1)));
                     IdAllocator oldList = hungryNode(listOf(clients.get(1).subList(0, from)));
                     IdAllocator newStripe = hungryNode(listOf(clients.get(2).subList(to - 1, to)));

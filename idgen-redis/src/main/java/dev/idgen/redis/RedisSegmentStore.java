@@ -138,7 +138,7 @@ public final class RedisSegmentStore implements SegmentStore {
         } catch (IllegalArgumentException e) {
             throw new StoreSetupException(
                     "The field " + Keys.quote(key) + " of " + this + " is not a counter: " + Keys.quote(text) + ".",
-                    "Write it as \"max_id floor step stride residue\", or give idgen a hash of its own with "
+                    "Write it as \"max_id floor step stride residue birth\", or give idgen a hash of its own with "
                             + RedisSettings.HASH.name() + ".",
                     e);
         }

@@ -61,13 +61,13 @@ class RedisSegmentStoreTest extends SegmentStoreContract {
 
     @Test
     void writesAndOpensTheFirstStoredFormat() {
-        redis.hset(hash, "old", "9007199254740993 0 10 1 0 written by hand");
+        redis.hset(hash, "old", "9007199254740993 0 10 1 0 77 written by hand");
 
         assertThat(node().sequence("old").next()).isEqualTo(9007199254740994L);
         node().sequence("new").next();
 
-        assertThat(redis.hget(hash, "old")).isEqualTo("9007199254741993 0 10 1 0 written by hand");
-        assertThat(redis.hget(hash, "new")).isEqualTo("1000 0 1000 1 0");
+        assertThat(redis.hget(hash, "old")).isEqualTo("9007199254741993 0 10 1 0 77 written by hand");
+        assertThat(redis.hget(hash, "new")).matches("1000 0 1000 1 0 [1-9][0-9]*");
     }
 
     @Test
@@ -95,7 +95,7 @@ class RedisSegmentStoreTest extends SegmentStoreContract {
         redis.del(hash);
         await().atMost(PATIENT).until(() -> sequence.next() > 1_000_000);
         long afterDeletion = sequence.next();
-        redis.hset(hash, "k", "5 0 1000 1 0");
+        redis.hset(hash, "k", "5 0 1000 1 0 0");
         await().atMost(PATIENT).until(() -> sequence.next() > afterDeletion + 1_000_000);
 
         assertThat(node().sequence("k").next()).isGreaterThan(afterDeletion + 1_000_000);
