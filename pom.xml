@@ -41,6 +41,7 @@
     <hibernate6.version>6.6.53.Final</hibernate6.version>
     <hibernate7.version>7.4.17.Final</hibernate7.version>
     <hikari.version>7.1.0</hikari.version>
+    <lettuce.version>7.9.0.RELEASE</lettuce.version>
     <mybatis35.version>3.5.19</mybatis35.version>
     <mybatis36.version>3.6.0</mybatis36.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -259,6 +260,13 @@
     </profile>
     <profile>
       <id>benchmark</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+      </properties>
+    </profile>
+    <profile>
+      <id>faults</id>
       <properties>
         <skipTests>true</skipTests>
         <maven.javadoc.skip>true</maven.javadoc.skip>

@@ -49,6 +49,11 @@
       <version>${mybatis35.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <version>${lettuce.version}</version>
+    </dependency>
+    <dependency>
       <groupId>me.ahoo.cosid</groupId>
       <artifactId>cosid-jdbc</artifactId>
       <version>${cosid.version}</version>

@@ -11,10 +11,6 @@
   <artifactId>idgen-redis</artifactId>
   <description>The Redis store, on Lettuce.</description>
 
-  <properties>
-    <lettuce.version>7.9.0.RELEASE</lettuce.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.idgen</groupId>

@@ -25,7 +25,7 @@
     <dependency>
       <groupId>io.lettuce</groupId>
       <artifactId>lettuce-core</artifactId>
-      <version>7.9.0.RELEASE</version>
+      <version>${lettuce.version}</version>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>

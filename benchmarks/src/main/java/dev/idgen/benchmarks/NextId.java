@@ -3,10 +3,14 @@ package dev.idgen.benchmarks;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.idgen.IdAllocator;
 import dev.idgen.IdSequence;
+import dev.idgen.SegmentStore;
 import dev.idgen.jdbc.JdbcSegmentStore;
+import dev.idgen.redis.RedisSegmentStore;
+import dev.idgen.stripe.StripedSegmentStore;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import me.ahoo.cosid.jdbc.JdbcIdSegmentDistributor;
 import me.ahoo.cosid.jdbc.JdbcIdSegmentInitializer;
 import me.ahoo.cosid.segment.SegmentChainId;
@@ -62,13 +66,25 @@ public class NextId {
 
     @State(Scope.Benchmark)
     public static class Idgen {
-        final IdAllocator allocator = IdAllocator.create(JdbcSegmentStore.create(pool()));
+        final IdAllocator allocator = IdAllocator.create(store());
         final IdSequence sequence = allocator.sequence("orders");
 
         @TearDown
         public void close() {
             allocator.close();
         }
+    }
+
+    private static SegmentStore store() {
+        return switch (System.getProperty("store")) {
+            case "redis" -> RedisSegmentStore.create(System.getProperty("redis"));
+            case "stripes" ->
+                StripedSegmentStore.of(Stream.of("stripe_0", "stripe_1", "stripe_2")
+                        .<SegmentStore>map(table ->
+                                JdbcSegmentStore.builder(pool()).table(table).build())
+                        .toList());
+            default -> JdbcSegmentStore.create(pool());
+        };
     }
 
     @State(Scope.Benchmark)

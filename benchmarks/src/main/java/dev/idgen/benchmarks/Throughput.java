@@ -3,6 +3,7 @@ package dev.idgen.benchmarks;
 import static dev.idgen.benchmarks.Markdown.number;
 
 import dev.idgen.testing.LocalServer;
+import dev.idgen.testing.RedisServer;
 import dev.idgen.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,23 +27,29 @@ final class Throughput {
     private static final int[] THREADS = {1, 2, 8};
     private static final int FORKS = 3;
     private static final List<Contender> CONTENDERS = List.of(
-            new Contender("atomicLong", "AtomicLong", true),
-            new Contender("idgen", "idgen", true),
-            new Contender("cosId", "CosId chain", true),
-            new Contender("queue", "Producer and queue", true),
-            new Contender("idgenBulk", "idgen next(1000), per id", false));
+            new Contender("atomicLong", "mariadb", "AtomicLong", true),
+            new Contender("idgen", "mariadb", "idgen", true),
+            new Contender("idgen", "stripes", "idgen on 3 stripes", true),
+            new Contender("idgen", "redis", "idgen on Redis", true),
+            new Contender("cosId", "mariadb", "CosId chain", true),
+            new Contender("queue", "mariadb", "Producer and queue", true),
+            new Contender("idgenBulk", "mariadb", "idgen next(1000), per id", false));
 
     private Throughput() {}
 
-    private record Contender(String method, String name, boolean charted) {}
+    private record Contender(String method, String store, String name, boolean charted) {}
 
     private record Fork(Contender contender, double idsPerSecond, double bytesPerId) {}
 
     static void run() throws RunnerException, IOException {
         try (LocalServer server = LocalServer.mariadb();
-                TestDatabase database = server.newDatabase()) {
+                TestDatabase database = server.newDatabase();
+                RedisServer redis = RedisServer.durable()) {
             String[] jvmArguments = {
-                "-Durl=" + database.url(), "-Duser=" + database.user(), "-Dpassword=" + database.password()
+                "-Durl=" + database.url(),
+                "-Duser=" + database.user(),
+                "-Dpassword=" + database.password(),
+                "-Dredis=" + redis.uri()
             };
             Markdown.table("Ids per second", "", "Threads", "Million ids/s", "Range of forks", "Ratio", "Bytes per id");
             BarChart chart = new BarChart("Ids per second, as a share of a bare AtomicLong's");
@@ -70,6 +77,7 @@ final class Throughput {
                         .measurementTime(TimeValue.seconds(1))
                         .addProfiler(GCProfiler.class)
                         .jvmArgsAppend(jvmArguments)
+                        .jvmArgsPrepend("-Dstore=" + contender.store())
                         .shouldFailOnError(true)
                         .verbosity(VerboseMode.SILENT)
                         .build())
