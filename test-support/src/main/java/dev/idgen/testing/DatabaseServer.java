@@ -47,11 +47,15 @@ final class DatabaseServer {
     }
 
     private TestDatabase administration() {
-        String name = switch (engine) {
-            case POSTGRESQL -> "postgres";
-            case SQL_SERVER -> "master";
-            default -> "mysql";
-        };
+        return existing(
+                switch (engine) {
+                    case POSTGRESQL -> "postgres";
+                    case SQL_SERVER -> "master";
+                    default -> "mysql";
+                });
+    }
+
+    TestDatabase existing(String name) {
         return new TestDatabase(engine, url(engine, name), user, password, database -> {});
     }
 

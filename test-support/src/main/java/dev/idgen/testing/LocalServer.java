@@ -15,8 +15,12 @@ public final class LocalServer implements AutoCloseable {
     private final DatabaseServer databases;
 
     private LocalServer(Engine engine, boolean shared) {
+        this(engine, program(engine, !shared), shared);
+    }
+
+    private LocalServer(Engine engine, ServerProgram program, boolean shared) {
         this.engine = engine;
-        process = new ServerProcess(program(engine, !shared));
+        process = new ServerProcess(program);
         databases = new DatabaseServer(engine, Machine.LOOPBACK + ":" + process.port(), USER, PASSWORD, shared);
         process.start(databases::acceptsConnections);
     }
@@ -50,6 +54,23 @@ public final class LocalServer implements AutoCloseable {
     /** Creates an empty database, which lives as long as this server. */
     public TestDatabase newDatabase() {
         return databases.newDatabase(engine);
+    }
+
+    /**
+     * Starts a streaming replica of this PostgreSQL server, from a base backup.
+     *
+     * @param followPort the loopback port at which the replica finds this server: its own, or a proxy's
+     */
+    public LocalServer newReplica(int followPort) {
+        if (engine != Engine.POSTGRESQL) {
+            throw new UnsupportedOperationException("Only PostgreSQL can be replicated, not " + engine + ".");
+        }
+        return new LocalServer(engine, new Postgres.Replica(Postgres.find(true), followPort), false);
+    }
+
+    /** This replica's copy of a database of its primary. */
+    public TestDatabase copyOf(TestDatabase original) {
+        return databases.existing(original.url().substring(original.url().lastIndexOf('/') + 1));
     }
 
     public int port() {

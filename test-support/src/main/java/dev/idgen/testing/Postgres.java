@@ -28,10 +28,8 @@ record Postgres(Path binaries, boolean durable) implements ServerProgram {
     @Override
     public void initialize(Path directory) {
         Path password = Machine.unchecked(() -> Files.writeString(directory.resolve("password"), LocalServer.PASSWORD));
-        if (Machine.isRoot()) {
-            Machine.unchecked(() -> Files.setAttribute(directory, "unix:uid", NOBODY));
-            Machine.unchecked(() -> Files.setAttribute(password, "unix:uid", NOBODY));
-        }
+        handToServer(directory);
+        handToServer(password);
         Machine.run(unprivileged(
                 "initdb",
                 "--pgdata=" + directory.resolve("data"),
@@ -62,6 +60,12 @@ record Postgres(Path binaries, boolean durable) implements ServerProgram {
         return "QUIT"; // KILL would leak its shared memory.
     }
 
+    private static void handToServer(Path file) {
+        if (Machine.isRoot()) {
+            Machine.unchecked(() -> Files.setAttribute(file, "unix:uid", NOBODY));
+        }
+    }
+
     /** PostgreSQL refuses to run as root. Unlike su, setpriv leaves no process between us and the server. */
     private List<String> unprivileged(String program, String... arguments) {
         List<String> command = new ArrayList<>();
@@ -71,5 +75,32 @@ record Postgres(Path binaries, boolean durable) implements ServerProgram {
         command.add(binaries.resolve(program).toString());
         command.addAll(List.of(arguments));
         return command;
+    }
+
+    /** Starts from a base backup of the server at {@code followPort}, and streams from it until it is promoted. */
+    record Replica(Postgres postgres, int followPort) implements ServerProgram {
+        @Override
+        public void initialize(Path directory) {
+            handToServer(directory);
+            Machine.run(postgres.unprivileged(
+                    "pg_basebackup",
+                    "--pgdata=" + directory.resolve("data"),
+                    "--dbname=host=%s port=%d user=%s password=%s"
+                            .formatted(Machine.LOOPBACK, followPort, LocalServer.USER, LocalServer.PASSWORD),
+                    "--write-recovery-conf",
+                    "--checkpoint=fast",
+                    "--no-manifest",
+                    "--no-sync"));
+        }
+
+        @Override
+        public List<String> command(Path directory, int port) {
+            return postgres.command(directory, port);
+        }
+
+        @Override
+        public String stopSignal() {
+            return postgres.stopSignal();
+        }
     }
 }
