@@ -1,0 +1,94 @@
+package dev.idgen.faults;
+
+import dev.idgen.Counter;
+import dev.idgen.SegmentStore;
+import dev.idgen.internal.Keys;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reports what passes between the allocator and a store, so that the checker need not take the allocator's word. */
+final class ObservedStore implements SegmentStore {
+    private final SegmentStore store;
+    private final int index;
+    private final Consumer<Event> events;
+
+    ObservedStore(SegmentStore store, int index, Consumer<Event> events) {
+        this.store = store;
+        this.index = index;
+        this.events = events;
+    }
+
+    @Override
+    public List<SegmentStore> stripes() {
+        List<SegmentStore> stripes = store.stripes();
+        return IntStream.range(0, stripes.size())
+                .<SegmentStore>mapToObj(i -> new ObservedStore(stripes.get(i), i, events))
+                .toList();
+    }
+
+    @Override
+    public @Nullable Counter getAndUpdate(String name, Change change) {
+        long began = System.nanoTime();
+        Counter before;
+        try {
+            before = store.getAndUpdate(name, change);
+        } catch (RuntimeException e) {
+            throw reported(e);
+        }
+        Counter after = Keys.isOwn(name) ? null : change.apply(before);
+        if (after != null) {
+            long above = Math.max(before == null ? 0 : before.top(), after.floor());
+            if (after.maxId() > above) {
+                events.accept(new Event.Reserved(
+                        index, name, above, after.maxId(), after.stride(), after.residue(), began, System.nanoTime()));
+            }
+        }
+        return before;
+    }
+
+    @Override
+    public Map<String, Counter> read(Set<String> names) {
+        if (names.stream().anyMatch(name -> name.startsWith(Keys.WITNESS_PREFIX))) {
+            events.accept(new Event.Looking(index, System.nanoTime()));
+        }
+        return observed(() -> store.read(names));
+    }
+
+    @Override
+    public Map<String, Counter> readAll() {
+        return observed(store::readAll);
+    }
+
+    private Map<String, Counter> observed(Supplier<Map<String, Counter>> reading) {
+        try {
+            return reading.get();
+        } catch (RuntimeException e) {
+            throw reported(e);
+        }
+    }
+
+    private RuntimeException reported(RuntimeException failure) {
+        events.accept(new Event.StoreFailed(index, System.nanoTime()));
+        return failure;
+    }
+
+    @Override
+    public void disconnect() {
+        store.disconnect();
+    }
+
+    @Override
+    public void close() {
+        store.close();
+    }
+
+    @Override
+    public String toString() {
+        return store.toString();
+    }
+}

@@ -1,0 +1,49 @@
+package dev.idgen.faults;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+
+/** One node's events in the order they were reported. Safe to read while it grows. */
+final class Timeline {
+    private final List<Event> events = new ArrayList<>();
+
+    synchronized void add(Event event) {
+        events.add(event);
+    }
+
+    synchronized <T extends Event> List<T> all(Class<T> type) {
+        return events.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
+    synchronized <T extends Event> Optional<T> latest(Class<T> type, Predicate<T> wanted) {
+        for (int i = events.size() - 1; i >= 0; i--) {
+            if (type.isInstance(events.get(i)) && wanted.test(type.cast(events.get(i)))) {
+                return Optional.of(type.cast(events.get(i)));
+            }
+        }
+        return Optional.empty();
+    }
+
+    Event.Pulse pulse() {
+        return latest(Event.Pulse.class, pulse -> true).orElse(new Event.Pulse(0, 0, 0, 0));
+    }
+
+    /** When the node's first look at {@code store} that began after {@code time} and met no failure was over. */
+    synchronized OptionalLong lookedAfter(int store, long time) {
+        boolean looking = false;
+        for (Event event : events) {
+            if (event instanceof Event.Looking look && look.store() == store && look.at() > time) {
+                if (looking) {
+                    return OptionalLong.of(look.at());
+                }
+                looking = true;
+            } else if (event instanceof Event.StoreFailed failure && failure.store() == store) {
+                looking = false;
+            }
+        }
+        return OptionalLong.empty();
+    }
+}

@@ -1,0 +1,144 @@
+package dev.idgen;
+
+import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.idgen.Lanes.Phase;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jetbrains.kotlinx.lincheck.Actor;
+import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
+import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Lincheck chooses the interleavings of the real sequence, supply and window. It cannot steer idgen's executors and
+ * timer, so these stay idle, and the test passes in the store's replies as they would. Its clock stands still, so the
+ * stock is large enough that nobody waits; {@link HandOverStressTest} has the waiting.
+ */
+public class HandOverModelTest {
+    private static final int INTERLEAVINGS = Integer.getInteger("faults.interleavings", 100);
+
+    /** They share nothing, or run under the supply's lock. Switching threads in them would only use up the budget. */
+    private static final String[] SINGLE_THREADED = Stream.of(
+                    Demand.class, Stock.class, Waiters.class, Refill.class, Request.class, Segment.class, Counter.class)
+            .map(Class::getName)
+            .toArray(String[]::new);
+
+    @ParameterizedTest
+    @ValueSource(classes = {StepOne.class, StepTwo.class, StepThree.class})
+    void drawsRaceTheNextSegmentSkipPastAndClose(Class<?> calls) {
+        Actor next = call("next");
+        Actor nextTwo = call("nextFew", 2);
+        new ModelCheckingOptions()
+                .iterations(0)
+                .invocationsPerIteration(INTERLEAVINGS)
+                .addCustomScenario(race(List.of(next, next), List.of(nextTwo, next)))
+                .addCustomScenario(race(List.of(call("handOver"), next), List.of(next, nextTwo)))
+                .addCustomScenario(race(List.of(call("skipPast", 4), next), List.of(next, nextTwo)))
+                .addCustomScenario(race(List.of(call("skipPast", 3), call("close")), List.of(next, next)))
+                .addGuarantee(forClasses(SINGLE_THREADED).allMethods().ignore())
+                .minimizeFailedScenario(false)
+                .sequentialSpecification(AlwaysSound.class)
+                .check(calls);
+    }
+
+    private static ExecutionScenario race(List<Actor> one, List<Actor> other) {
+        return new ExecutionScenario(List.of(), List.of(one, other), List.of(call("next")), null);
+    }
+
+    private static Actor call(String name, Object... arguments) {
+        return new Actor(
+                Arrays.stream(Calls.class.getMethods())
+                        .filter(method -> method.getName().equals(name))
+                        .findFirst()
+                        .orElseThrow(),
+                List.of(arguments));
+    }
+
+    public abstract static class Calls {
+        private static final Duration LONG = Duration.ofHours(1);
+        private static final int MOST_USED = 7;
+
+        private final Handouts handouts = new Handouts();
+        private final Lanes lanes = new Lanes(List.of(new MemoryStore()), LONG, LONG);
+        private final IdSequence ids;
+        private final int step;
+        private Counter counter;
+
+        Calls(int step) {
+            this.step = step;
+            lanes.enter(Phase.SUSPENDED);
+            ids = new IdSequence("orders", KeyOptions.DEFAULTS.step(step), lanes);
+            counter = Counter.unused(step).placed(1, 0);
+            stockUp();
+        }
+
+        /** A supply takes in segments only for a key in use, and only as many as its past demand justifies. */
+        private void stockUp() {
+            Thread.currentThread().interrupt();
+            assertThrows(IdGenException.class, ids::next);
+            assertTrue(Thread.interrupted());
+            for (int id = 1; id <= 2; id++) {
+                handOver();
+                assertEquals(id, ids.next());
+            }
+            while (counter.top() < 2 + MOST_USED) {
+                handOver();
+            }
+            assertEquals(counter.top() - 2, ids.stats().held());
+        }
+
+        public final void handOver() {
+            Request request = new Request("orders", step, step, 0, Long.MAX_VALUE);
+            Segment segment = request.segmentAfter(counter);
+            counter = request.reserveFrom(counter);
+            ids.supply().accept(new Ledger.Reply(counter, segment, false));
+        }
+
+        public String next() {
+            return handouts.draw(() -> new long[] {ids.next()});
+        }
+
+        public String nextFew(int count) {
+            return handouts.draw(() -> ids.next(count));
+        }
+
+        public String skipPast(int value) {
+            return handouts.skipPast(value, () -> {
+                ids.startAbove(value);
+                ids.supply().accept(new Ledger.Reply(counter.flooredAt(value), null, false));
+            });
+        }
+
+        public String close() {
+            return handouts.close(() -> {
+                lanes.enter(Phase.CLOSED);
+                ids.supply().dropAll();
+            });
+        }
+    }
+
+    public static final class StepOne extends Calls {
+        public StepOne() {
+            super(1);
+        }
+    }
+
+    public static final class StepTwo extends Calls {
+        public StepTwo() {
+            super(2);
+        }
+    }
+
+    public static final class StepThree extends Calls {
+        public StepThree() {
+            super(3);
+        }
+    }
+}
