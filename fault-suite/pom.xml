@@ -13,7 +13,6 @@
 
   <properties>
     <unpublished>true</unpublished>
-    <lettuce.version>7.9.0.RELEASE</lettuce.version>
     <faults.seed>1</faults.seed>
     <faults.rounds>5</faults.rounds>
     <faults.ids>1000000000</faults.ids>

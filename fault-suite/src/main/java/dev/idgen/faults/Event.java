@@ -14,7 +14,10 @@ sealed interface Event extends Serializable {
         }
     }
 
-    /** The allocator's timer began a look. The one before it, with its repairs, is over. */
+    /** The store confirmed a change that left the key's counter with this floor. */
+    record Floor(int store, String key, long floor, long began, long ended) implements Event {}
+
+    /** The allocator's timer began a look, so the one before it is over. */
     record Looking(int store, long at) implements Event {}
 
     record StoreFailed(int store, long at) implements Event {}

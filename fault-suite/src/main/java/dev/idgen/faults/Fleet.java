@@ -89,11 +89,11 @@ final class Fleet implements AutoCloseable {
                                         .orElse(0L));
     }
 
-    void awaitLooks(int store) {
+    void awaitLooks(int store, int looks) {
         long since = System.nanoTime();
         awaitAll(
                 "every node to look",
-                timeline -> timeline.lookedAfter(store, since).isPresent());
+                timeline -> timeline.lookedAfter(store, since, looks).isPresent());
     }
 
     private void awaitAll(String what, Predicate<Timeline> condition) {

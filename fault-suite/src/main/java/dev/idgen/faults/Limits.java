@@ -1,13 +1,13 @@
 package dev.idgen.faults;
 
+import static java.util.function.BinaryOperator.maxBy;
+
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.stream.Stream;
 
 /**
  * Decides whether ids that were issued twice fall inside the two stated limits of rewind repair. The evidence is what
@@ -15,7 +15,10 @@ import java.util.stream.Stream;
  */
 final class Limits {
     /** A node that stops looking must not keep its excuse for ever. */
-    static final Duration LOOK_LIMIT = Duration.ofSeconds(20);
+    private static final Duration LOOK_LIMIT = Duration.ofSeconds(20);
+
+    /** Nor must one that looks and does not repair. One look finds the rewind, and each key's repair may wait its turn. */
+    static final int LOOKS_TO_REPAIR = 1 + Node.KEYS.size();
 
     enum Verdict {
         BEFORE_THE_LOOKS,
@@ -23,16 +26,16 @@ final class Limits {
         VIOLATION
     }
 
-    /** A process that drew from reservations which a rewind erased, and lived to look. */
-    private record Repairer(long reservedUpTo, long looked) {}
+    /** A process that drew from reservations which a rewind erased, and lived to repair them. */
+    private record Repairer(History node, long reservedUpTo, long repaired) {}
 
-    private record Look(History node, int store, long after) {}
+    private record Look(History node, Rewind rewind, long after) {}
 
     private final List<Rewind> rewinds;
     private final List<Issue> issues;
     private final List<Event.Reserved> reservations;
     private final Map<Rewind, List<Repairer>> repairers = new HashMap<>();
-    private final Map<Look, OptionalLong> looks = new HashMap<>();
+    private final Map<Look, Long> looks = new HashMap<>();
 
     /** @param issues all of one key */
     Limits(List<Rewind> rewinds, List<Issue> issues) {
@@ -78,13 +81,16 @@ final class Limits {
         if (running.isEmpty()) {
             return false;
         }
-        // A repair is sure to cover what its own process reserved. The rest is due once all of them have looked.
-        long repaired = running.stream()
+        // A repair is sure to cover what its own process reserved. The rest is due once all of them have repaired.
+        long covered = running.stream()
                 .filter(repairer -> repairer.reservedUpTo() >= last)
-                .mapToLong(Repairer::looked)
+                .mapToLong(Repairer::repaired)
                 .min()
-                .orElse(running.stream().mapToLong(Repairer::looked).max().orElseThrow());
-        return cameBeforeLook(lost, rewind, rewind.ended()) && cameBeforeLook(again, rewind, repaired);
+                .orElse(running.stream().mapToLong(Repairer::repaired).max().orElseThrow());
+        return cameBeforeLook(again, rewind, covered)
+                && running.stream()
+                        .filter(repairer -> repairer.node().equals(lost.node()))
+                        .allMatch(owner -> cameBeforeLook(lost, rewind, owner.repaired()));
     }
 
     private List<Repairer> repairersOf(Rewind rewind) {
@@ -92,32 +98,40 @@ final class Limits {
     }
 
     private List<Repairer> findRepairers(Rewind rewind) {
-        Map<History, Long> reservedUpTo = new HashMap<>();
+        Map<History, Event.Reserved> highestLost = new HashMap<>();
         issues.stream()
                 .filter(issue -> rewind.erased(issue.reservation(), issue.run().last()))
-                .forEach(issue ->
-                        reservedUpTo.merge(issue.node(), issue.reservation().upTo(), Math::max));
-        return reservedUpTo.entrySet().stream()
-                .flatMap(owner -> {
-                    OptionalLong looked = lookAfter(owner.getKey(), rewind, rewind.ended());
-                    return looked.isPresent()
-                            ? Stream.of(new Repairer(owner.getValue(), looked.getAsLong()))
-                            : Stream.empty();
-                })
+                .forEach(issue -> highestLost.merge(
+                        issue.node(), issue.reservation(), maxBy(Comparator.comparingLong(Event.Reserved::upTo))));
+        return highestLost.entrySet().stream()
+                .map(owner -> repairer(owner.getKey(), owner.getValue(), rewind))
+                .filter(repairer -> repairer.repaired() <= repairer.node().ended())
                 .toList();
     }
 
-    private boolean cameBeforeLook(Issue issue, Rewind rewind, long time) {
-        return issue.run().lastBegan() < lookAfter(issue.node(), rewind, time).orElse(Long.MAX_VALUE);
+    /** The repair counts as made when the store confirms it or when it is overdue, whichever is first. */
+    private Repairer repairer(History node, Event.Reserved lost, Rewind rewind) {
+        long due = looked(node, rewind, rewind.ended(), LOOKS_TO_REPAIR);
+        long repaired = node.timeline().all(Event.Floor.class).stream()
+                .filter(change -> change.store() == lost.store()
+                        && change.key().equals(lost.key())
+                        && change.began() > rewind.ended()
+                        && change.floor() >= lost.upTo())
+                .mapToLong(Event.Floor::ended)
+                .reduce(due, Math::min);
+        return new Repairer(node, lost.upTo(), repaired);
     }
 
-    /** When the node had looked after {@code time}, or should have; empty if it ended first. */
-    private OptionalLong lookAfter(History node, Rewind rewind, long time) {
-        return looks.computeIfAbsent(new Look(node, rewind.store(), time), look -> {
-            long limit = Math.max(time, rewind.healed()) + LOOK_LIMIT.toNanos();
-            long looked = Math.min(
-                    limit, node.timeline().lookedAfter(rewind.store(), time).orElse(limit));
-            return looked <= node.ended() ? OptionalLong.of(looked) : OptionalLong.empty();
-        });
+    private boolean cameBeforeLook(Issue issue, Rewind rewind, long time) {
+        long looked = looks.computeIfAbsent(
+                new Look(issue.node(), rewind, time), look -> looked(issue.node(), rewind, time, 1));
+        return issue.run().lastBegan() < looked;
+    }
+
+    /** When the node had looked that often after {@code time}, or should have. */
+    private static long looked(History node, Rewind rewind, long time, int times) {
+        long limit = Math.max(time, rewind.healed()) + LOOK_LIMIT.toNanos();
+        return Math.min(
+                limit, node.timeline().lookedAfter(rewind.store(), time, times).orElse(limit));
     }
 }

@@ -41,7 +41,7 @@ final class Node {
     static final Duration TIMEOUT = Duration.ofMillis(300);
 
     private static final Duration LEAN_RUNWAY = Duration.ofMillis(150);
-    private static final Duration CHECK_INTERVAL = Duration.ofMillis(200);
+    private static final Duration CHECK_INTERVAL = Duration.ofMillis(150);
     private static final Duration PAUSE = Duration.ofMillis(50);
     private static final Duration PULSE = Duration.ofMillis(100);
     private static final int MOST_SINGLES = 2_000;

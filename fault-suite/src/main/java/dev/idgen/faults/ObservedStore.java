@@ -42,6 +42,7 @@ final class ObservedStore implements SegmentStore {
         }
         Counter after = Keys.isOwn(name) ? null : change.apply(before);
         if (after != null) {
+            events.accept(new Event.Floor(index, name, after.floor(), began, System.nanoTime()));
             long above = Math.max(before == null ? 0 : before.top(), after.floor());
             if (after.maxId() > above) {
                 events.accept(new Event.Reserved(

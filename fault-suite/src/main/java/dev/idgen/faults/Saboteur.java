@@ -47,7 +47,7 @@ final class Saboteur {
             case RESTORE_BACKUP -> restoreAfter(() -> {}, fault, store);
             case PROMOTE_REPLICA -> promoteReplica(fault, store);
         }
-        fleet.awaitLooks(store);
+        fleet.awaitLooks(store, 1);
         fleet.awaitService();
     }
 
@@ -149,7 +149,7 @@ final class Saboteur {
             outage(fault, () -> fleet.replace(fault.node()), this::healProxies);
         }
         rewinds.add(new Rewind(store, survived, began, ended, System.nanoTime()));
-        // The repair. The looks that follow it end the time in which a duplicate is within the limits.
-        fleet.awaitLooks(store);
+        // Nothing else strikes while a duplicate could still be within the limits.
+        fleet.awaitLooks(store, Limits.LOOKS_TO_REPAIR);
     }
 }

@@ -31,12 +31,13 @@ final class Timeline {
         return latest(Event.Pulse.class, pulse -> true).orElse(new Event.Pulse(0, 0, 0, 0));
     }
 
-    /** When the node's first look at {@code store} that began after {@code time} and met no failure was over. */
-    synchronized OptionalLong lookedAfter(int store, long time) {
+    /** When the node had finished that many looks at {@code store} which began after {@code time} and met no failure. */
+    synchronized OptionalLong lookedAfter(int store, long time, int looks) {
         boolean looking = false;
+        int finished = 0;
         for (Event event : events) {
             if (event instanceof Event.Looking look && look.store() == store && look.at() > time) {
-                if (looking) {
+                if (looking && ++finished == looks) {
                     return OptionalLong.of(look.at());
                 }
                 looking = true;

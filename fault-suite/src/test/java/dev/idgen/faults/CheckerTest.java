@@ -87,7 +87,7 @@ class CheckerTest {
 
     @Test
     void excusesIdsIssuedBeforeTheLooks() {
-        loseTheReservationOfB().issues(12, 151, 160).looks(13, 14);
+        loseTheReservationOfB().issues(12, 151, 160).repairs(14);
         a.reserves(11, 101, 200).looks(12, 13).looks(15, 17).issues(16, 101, 200);
 
         assertThat(duplicates()).isEqualTo(Map.of(BEFORE_THE_LOOKS, 60L));
@@ -95,7 +95,7 @@ class CheckerTest {
 
     @Test
     void doesNotExcuseANodeThatHasLookedSinceTheRepair() {
-        loseTheReservationOfB().looks(13, 14);
+        loseTheReservationOfB().repairs(14);
         a.reserves(11, 101, 200).looks(15, 16).issues(17, 101, 200);
 
         assertThat(duplicates()).isEqualTo(Map.of(VIOLATION, 50L));
@@ -103,7 +103,7 @@ class CheckerTest {
 
     @Test
     void doesNotExcuseAnOwnerThatHasLooked() {
-        loseTheReservationOfB().looks(13, 14).issues(15, 151, 160);
+        loseTheReservationOfB().repairs(12).looks(13, 14).issues(15, 151, 160);
         a.reserves(11, 101, 200).issues(12, 101, 200);
 
         assertThat(duplicates()).isEqualTo(Map.of(BEFORE_THE_LOOKS, 50L, VIOLATION, 10L));
@@ -111,11 +111,19 @@ class CheckerTest {
 
     @Test
     void doesNotCountALookThatFailed() {
-        loseTheReservationOfB().looks(11).timeline.add(new Event.StoreFailed(0, at(11)));
-        b.looks(12, 18);
-        a.reserves(11, 101, 200).looks(15, 16).issues(17, 101, 200);
+        loseTheReservationOfB().repairs(12);
+        a.reserves(11, 101, 200).looks(13).timeline.add(new Event.StoreFailed(0, at(13)));
+        a.looks(14, 18).issues(17, 101, 200);
 
         assertThat(duplicates()).isEqualTo(Map.of(BEFORE_THE_LOOKS, 50L));
+    }
+
+    @Test
+    void doesNotExcuseAnOwnerThatLooksAndDoesNotRepair() {
+        loseTheReservationOfB().looks(11, 12, 13, 14, 15, 16);
+        a.reserves(11, 101, 200).looks(17, 18).issues(19, 101, 200);
+
+        assertThat(duplicates()).isEqualTo(Map.of(VIOLATION, 50L));
     }
 
     @Test
@@ -164,7 +172,7 @@ class CheckerTest {
     @Test
     void doesNotExcuseADeadOwnersIdsIfAnotherOwnerCouldRepair() {
         loseTheReservationOfB().ended = at(9);
-        c.reserves(3, 201, 300).issues(4, 201, 201).looks(13, 14);
+        c.reserves(3, 201, 300).issues(4, 201, 201).repairs(14);
         a.reserves(11, 101, 200).looks(15, 16).issues(17, 101, 200);
 
         assertThat(duplicates()).isEqualTo(Map.of(VIOLATION, 50L));
@@ -173,7 +181,7 @@ class CheckerTest {
     @Test
     void followsAnUnrepairedRewindPastLaterOnesUntilTheCounterHasCaughtUp() {
         loseTheReservationOfB().ended = at(9);
-        a.reserves(11, 101, 120).issues(12, 101, 110).looks(21, 22, 23, 24);
+        a.reserves(11, 101, 120).issues(12, 101, 110).repairs(21).looks(22, 23);
         rewinds.add(new Rewind(0, Map.of(KEY, 100L), at(20), at(20), at(20)));
         a.reserves(30, 141, 150).issues(31, 141, 150);
         c.looks(25, 26).reserves(32, 115, 116).issues(33, 115, 116);
@@ -221,6 +229,11 @@ class CheckerTest {
 
         Script issues(int second, long first, long last) {
             threads.get(0).add(new Run(first, (last - first) / stride + 1, stride, at(second), at(second), at(second)));
+            return this;
+        }
+
+        Script repairs(int second) {
+            timeline.add(new Event.Floor(0, KEY, 1_000_000, at(second), at(second)));
             return this;
         }
 
