@@ -1,5 +1,6 @@
 package dev.idgen.hibernate;
 
+import dev.idgen.adapter.CounterUrl;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.hibernate.cfg.JdbcSettings;
 import org.hibernate.engine.jdbc.connections.internal.ConnectionProviderInitiator;
@@ -20,10 +22,8 @@ import org.hibernate.service.ServiceRegistry;
 @SuppressWarnings("deprecation") // Hibernate translates the Jakarta settings into its own, older names.
 final class CounterDatabase {
     private static final String DATA_SOURCE = "idgen.datasource";
-    private static final String URL = "idgen.datasource.url";
-    private static final String USERNAME = "idgen.datasource.username";
-    private static final String PASSWORD = "idgen.datasource.password";
-    static final List<String> SETTINGS = List.of(DATA_SOURCE, URL, USERNAME, PASSWORD);
+    static final List<String> SETTINGS =
+            Stream.concat(Stream.of(DATA_SOURCE), CounterUrl.SETTINGS.stream()).toList();
 
     /** The start of the class's name, which ends differently in 6.6 and 7. */
     private static final String BUILT_IN_POOL = "org.hibernate.engine.jdbc.connections.internal.DriverManager";
@@ -43,24 +43,21 @@ final class CounterDatabase {
     static IllegalArgumentException unknown() {
         return new IllegalArgumentException("idgen does not know where to keep its counters: the factory has no single"
                 + " database, as its connections come from each tenant or from the application. Set " + DATA_SOURCE
-                + " to a DataSource, or set " + URL + ".");
+                + " to a DataSource, or set " + CounterUrl.URL + ".");
     }
 
     private static JdbcSegmentStore.Builder named(Map<String, Object> settings) {
         Object given = settings.get(DATA_SOURCE);
-        Object url = settings.get(URL);
-        Properties login = new Properties();
-        Optional.ofNullable(settings.get(USERNAME)).ifPresent(user -> login.put("user", user));
-        Optional.ofNullable(settings.get(PASSWORD)).ifPresent(password -> login.put("password", password));
-        if (given instanceof DataSource dataSource && url == null && login.isEmpty()) {
+        Optional<CounterUrl> url = CounterUrl.from(settings);
+        if (given instanceof DataSource dataSource && url.isEmpty()) {
             return JdbcSegmentStore.builder(dataSource);
         }
-        if (given == null && url != null && url.toString().strip().startsWith("jdbc:")) {
-            return JdbcSegmentStore.builder(url.toString(), login);
+        if (given == null && url.isPresent()) {
+            return url.get().store();
         }
         // The values stay out of the message, since a URL may hold a password.
-        throw new IllegalArgumentException("Set either " + DATA_SOURCE + " to a DataSource object, or " + URL
-                + " to a URL that starts with jdbc:, with " + USERNAME + " and " + PASSWORD + " if it needs them.");
+        throw new IllegalArgumentException(
+                "Set either " + DATA_SOURCE + " to a DataSource object, or " + CounterUrl.URL + ".");
     }
 
     private static JdbcSegmentStore.Builder behind(ConnectionProvider provider, Map<String, Object> settings) {

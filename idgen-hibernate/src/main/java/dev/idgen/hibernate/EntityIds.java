@@ -1,10 +1,12 @@
 package dev.idgen.hibernate;
 
+import dev.idgen.IdFormat;
 import dev.idgen.IdSequence;
 import dev.idgen.adapter.KeyColumn;
 import dev.idgen.internal.Keys;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.hibernate.boot.model.relational.SqlStringGenerationContext;
@@ -61,6 +63,11 @@ final class EntityIds implements IdSource {
     @Override
     public List<SegmentIds.Table> tables() {
         return tables;
+    }
+
+    @Override
+    public Map<String, IdFormat> formats() {
+        return Map.of();
     }
 
     @Override

@@ -23,6 +23,7 @@ import org.hibernate.engine.spi.SharedSessionContractImplementor;
 final class EntityNumbers implements IdSource {
     private final FactoryAllocator allocator;
     private final IdFormat format;
+    private final Map<String, IdFormat> formats;
     private final Pattern likeGenerated;
     private final KeyColumn column;
     private final Map<Optional<Object>, Tenant> tenants = new ConcurrentHashMap<>();
@@ -34,6 +35,9 @@ final class EntityNumbers implements IdSource {
     EntityNumbers(Declaration declaration, SqlStringGenerationContext sql, FactoryAllocator allocator) {
         this.allocator = allocator;
         format = formatOf(declaration);
+        formats = declaration.entity().getIdentityTables().stream()
+                .filter(table -> !table.isSubselect())
+                .collect(Collectors.toMap(table -> table.getName(), table -> format, (first, inOtherSchema) -> first));
         String head = format.toString().substring(0, format.toString().indexOf('{'));
         likeGenerated = Pattern.compile(Pattern.quote(head) + ".*[0-9]{" + format.width() + "}");
         column = asOne(declaration.keyColumns(sql));
@@ -74,6 +78,11 @@ final class EntityNumbers implements IdSource {
     @Override
     public List<SegmentIds.Table> tables() {
         return List.of();
+    }
+
+    @Override
+    public Map<String, IdFormat> formats() {
+        return formats;
     }
 
     @Override

@@ -1,11 +1,15 @@
 package dev.idgen.hibernate;
 
+import dev.idgen.IdFormat;
 import java.util.List;
+import java.util.Map;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 
 /** Gives the ids of one entity hierarchy in one factory. */
 interface IdSource {
     List<SegmentIds.Table> tables();
+
+    Map<String, IdFormat> formats();
 
     Object next(SharedSessionContractImplementor session);
 

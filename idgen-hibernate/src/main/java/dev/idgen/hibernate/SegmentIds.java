@@ -1,12 +1,15 @@
 package dev.idgen.hibernate;
 
 import dev.idgen.IdAllocator;
+import dev.idgen.IdFormat;
 import jakarta.persistence.EntityManagerFactory;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.hibernate.boot.model.relational.SqlStringGenerationContext;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 
@@ -56,6 +59,13 @@ public final class SegmentIds {
                 .distinct()
                 .sorted(Comparator.comparing(Table::name).thenComparing(Table::column))
                 .toList();
+    }
+
+    /** The tables whose ids are business numbers, named as in {@link #tables}, each with its format. Does no I/O. */
+    public Map<String, IdFormat> formats() {
+        Map<String, IdFormat> formats = new TreeMap<>();
+        ids.values().forEach(entity -> formats.putAll(entity.formats()));
+        return Collections.unmodifiableMap(formats);
     }
 
     /** The factory's allocator, for {@code skipPast}, statistics and further keys. Do not close it. */

@@ -67,6 +67,16 @@ class BusinessNumberTest extends FactoryFixture {
     }
 
     @Test
+    void everyTableOfAHierarchyIsListedWithItsFormat() {
+        use(Engine.H2);
+
+        assertThat(SegmentIds.of(factory(Ticket.class, Complaint.class, Order.class))
+                        .formats())
+                .containsOnlyKeys("Ticket", "Complaint")
+                .allSatisfy((table, format) -> assertThat(format).hasToString("T-{000}"));
+    }
+
+    @Test
     void aStatelessSessionGetsNumbers() {
         use(Engine.H2);
 
