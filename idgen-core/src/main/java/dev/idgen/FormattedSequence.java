@@ -2,6 +2,8 @@ package dev.idgen;
 
 import dev.idgen.internal.Keys;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,9 @@ public final class FormattedSequence {
     private final IdFormat format;
     private final long largest;
     private final AtomicReference<@Nullable IdSequence> latest = new AtomicReference<>();
+
+    /** By prefix. They are kept here because they must outlive the release of a period's counter. */
+    private final Map<String, Long> startValues = new ConcurrentHashMap<>();
 
     FormattedSequence(IdAllocator allocator, IdFormat format) {
         this.allocator = allocator;
@@ -40,7 +45,15 @@ public final class FormattedSequence {
     public String[] next(int count) {
         String prefix = format.currentPrefix();
         IdSequence counter = counterOf(prefix);
+        IdSequence past = latest.getAndSet(counter);
+        if (past != null && !past.equals(counter)) {
+            allocator.release(past);
+        }
         try {
+            Long start = startValues.get(prefix);
+            if (start != null) {
+                counter.startAbove(start);
+            }
             return Arrays.stream(counter.next(count))
                     .mapToObj(number -> render(prefix, number))
                     .toArray(String[]::new);
@@ -52,23 +65,22 @@ public final class FormattedSequence {
     /** As {@link IdSequence#startAbove}, for the counter of a whole value such as {@code INV-20261231-000042}. */
     public void startAbove(String value) {
         long number = numberIn(value);
-        counterOf(prefixOf(value)).startAbove(number);
+        startValues.merge(prefixOf(value), number, Math::max);
     }
 
     /** As {@link IdSequence#skipPast}, for the counter of a whole value such as {@code INV-20261231-000042}. */
     public void skipPast(String value) {
         long number = numberIn(value);
-        counterOf(prefixOf(value)).skipPast(number);
+        IdSequence counter = counterOf(prefixOf(value));
+        counter.skipPast(number);
+        if (!counter.equals(latest.get())) {
+            allocator.release(counter);
+        }
     }
 
     private IdSequence counterOf(String prefix) {
-        IdSequence counter = allocator.sequence(
+        return allocator.sequence(
                 prefix, options -> options.step(format.step()).maxValue(Math.min(options.maxValue, largest)));
-        IdSequence past = latest.getAndSet(counter);
-        if (past != null && !past.equals(counter)) {
-            allocator.release(past);
-        }
-        return counter;
     }
 
     private String render(String prefix, long number) {
@@ -86,7 +98,7 @@ public final class FormattedSequence {
     }
 
     private long numberIn(String value) {
-        if (!value.matches(".+[0-9]{" + format.width() + "}")) {
+        if (!value.matches(".+[0-9]{" + format.width() + "}") || !format.givesPrefix(prefixOf(value))) {
             throw new IllegalArgumentException(Keys.quote(value) + " is not a value of the format " + format + ".");
         }
         return Long.parseLong(value.substring(prefixOf(value).length()));

@@ -72,6 +72,11 @@ public final class IdAllocator implements AutoCloseable {
     /** Business numbers such as {@code INV-20261231-000042}. Does no I/O; get it once and keep it. */
     public FormattedSequence formatted(IdFormat format) {
         lanes.requireOpen();
+        if (format.hasDate() && store.isForeign()) {
+            throw new IllegalArgumentException(
+                    "The format " + format
+                            + " needs a new counter for each date, and idgen starts none in another generator's table. Give it an allocator on idgen's own table.");
+        }
         return new FormattedSequence(this, format);
     }
 

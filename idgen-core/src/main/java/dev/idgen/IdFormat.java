@@ -2,6 +2,7 @@ package dev.idgen;
 
 import dev.idgen.internal.CoreSettings;
 import dev.idgen.internal.Keys;
+import java.text.ParsePosition;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -77,6 +78,9 @@ public final class IdFormat {
         if (letters.contains("Y") && !letters.contains("w")) {
             throw refusal(text, "Y is the year of a numbered week, which differs around New Year; write yyyy");
         }
+        if (letters.contains("w") && letters.matches(".*[yu].*")) {
+            throw refusal(text, "a week can belong to the year before or after; write YYYY with it");
+        }
         if (letters.contains("D") && letters.contains("M")) {
             throw refusal(text, "D is the day of the year; write dd");
         }
@@ -123,6 +127,25 @@ public final class IdFormat {
 
     long step() {
         return step;
+    }
+
+    boolean hasDate() {
+        return template.date != null;
+    }
+
+    /** Whether some date renders as {@code prefix}. */
+    boolean givesPrefix(String prefix) {
+        DateTimeFormatter date = template.date;
+        // Patterns without fixed widths cannot always be read back.
+        if (prefix.equals(currentPrefix())) {
+            return true;
+        }
+        if (date == null || !prefix.startsWith(template.head)) {
+            return false;
+        }
+        ParsePosition position = new ParsePosition(template.head.length());
+        return date.parseUnresolved(prefix, position) != null
+                && prefix.substring(position.getIndex()).equals(template.tail);
     }
 
     String currentPrefix() {

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FormattedSequenceTest extends OnH2 {
     private static final Instant MIDNIGHT = Instant.parse("2027-01-01T00:00:00Z");
@@ -54,6 +55,7 @@ class FormattedSequenceTest extends OnH2 {
         "{YYYYMMdd}{000}, write yyyy",
         "{yyyyMMDD}{000}, write dd",
         "{yyyymmdd}{000}, write MM",
+        "{yyyyww}{000}, write YYYY",
         "{yyyyii}{000}, java.time",
         "idgen:{000}, keeps for itself"
     })
@@ -135,6 +137,26 @@ class FormattedSequenceTest extends OnH2 {
         assertThat(counter("inv-20261231-"))
                 .extracting(Counter::floor, Counter::step)
                 .containsExactly(41L, 3L);
-        assertThatIllegalArgumentException().isThrownBy(() -> invoices.startAbove("41"));
+    }
+
+    @Test
+    void startValuesOfSeveralDatesAreAllKept() {
+        FormattedSequence invoices = node().formatted(INVOICES.withClock(clock));
+
+        invoices.startAbove("INV-20261231-000500");
+        invoices.startAbove("INV-20270101-000900");
+        invoices.skipPast("INV-20261230-000007");
+
+        assertThat(invoices.next()).isEqualTo("INV-20261231-000501");
+        now = MIDNIGHT;
+        assertThat(invoices.next()).isEqualTo("INV-20270101-000901");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"41", "INV-2026-12-31-000500", "20261231000500", "INV-20261231-0000500", "X-20261231-000500"})
+    void refusesAValueOfAnotherFormat(String value) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> node().formatted(INVOICES).skipPast(value));
     }
 }

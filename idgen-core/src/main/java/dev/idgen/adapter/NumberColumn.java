@@ -49,20 +49,25 @@ public final class NumberColumn {
 
     private String highestNumber(Connection connection, String prefix) throws SQLException {
         String name = column.column();
-        String sql = "select " + name + " from " + column.table() + " where " + name + " like ? escape '!' and " + name
-                + " between ? and ? order by " + name + " desc";
+        String sql = "select " + name + " from " + column.table() + " where rtrim(" + name + ") like ? escape '!' and "
+                + name + " between ? and ? order by " + name + " desc";
         requireRoom(connection, prefix.length() + width);
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            statement.setString(1, prefix.replaceAll("[!%_\\[]", "!$0") + "_".repeat(width) + "%");
+            statement.setString(1, prefix.replaceAll("[!%_\\[]", "!$0") + "_".repeat(width));
             statement.setString(2, prefix + "0".repeat(width));
             statement.setString(3, prefix + "9".repeat(width));
             statement.setMaxRows(ROWS_TO_LOOK_AT);
             try (ResultSet rows = statement.executeQuery()) {
-                while (rows.next()) {
+                for (int seen = 1; rows.next(); seen++) {
                     // Values of other shapes may sort in between, and a CHAR column pads with spaces.
                     String number = rows.getString(1).substring(prefix.length()).stripTrailing();
                     if (number.matches("[0-9]{" + width + "}")) {
                         return number;
+                    }
+                    if (seen == ROWS_TO_LOOK_AT) {
+                        throw new IdGenException(
+                                "Cannot find the highest number after \"" + prefix + "\" in " + column.table()
+                                        + ": too many other values of the same length start that way. Choose another prefix.");
                     }
                 }
             }

@@ -9,6 +9,7 @@ import dev.idgen.testing.Engine;
 import dev.idgen.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -35,6 +36,19 @@ class NumberColumnTest extends OnH2 {
 
         assertThatThrownBy(() -> numbers("A_{0000}").next(1, () -> connection))
                 .hasMessageContaining("at least 6 characters");
+    }
+
+    @Test
+    void manyValuesOfOtherShapesNeverPassForAnEmptyTable() throws SQLException {
+        database.execute(
+                "create table invoices (id varchar(20))",
+                "insert into invoices values ('A0500'), ('B0500')",
+                "insert into invoices select 'A2026-' || x from system_range(1, 1100)",
+                "insert into invoices select 'B7-00' from system_range(1, 1100)");
+        Connection connection = closing(database.connect());
+
+        assertThat(numbers("A{0000}").next(1, () -> connection)).containsExactly("A0501");
+        assertThatThrownBy(() -> numbers("B{0000}").next(1, () -> connection)).hasMessageContaining("another prefix");
     }
 
     private NumberColumn numbers(String template) {

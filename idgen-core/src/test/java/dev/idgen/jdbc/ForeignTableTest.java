@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idgen.Concurrently;
 import dev.idgen.IdAllocator;
+import dev.idgen.IdFormat;
 import dev.idgen.IdSequence;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreFixture;
@@ -17,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -139,6 +141,26 @@ class ForeignTableTest extends StoreFixture {
 
         assertThatThrownBy(node().sequence(KEY)::next).hasMessageContainingAll("leaf_alloc", "does not exist");
         assertThatThrownBy(store()::check).isInstanceOf(StoreSetupException.class);
+    }
+
+    @Test
+    void aDatedFormatIsRefusedAtOnce() {
+        layout = TableLayout.LEAF;
+
+        assertThatThrownBy(() -> node().formatted(IdFormat.of("{yyyy}{000}", ZoneOffset.UTC)))
+                .hasMessageContaining("a new counter for each date");
+    }
+
+    @Test
+    void aRunningNodeServesFromMemoryOnceTheOldTableIsRenamed() throws SQLException {
+        install(OldGenerator.LEAF);
+        IdSequence running = node().sequence(KEY);
+        running.next();
+
+        database.execute("rename table leaf_alloc to old_counters");
+
+        assertThat(running.next(999)).endsWith(1500);
+        assertThatThrownBy(running::next).isInstanceOf(StoreSetupException.class);
     }
 
     @Test
