@@ -21,7 +21,7 @@ import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotationMetadata;
 
-/** Declares a {@link FormattedSequence} bean for each name under {@code idgen.numbers}. */
+/** Declares a {@link FormattedSequence} bean for each name under {@code idgen.formats}. */
 final class BusinessNumbers implements ImportBeanDefinitionRegistrar {
     private static final Setting<ZoneId> ZONE = new Setting<>(
             "zone", ZoneOffset.UTC, "a time zone, such as UTC or Europe/Berlin", BusinessNumbers::zone, zone -> true);
@@ -35,8 +35,8 @@ final class BusinessNumbers implements ImportBeanDefinitionRegistrar {
     @Override
     public void registerBeanDefinitions(AnnotationMetadata importer, BeanDefinitionRegistry registry) {
         IdgenProperties properties = IdgenProperties.of(environment);
-        Set<String> names = properties.under(StarterSettings.NUMBERS).keySet().stream()
-                .map(property -> property.substring(StarterSettings.NUMBERS.length(), property.lastIndexOf('.')))
+        Set<String> names = properties.under(StarterSettings.FORMATS).keySet().stream()
+                .map(property -> property.substring(StarterSettings.FORMATS.length(), property.lastIndexOf('.')))
                 .collect(Collectors.toCollection(TreeSet::new));
         for (String name : names) {
             // Now, so that a mistake stops start-up also where beans are lazy.
@@ -44,7 +44,7 @@ final class BusinessNumbers implements ImportBeanDefinitionRegistrar {
             String beanName = Conventions.attributeNameToPropertyName(name);
             if (registry.isBeanNameInUse(beanName)) {
                 throw new SetupMistake(
-                        StarterSettings.NUMBERS + name + " declares the bean \"" + beanName
+                        StarterSettings.FORMATS + name + " declares the bean \"" + beanName
                                 + "\", which exists already.",
                         "Give it another name.");
             }
@@ -57,7 +57,7 @@ final class BusinessNumbers implements ImportBeanDefinitionRegistrar {
     }
 
     private static IdFormat formatOf(String name, IdgenProperties properties) {
-        String prefix = StarterSettings.NUMBERS + name + ".";
+        String prefix = StarterSettings.FORMATS + name + ".";
         Map<String, String> given = properties.under(prefix);
         String template = given.get(prefix + "format");
         if (template == null) {

@@ -1,5 +1,6 @@
 package dev.idgen.spring;
 
+import dev.idgen.IdFormat;
 import dev.idgen.IdGenException;
 import dev.idgen.hibernate.SegmentIds;
 import dev.idgen.internal.Keys;
@@ -10,6 +11,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.hibernate.SessionFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactoryUtils;
@@ -20,40 +23,51 @@ import org.springframework.orm.jpa.EntityManagerFactoryInfo;
 /** The tables whose ids Hibernate takes from idgen, in all of the application's factories. */
 final class HibernateTables implements SmartInitializingSingleton {
     private final ListableBeanFactory beans;
-    private volatile @Nullable List<SegmentIds.Table> tables;
+    private volatile @Nullable List<SegmentIds> started;
 
     HibernateTables(ListableBeanFactory beans) {
         this.beans = beans;
     }
 
     Map<String, String> keysByTable() {
-        Map<String, String> keys = new HashMap<>();
-        for (SegmentIds.Table table : Objects.requireNonNullElseGet(tables, this::readTables)) {
-            String other = keys.putIfAbsent(table.name().toLowerCase(Locale.ROOT), table.key());
-            if (other != null && !other.equalsIgnoreCase(table.key())) {
-                throw new IdGenException("Hibernate fills tables named " + table.name() + " from the keys "
-                        + Keys.quote(other) + " and " + Keys.quote(table.key())
-                        + ", so MyBatis cannot know which to use. Give them one key.");
-            }
-        }
-        return keys;
+        return byTable(ids -> ids.tables().stream().map(table -> Map.entry(table.name(), table.key())));
     }
 
-    private List<SegmentIds.Table> readTables() {
-        return factories().values().stream()
-                .flatMap(factory -> SegmentIds.of(factory).tables().stream())
-                .toList();
+    Map<String, IdFormat> formatsByTable() {
+        return byTable(ids -> ids.formats().entrySet().stream());
+    }
+
+    private <T> Map<String, T> byTable(Function<SegmentIds, Stream<Map.Entry<String, T>>> sources) {
+        Map<String, T> found = new HashMap<>();
+        Objects.requireNonNullElseGet(started, this::lookUp).stream()
+                .flatMap(sources)
+                .forEach(table -> {
+                    T other = found.putIfAbsent(table.getKey().toLowerCase(Locale.ROOT), table.getValue());
+                    if (other != null
+                            && !other.toString()
+                                    .equalsIgnoreCase(table.getValue().toString())) {
+                        throw new IdGenException("Hibernate fills tables named " + table.getKey() + " from both "
+                                + Keys.quote(other.toString()) + " and "
+                                + Keys.quote(table.getValue().toString())
+                                + ", so MyBatis cannot know which to use. Give them the same key or format.");
+                    }
+                });
+        return found;
+    }
+
+    private List<SegmentIds> lookUp() {
+        return factories().values().stream().map(SegmentIds::of).toList();
     }
 
     @Override
     public void afterSingletonsInstantiated() {
         // MyBatis's first insert may come as late as the shutdown, when the factories are closed.
-        tables = readTables();
+        started = lookUp();
         factories().forEach((name, factory) -> {
+            SegmentIds ids = SegmentIds.of(factory);
             // Such a factory has made an allocator of its own, which knows none of the properties.
-
             if (!factory.getProperties().containsKey(HibernateFactoryPreparer.ALLOCATOR)
-                    && !SegmentIds.of(factory).tables().isEmpty()) {
+                    && !(ids.tables().isEmpty() && ids.formats().isEmpty())) {
                 throw new SetupMistake(
                         "The factory \"" + name + "\" was built outside Spring's initialisation, so it does not draw"
                                 + " from the application's IdAllocator.",

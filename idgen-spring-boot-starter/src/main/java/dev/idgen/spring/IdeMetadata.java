@@ -23,7 +23,9 @@ final class IdeMetadata {
             "java.util.List<java.util.Map<java.lang.String,java.lang.String>>",
             "idgen.keys",
             MAP_OF_MAPS,
-            "idgen.numbers",
+            "idgen.formats",
+            MAP_OF_MAPS,
+            "idgen.mybatis.formats",
             MAP_OF_MAPS);
 
     private IdeMetadata() {}

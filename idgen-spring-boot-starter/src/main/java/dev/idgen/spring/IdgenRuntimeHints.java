@@ -47,6 +47,9 @@ final class IdgenRuntimeHints implements RuntimeHintsRegistrar {
             reflection.registerType(
                     TypeReference.of("org.apache.ibatis.plugin.Plugin"),
                     type -> type.withField("target").withField("interceptor"));
+            reflection.registerType(
+                    TypeReference.of("org.apache.ibatis.executor.keygen.SelectKeyGenerator"),
+                    type -> type.withField("executeBefore"));
         }
     }
 }

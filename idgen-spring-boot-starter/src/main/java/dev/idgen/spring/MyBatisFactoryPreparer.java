@@ -40,7 +40,10 @@ final class MyBatisFactoryPreparer implements BeanPostProcessor {
                             .keySet(),
                     "the application's own SegmentIdInterceptor");
         }
-        beans.getBeanProvider(HibernateTables.class).ifAvailable(tables -> plugin.addTables(tables::keysByTable));
+        beans.getBeanProvider(HibernateTables.class).ifAvailable(tables -> {
+            plugin.addTables(tables::keysByTable);
+            plugin.addFormats(tables::formatsByTable);
+        });
     }
 
     private void prepare(Configuration configuration, String name) {

@@ -30,12 +30,12 @@ final class PropertyReader {
     private static final Pattern OUR_VARIABLE = Pattern.compile("(?i)idgen_\\w+");
 
     /** A YAML heading with nothing under it. */
-    private static final Pattern SECTION =
-            Pattern.compile("(?i)idgen\\.(keys(\\.[^.]+)?|numbers|jdbc|datasource|redis|mybatis|hibernate)");
+    private static final Pattern SECTION = Pattern.compile(
+            "(?i)idgen\\.(keys(\\.[^.]+)?|formats|jdbc|datasource|redis|mybatis(\\.formats)?|hibernate)");
 
     /** Other variables may be the application's placeholders, or what Kubernetes sets for a service named idgen. */
     private static final Pattern SURELY_A_SETTING =
-            Pattern.compile("(?i)idgen_(keys|numbers|jdbc|datasource|stripes|hibernate|mybatis)_.+");
+            Pattern.compile("(?i)idgen_(keys|formats|jdbc|datasource|stripes|hibernate|mybatis)_.+");
 
     private PropertyReader() {}
 

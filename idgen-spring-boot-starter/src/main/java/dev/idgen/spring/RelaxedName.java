@@ -20,7 +20,9 @@ record RelaxedName(String name, @Nullable String itemPrefix) {
     private static final Pattern KEY_OPTION = Pattern.compile(
             "(?i)idgen\\.keys(?:\\.?\\[(.+)]|\\.(.+?))\\.(step|runway|timeout|max[-_.]?value|start[-_.]?above)");
     private static final Pattern NUMBER_OPTION =
-            Pattern.compile("(?i)idgen\\.numbers\\.([a-z][\\w.-]*)\\.(format|zone|step)");
+            Pattern.compile("(?i)idgen\\.formats\\.([a-z][\\w.-]*)\\.(format|zone|step)");
+    private static final Pattern TABLE_FORMAT_OPTION =
+            Pattern.compile("(?i)idgen\\.mybatis\\.formats(?:\\.?\\[(.+)]|\\.(.+))\\.(format|zone|step)");
     private static final Pattern WORD_BREAK = Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|[_.]");
     private static final Pattern STRIPE_OPTION =
             Pattern.compile("(?i)idgen\\.stripes(?:\\[(\\d{1,4})]|\\.(\\d{1,4}))\\.(.+)");
@@ -35,6 +37,7 @@ record RelaxedName(String name, @Nullable String itemPrefix) {
         return known(name)
                 .map(setting -> whole(setting.name()))
                 .or(() -> keyOption(name, "."))
+                .or(() -> tableFormatOption(name, "."))
                 .or(() -> stripeOption(name))
                 .or(() -> numberOption(name))
                 .or(() -> item(ITEM.matcher(name)));
@@ -47,6 +50,7 @@ record RelaxedName(String name, @Nullable String itemPrefix) {
         return known(name)
                 .map(setting -> whole(setting.name()))
                 .or(() -> keyOption(name, "_"))
+                .or(() -> tableFormatOption(name, "_"))
                 .or(() -> stripeOption(name))
                 .or(() -> numberOption(name))
                 .or(() -> item.matches() ? item(item.group(1), item.group(2)) : Optional.empty());
@@ -54,7 +58,10 @@ record RelaxedName(String name, @Nullable String itemPrefix) {
 
     /** Whether it is one of the starter's names that have a part of the user's choosing. */
     static boolean isPatterned(String name) {
-        return numberOption(name).or(() -> stripeOption(name)).isPresent();
+        return numberOption(name)
+                .or(() -> stripeOption(name))
+                .or(() -> tableFormatOption(name, "."))
+                .isPresent();
     }
 
     static RelaxedName whole(String name) {
@@ -80,11 +87,18 @@ record RelaxedName(String name, @Nullable String itemPrefix) {
                 .map(option -> whole(PREFIX + "keys." + key + "." + option));
     }
 
+    private static Optional<RelaxedName> tableFormatOption(String name, String dot) {
+        return Optional.of(TABLE_FORMAT_OPTION.matcher(name))
+                .filter(Matcher::matches)
+                .map(parts -> either(parts, 1, 2).replace(".", dot) + "." + parts.group(3))
+                .map(rest -> whole(StarterSettings.MYBATIS + "formats." + rest.toLowerCase(Locale.ROOT)));
+    }
+
     private static Optional<RelaxedName> numberOption(String name) {
         return Optional.of(NUMBER_OPTION.matcher(name))
                 .filter(Matcher::matches)
                 .map(parts -> WORD_BREAK.matcher(parts.group(1)).replaceAll("-") + "." + parts.group(2))
-                .map(rest -> whole(StarterSettings.NUMBERS + rest.toLowerCase(Locale.ROOT)));
+                .map(rest -> whole(StarterSettings.FORMATS + rest.toLowerCase(Locale.ROOT)));
     }
 
     private static Optional<RelaxedName> stripeOption(String name) {

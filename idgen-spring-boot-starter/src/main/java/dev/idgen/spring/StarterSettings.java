@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * {@link #ALL}; each name has its line in {@code src/main/metadata/descriptions.properties}.
  */
 final class StarterSettings {
-    static final String NUMBERS = "idgen.numbers.";
+    static final String FORMATS = "idgen.formats.";
     static final String MYBATIS = "idgen.mybatis.";
     static final String HIBERNATE = "idgen.hibernate.";
     static final String DATA_SOURCE = "idgen.datasource.";

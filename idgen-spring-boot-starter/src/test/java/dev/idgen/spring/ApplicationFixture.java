@@ -59,9 +59,13 @@ abstract class ApplicationFixture {
     }
 
     static ApplicationContextRunner jpa(ApplicationContextRunner application) {
+        return jpa(application, Order.class);
+    }
+
+    static ApplicationContextRunner jpa(ApplicationContextRunner application, Class<?> entity) {
         return application
                 .withConfiguration(AutoConfigurations.of(HibernateJpaAutoConfiguration.class))
-                .withBean(PersistenceManagedTypes.class, () -> PersistenceManagedTypes.of(Order.class.getName()))
+                .withBean(PersistenceManagedTypes.class, () -> PersistenceManagedTypes.of(entity.getName()))
                 .withPropertyValues("spring.jpa.hibernate.ddl-auto=none");
     }
 

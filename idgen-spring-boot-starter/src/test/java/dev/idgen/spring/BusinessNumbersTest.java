@@ -3,21 +3,61 @@ package dev.idgen.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.FormattedSequence;
+import dev.idgen.hibernate.SegmentId;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import org.apache.ibatis.annotations.Insert;
+import org.apache.ibatis.annotations.Options;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.mybatis.spring.SqlSessionTemplate;
+import org.springframework.context.ApplicationContext;
 
 class BusinessNumbersTest extends ApplicationFixture {
     record Billing(FormattedSequence invoiceNumbers, FormattedSequence customers) {}
+
+    @Entity
+    @Table(name = "invoices")
+    static class Invoice {
+        @Id
+        @SegmentId(format = "INV-{0000}")
+        String id;
+    }
+
+    interface InvoiceMapper {
+        @Insert("insert into invoices (total) values (5)")
+        @Options(keyProperty = "id")
+        void insert(Invoice invoice);
+    }
+
+    private static String insertInvoice(ApplicationContext context) {
+        SqlSessionTemplate session = context.getBean(SqlSessionTemplate.class);
+        session.getConfiguration().addMapper(InvoiceMapper.class);
+        Invoice invoice = new Invoice();
+        session.getMapper(InvoiceMapper.class).insert(invoice);
+        return invoice.id;
+    }
+
+    @Test
+    void myBatisTakesATablesFormatFromItsEntityOrFromProperties() {
+        database.execute("create table invoices (id varchar(20) primary key, total int)");
+        myBatis(jpa(application(), Invoice.class))
+                .run(context -> assertThat(insertInvoice(context)).isEqualTo("INV-0001"));
+        myBatis(application())
+                .withPropertyValues("idgen.mybatis.formats.invoices.format=BILL-{00}")
+                .run(context -> assertThat(insertInvoice(context)).isEqualTo("BILL-01"));
+    }
 
     @Test
     void eachNameIsABeanThatIsInjectedByThatName() {
         application()
                 .withPropertyValues(
-                        "idgen.numbers.invoiceNumbers.format=INV-{yyyyMMdd}-{000000}",
-                        "idgen.numbers.invoice-numbers.zone=Europe/Berlin",
-                        "idgen.numbers.customers.format=CUST-{000000}",
-                        "idgen.numbers.customers.step=50")
+                        "idgen.formats.invoiceNumbers.format=INV-{yyyyMMdd}-{000000}",
+                        "idgen.formats.invoice-numbers.zone=Europe/Berlin",
+                        "idgen.formats.customers.format=CUST-{000000}",
+                        "idgen.formats.customers.step=50")
                 .withBean(Billing.class)
                 .run(context -> {
                     Billing billing = context.getBean(Billing.class);
@@ -30,12 +70,12 @@ class BusinessNumbersTest extends ApplicationFixture {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            idgen.numbers.a.step=5                                          | idgen.numbers.a.format is missing
-            idgen.numbers.a.fromat=A{00}                                    | Unknown setting "idgen.numbers.a.fromat"
-            idgen.numbers.a.format=A{yyyy}{00}                              | needs a time zone
-            idgen.numbers.a.format=A{yyyy}{00} idgen.numbers.a.zone=Berlin  | idgen.numbers.a.zone is "Berlin"
-            idgen.numbers.a.format=A{00} idgen.numbers.a.step=0             | idgen.numbers.a.step is "0"
-            idgen.numbers.mine.format=A{00}                                 | "mine", which exists already
+            idgen.formats.a.step=5                                          | idgen.formats.a.format is missing
+            idgen.formats.a.fromat=A{00}                                    | Unknown setting "idgen.formats.a.fromat"
+            idgen.formats.a.format=A{yyyy}{00}                              | needs a time zone
+            idgen.formats.a.format=A{yyyy}{00} idgen.formats.a.zone=Berlin  | idgen.formats.a.zone is "Berlin"
+            idgen.formats.a.format=A{00} idgen.formats.a.step=0             | idgen.formats.a.step is "0"
+            idgen.formats.mine.format=A{00}                                 | "mine", which exists already
             """)
     void aMistakeStopsStartUp(String properties, String message) {
         application()

@@ -42,6 +42,7 @@ class PropertiesTest extends ApplicationFixture {
         "idgen.keys.Order_Items.maxValue, idgen.keys.order_items.max-value, 9",
         "idgen.keys[shop.orders].start-above, idgen.keys.shop.orders.start-above, 9",
         "idgen.stripes[1].userName, idgen.stripes[1].username, ada",
+        "idgen.mybatis.formats[bill_*].zone, idgen.mybatis.formats.bill_*.zone, UTC",
         "idgen.keys.订单.step, idgen.keys.订单.step, 9",
         "idgen.hibernate.excludeEntities, idgen.hibernate.exclude-entities, Order"
     })
@@ -53,7 +54,8 @@ class PropertiesTest extends ApplicationFixture {
     @ParameterizedTest
     @CsvSource({
         "IDGEN_FIRSTTIMEOUT, idgen.first-timeout, 2s",
-        "IDGEN_NUMBERS_INVOICE_NUMBERS_ZONE, idgen.numbers.invoice-numbers.zone, UTC",
+        "IDGEN_FORMATS_INVOICE_NUMBERS_ZONE, idgen.formats.invoice-numbers.zone, UTC",
+        "IDGEN_MYBATIS_FORMATS_CREDIT_NOTES_ZONE, idgen.mybatis.formats.credit_notes.zone, UTC",
         "IDGEN_FIRST_TIMEOUT, idgen.first-timeout, 2s",
         "IDGEN_KEYS_ORDER_ITEMS_STEP, idgen.keys.order_items.step, 9",
         "IDGEN_STRIPES_0_URL, idgen.stripes[0].url, jdbc:h2:mem:",
