@@ -51,7 +51,7 @@ final class BoundValues {
     @Nullable
     Object item(int index) {
         String expression = expression(index);
-        int dot = expression.lastIndexOf('.');
+        int dot = expression.indexOf('.');
         Map<String, Object> variables = sql.getAdditionalParameters();
         return dot < 0 ? null : variables.get(expression.substring(0, dot));
     }

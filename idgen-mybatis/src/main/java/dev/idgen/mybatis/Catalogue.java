@@ -8,9 +8,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +33,9 @@ final class Catalogue {
             Types.NCHAR,
             Types.NVARCHAR);
 
+    // MySQL shows a constant text default without its quotes. An expression has parentheses, back-quotes or an @.
+    private static final Pattern BARE_TEXT = Pattern.compile("[^'(`@]*");
+
     private static final String STANDARD_TRIGGERS = """
             select trigger_name from information_schema.triggers
             where event_object_schema = ? and event_object_table = ?
@@ -45,6 +51,9 @@ final class Catalogue {
     private static final String POSTGRESQL_LOCATION = """
             select nspname, relname from pg_class c join pg_namespace n on n.oid = relnamespace
             where c.oid = to_regclass(?)""";
+
+    private static final String POSTGRESQL_SECOND_SCHEMA = """
+            select 1 from pg_namespace where nspname !~ '^pg_' and nspname <> 'information_schema' offset 1 limit 1""";
 
     // JDBC metadata leaves out a default that a column has from its domain.
     private static final String POSTGRESQL_DOMAIN_DEFAULT = """
@@ -84,7 +93,7 @@ final class Catalogue {
                 String doubt = interference == null && hidesTriggers(location)
                         ? "MySQL hides any trigger from a user without the TRIGGER privilege"
                         : doubt(interference);
-                return new TableShape(columns, primaryKey(location), interference, doubt);
+                return new TableShape(columns, primaryKey(location), uniqueKeys(location), interference, doubt);
             }
         }
         return null;
@@ -92,6 +101,12 @@ final class Catalogue {
 
     Dialect dialect() {
         return dialect;
+    }
+
+    /** Whether a change of schema could lead a table's name to another table. */
+    boolean hasSeveralSchemas() throws SQLException {
+        return dialect != Dialect.POSTGRESQL
+                || !firstRow(POSTGRESQL_SECOND_SCHEMA).isEmpty();
     }
 
     /** The reason to doubt that a table keeps a given id, except on SQLite, whose triggers cannot change a new row. */
@@ -169,7 +184,13 @@ final class Catalogue {
                 }
                 boolean holdsIds = ID_TYPES.contains(domain ? rows.getInt("SOURCE_DATA_TYPE") : type);
                 boolean automatic = "YES".equals(rows.getString("IS_AUTOINCREMENT"));
-                columns.add(new Column(name, holdsIds, automatic, defaultValue));
+                boolean computed = dialect.showsKeyGeneration() && "YES".equals(rows.getString("IS_GENERATEDCOLUMN"));
+                if (dialect == Dialect.MYSQL
+                        && defaultValue != null
+                        && BARE_TEXT.matcher(defaultValue).matches()) {
+                    defaultValue = "'" + defaultValue + "'";
+                }
+                columns.add(new Column(name, holdsIds, automatic, computed, defaultValue));
             }
         }
         return columns;
@@ -192,6 +213,21 @@ final class Catalogue {
             }
         }
         return names;
+    }
+
+    private List<List<String>> uniqueKeys(Location table) throws SQLException {
+        Map<String, List<String>> columnsByIndex = new HashMap<>();
+        try (ResultSet rows = metadata.getIndexInfo(table.catalog, table.schema, table.table, true, true)) {
+            while (rows.next()) {
+                String index = rows.getString("INDEX_NAME");
+                if (index != null && !rows.getBoolean("NON_UNIQUE")) {
+                    columnsByIndex
+                            .computeIfAbsent(index, same -> new ArrayList<>())
+                            .add(rows.getString("COLUMN_NAME"));
+                }
+            }
+        }
+        return List.copyOf(columnsByIndex.values());
     }
 
     private @Nullable String interference(Location table) throws SQLException {

@@ -104,8 +104,9 @@ final class Ids {
         return entries[index].owner;
     }
 
-    ObjectWrapper properties(int index) {
-        return entries[index].properties;
+    /** Whether the text of a {@code #{...}} ends in the key property. */
+    boolean isReadBy(String expression) {
+        return ("." + expression).endsWith("." + key.name());
     }
 
     @Nullable

@@ -8,9 +8,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns the listed columns, unquoted; null if there is no list
  * @param columnsAt where a new first column goes
+ * @param conflictColumns those of {@code ON CONFLICT (...)}; empty if it names none
  */
 record Insert(
-        SqlName table, @Nullable List<String> columns, int columnsAt, Form form, List<Row> rows, Conflict conflict) {
+        SqlName table,
+        @Nullable List<String> columns,
+        int columnsAt,
+        Form form,
+        List<Row> rows,
+        Conflict conflict,
+        List<String> conflictColumns) {
 
     enum Form {
         VALUES,
@@ -26,7 +33,12 @@ record Insert(
     enum Conflict {
         FAIL,
         IGNORE,
-        UPDATE
+        /** The new row, with its key, takes the old one's place. */
+        REPLACE,
+        /** The old row is updated, and keeps its key. */
+        UPDATE,
+        /** As {@link #UPDATE}, under a condition that may pass the row over. */
+        UPDATE_SOME
     }
 
     /**
@@ -35,15 +47,16 @@ record Insert(
      */
     record Row(int at, int firstParameter, List<Value> values) {}
 
-    /** @param parameter how many parameter markers stand before the value */
-    record Value(Kind kind, int start, int end, int parameter) {}
+    /** Its parameter markers are those from {@code parameter} up to, but without, {@code endParameter}. */
+    record Value(Kind kind, int start, int end, int parameter, int endParameter) {}
 
     enum Kind {
-        /** One parameter marker, perhaps cast or in parentheses. */
+        /** One parameter marker, perhaps cast, in parentheses or in {@code nullif(?, 0)}. */
         PARAMETER,
         /** NULL, DEFAULT or 0, which ask the database for a key, or the empty text of an unset {@code ${id}}. */
         ABSENT,
-        NUMBER,
+        /** A number or a string. */
+        LITERAL,
         COLUMN,
         EXPRESSION
     }

@@ -6,11 +6,9 @@ import dev.idgen.mybatis.Insert.Conflict;
 import dev.idgen.mybatis.Rendering.Target;
 import dev.idgen.mybatis.SessionStatement.DatabaseKeys;
 import java.sql.SQLException;
-import java.util.List;
 import org.apache.ibatis.executor.BaseExecutor;
 import org.apache.ibatis.executor.BatchExecutor;
 import org.apache.ibatis.executor.CachingExecutor;
-import org.apache.ibatis.executor.keygen.Jdbc3KeyGenerator;
 import org.apache.ibatis.mapping.BoundSql;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.plugin.Invocation;
@@ -46,7 +44,7 @@ final class InsertCall {
         AssignedNumbers assigned = new AssignedNumbers(mapped, tables);
         try {
             assigned.fill(parameter);
-            KeyProperty key = statement.key();
+            KeyProperty key = chooseKey();
             Object result = key == null ? executeWithoutKey() : executeWithKey(key);
             succeeded = true;
             return result;
@@ -66,9 +64,41 @@ final class InsertCall {
         return shortcut;
     }
 
+    private @Nullable KeyProperty chooseKey() {
+        BoundSql sql = statement.keyInDoubt() ? tryRender() : null;
+        SqlName written = sql == null ? null : statement.parse(sql.getSql()).target();
+        if (sql != null && written != null) {
+            statement.chooseKey(tables.physical(written, sql.getSql()), tables);
+        }
+        return statement.key();
+    }
+
     private Object executeWithoutKey() throws ReflectiveOperationException, SQLException {
-        BoundSql sql = tables.rules().listsAny() ? tryRender() : null;
-        return sql == null ? invocation.proceed() : leaveAlone(read(sql));
+        boolean selectedAfter = KeyProperty.isSelectedAfter(mapped);
+        BoundSql sql = selectedAfter || tables.rules().listsAny() ? tryRender() : null;
+        if (sql == null) {
+            return invocation.proceed();
+        }
+        Rendering probe = read(sql);
+        if (selectedAfter) {
+            requireKeyToSelect(probe.parsed());
+        }
+        return leaveAlone(probe);
+    }
+
+    /** Where nothing generates the key, {@code last_insert_id()} and its like answer for some other row. */
+    private void requireKeyToSelect(ParsedSql parsed) {
+        SqlName written = parsed.target();
+        Table table = written == null ? null : tables.find(tables.physical(written, parsed.sql()), null, null);
+        if (written != null
+                && table != null
+                && !table.listed()
+                && statement.slots(parsed, written, table.column()).absent() > 0) {
+            throw new Refusal(
+                    mapped,
+                    "its selectKey asks for a key after the INSERT, but " + table + " generates none",
+                    "Replace the selectKey with a keyProperty");
+        }
     }
 
     private Object executeWithKey(KeyProperty key) throws ReflectiveOperationException, SQLException {
@@ -91,19 +121,19 @@ final class InsertCall {
             statement.habit().learn(probe.target().written());
         }
         check(probe, key).renewWhereAbsent();
-        return take(objects.needed() == 0 ? probe : fill(probe.target().table(), objects), key);
+        return take(objects.needed() == 0 ? probe : fill(probe.target().table(), objects, probe), key);
     }
 
     /** The probe shows no table of ours. If it shows none at all, the id may be what picks a shard. */
     private Object executeUnplaced(@Nullable Rendering probe, KeyProperty key)
             throws ReflectiveOperationException, SQLException {
-        boolean namesTable = probe != null && !probe.parsed().inserts().isEmpty() && !tables.lastWasMissing();
+        boolean namesTable = probe != null && probe.parsed().target() != null && !tables.lastWasMissing();
         Target shard = namesTable || isStatic() ? null : probeWithPlaceholders(key);
         if (shard == null) {
             return probe == null ? invocation.proceed() : leaveAlone(probe);
         }
         statement.habit().learn(shard.written());
-        return take(fill(shard.table(), ids(key)), key);
+        return take(fill(shard.table(), ids(key), null), key);
     }
 
     /** Null if there is no habit or this call departs from it; the ids are then as they were. */
@@ -122,7 +152,8 @@ final class InsertCall {
         Target target = rendering.target();
         if (target == null
                 || !target.table().sharesKeyWith(draw)
-                || check(rendering, key).computed()) {
+                || check(rendering, key).computed()
+                || check(rendering, key).bringsOtherKey(0)) {
             statement.habit().giveUp();
         } else if (target.table().accepts(draw)) {
             return rendering;
@@ -158,14 +189,20 @@ final class InsertCall {
         if (rows.computed() && target.table().listed()) {
             throw ListedTables.collision(mapped, target.table(), "computes the key in SQL");
         }
-        return !rows.computed() && !(target.table().column().inferred() && rows.bindsAnotherKey());
+        return !rows.computed()
+                && ((target.table().listed() && !target.table().column().inferred()) || !rows.bringsOtherKeys());
     }
 
-    private Rendering fill(Table probed, Ids objects) {
+    private Rendering fill(Table probed, Ids objects, @Nullable Rendering probe) {
         Table table = probed;
         while (true) {
             Draw draw = table.fill(objects, tables.connection());
             Rendering rendering = read(mapped.getBoundSql(parameter));
+            if (probe != null && rendering.parsed().target() == null) {
+                // A "save" statement inserts only objects that have no id, so the SQL from before the draw is the one.
+                statement.habit().giveUp();
+                return probe;
+            }
             Target target = rendering.target();
             if (target == null || !target.table().sharesKeyWith(draw)) {
                 throw new Refusal(
@@ -189,7 +226,8 @@ final class InsertCall {
         readBack.refuseIfFailed(mapped);
         BoundSql sql = complete(rendering, key);
         Ids objects = ids(key);
-        DatabaseKeys keys = databaseKeys(target, objects);
+        DatabaseKeys keys =
+                new ReturnedKeys(mapped, key, rendering, tables.database().dialect()).choose(objects);
         if (readBack.isDue()
                 && objects.needed() > 0
                 && target.slots().conflict() == Conflict.FAIL
@@ -207,6 +245,7 @@ final class InsertCall {
         if (isLastPlugin()
                 && isStatic()
                 && !readBack.isDue()
+                && keys != DatabaseKeys.ALL_UNBATCHED
                 && table.source() instanceof PlainIds source
                 && !MyBatisPlus.renamesTables(mapped.getConfiguration())
                 && Shortcut.fits(rendering, key, objects)) {
@@ -238,20 +277,6 @@ final class InsertCall {
                 : AddedKeys.bind(mapped, rendering.sql(), target.slots(), ids(key));
     }
 
-    private DatabaseKeys databaseKeys(Target target, Ids objects) {
-        if (!(mapped.getKeyGenerator() instanceof Jdbc3KeyGenerator)) {
-            return DatabaseKeys.NONE;
-        }
-        // An upsert that brings its own ids may rely on getting those of the rows that it updated.
-        if (objects.needed() == 0
-                && target.slots().conflict() == Conflict.UPDATE
-                && !target.table().selfGenerating()
-                && !tables.rules().allowUpserts()) {
-            return DatabaseKeys.ALL;
-        }
-        return mapped.getKeyProperties().length > 1 ? DatabaseKeys.OTHERS : DatabaseKeys.NONE;
-    }
-
     private Object leaveAlone(Rendering probe) throws ReflectiveOperationException, SQLException {
         ListedTables.guard(mapped, probe, null, tables);
         // Dynamic SQL is costly and a provider may count its calls, so the probe is executed where it is still true.
@@ -276,17 +301,16 @@ final class InsertCall {
 
     private Rendering read(BoundSql sql) {
         ParsedSql parsed = statement.parse(sql.getSql());
-        List<Insert> inserts = parsed.inserts();
+        SqlName written = parsed.target();
         KeyProperty key = statement.key();
-        if (key == null || inserts.isEmpty()) {
+        if (key == null || written == null) {
             return new Rendering(sql, parsed, null);
         }
-        SqlName written = inserts.get(0).table();
         Table table = tables.find(tables.physical(written, parsed.sql()), key.name(), key.column());
         return new Rendering(
                 sql,
                 parsed,
-                table == null ? null : new Target(written, table, statement.slots(parsed, table.column())));
+                table == null ? null : new Target(written, table, statement.slots(parsed, written, table.column())));
     }
 
     private RowCheck check(Rendering rendering, KeyProperty key) {

@@ -23,6 +23,7 @@ final class InsertParser {
     private Conflict conflict = Conflict.FAIL;
     private @Nullable List<String> columns;
     private int columnsAt;
+    private List<String> conflictColumns = List.of();
 
     private InsertParser(SqlLexer lexer) {
         this.lexer = lexer;
@@ -31,25 +32,33 @@ final class InsertParser {
     static ParsedSql parse(String sql, Dialect dialect) {
         SqlLexer lexer = new SqlLexer(sql, dialect);
         List<Insert> inserts = new ArrayList<>(1);
+        SqlName target = null;
+        int depth = 0;
         boolean startsStatement = true;
         while (lexer.token() != Token.END) {
             if (isAny(lexer, VERBS)) {
                 Insert insert = new InsertParser(lexer).insert(startsStatement);
                 if (insert != null) {
                     inserts.add(insert);
+                    target = target == null && depth == 0 ? insert.table() : target;
                 }
                 startsStatement = false;
             } else {
                 startsStatement = lexer.token() == Token.SEMICOLON;
+                if (lexer.token() == Token.OPEN) {
+                    depth++;
+                } else if (lexer.token() == Token.CLOSE && depth > 0) {
+                    depth--;
+                }
                 lexer.advance();
             }
         }
-        return new ParsedSql(sql, inserts, lexer.parameters());
+        return new ParsedSql(sql, inserts, target, lexer.parameters());
     }
 
     private @Nullable Insert insert(boolean startsStatement) {
         boolean merge = lexer.is("merge");
-        conflict = lexer.is("insert") ? Conflict.FAIL : Conflict.UPDATE;
+        conflict = lexer.is("insert") ? Conflict.FAIL : Conflict.REPLACE;
         lexer.advance();
         boolean multiTable = lexer.skip("all") || lexer.skip("first");
         modifiers();
@@ -64,7 +73,7 @@ final class InsertParser {
             form = Form.QUERY;
         }
         tail();
-        return new Insert(table, columns, columnsAt, form, rows, conflict);
+        return new Insert(table, columns, columnsAt, form, rows, conflict, conflictColumns);
     }
 
     private void modifiers() {
@@ -72,7 +81,7 @@ final class InsertParser {
             if (lexer.is("ignore")) {
                 conflict = Conflict.IGNORE;
             } else if (lexer.is("replace")) {
-                conflict = Conflict.UPDATE;
+                conflict = Conflict.REPLACE;
             } else if (!isAny(lexer, MODIFIERS)) {
                 return;
             }
@@ -84,6 +93,7 @@ final class InsertParser {
     private boolean header(boolean merge) {
         while (!atEndOfStatement() && !isAny(lexer, SOURCES)) {
             if (merge && lexer.is("using")) {
+                conflict = Conflict.UPDATE_SOME;
                 while (!atEndOfStatement() && !lexer.skip("insert")) {
                     skipTerm();
                 }
@@ -110,6 +120,11 @@ final class InsertParser {
         if (lexer.is("select") || lexer.is("with")) {
             return;
         }
+        columns = names();
+    }
+
+    /** Reads a list of columns, and its closing parenthesis. */
+    private List<String> names() {
         List<String> names = new ArrayList<>();
         while (!atEndOfStatement()) {
             names.add(columnName());
@@ -117,7 +132,7 @@ final class InsertParser {
             lexer.skip(Token.COMMA);
         }
         lexer.skip(Token.CLOSE);
-        columns = names;
+        return names;
     }
 
     private String columnName() {
@@ -196,18 +211,25 @@ final class InsertParser {
             }
             shape = shape.then(lexer);
         }
-        return new Value(shape.kind, start, Math.max(start, lexer.previousEnd()), parameter);
+        return new Value(shape.kind, start, Math.max(start, lexer.previousEnd()), parameter, lexer.parameters());
     }
 
     /** Reads the rest of the statement, for a clause about conflicts. */
     private void tail() {
+        boolean inAction = false;
         while (!atEndOfStatement()) {
             if (lexer.skip("on")) {
                 if (lexer.is("duplicate") || lexer.is("conflict")) {
                     conflict = conflict == Conflict.IGNORE ? conflict : Conflict.UPDATE;
                 }
+                if (lexer.skip("conflict") && lexer.skip(Token.OPEN)) {
+                    conflictColumns = names();
+                }
             } else if (lexer.skip("do")) {
                 conflict = lexer.is("nothing") ? Conflict.IGNORE : conflict;
+                inAction = true;
+            } else if (inAction && lexer.skip("where")) {
+                conflict = Conflict.UPDATE_SOME;
             } else {
                 skipTerm();
             }
@@ -239,10 +261,12 @@ final class InsertParser {
     private enum Shape {
         EMPTY(Kind.ABSENT),
         ABSENT(Kind.ABSENT),
-        NUMBER(Kind.NUMBER),
+        LITERAL(Kind.LITERAL),
         COLUMN(Kind.COLUMN),
         QUALIFIER(Kind.EXPRESSION),
         CAST(Kind.EXPRESSION),
+        NULLIF(Kind.EXPRESSION),
+        NULLIF_PARAMETER(Kind.EXPRESSION),
         PARAMETER(Kind.PARAMETER),
         TYPED_PARAMETER(Kind.PARAMETER),
         EXPRESSION(Kind.EXPRESSION);
@@ -261,19 +285,28 @@ final class InsertParser {
             return switch (this) {
                 case EMPTY -> first(lexer);
                 case CAST -> token == Token.PARAMETER ? PARAMETER : EXPRESSION;
+                case NULLIF -> token == Token.PARAMETER ? NULLIF_PARAMETER : EXPRESSION;
+                case NULLIF_PARAMETER -> token == Token.COMMA ? this : isBlankKey(lexer) ? PARAMETER : EXPRESSION;
                 case PARAMETER -> lexer.is("::") || lexer.is("as") ? TYPED_PARAMETER : EXPRESSION;
                 case TYPED_PARAMETER -> token == Token.WORD || token == Token.NUMBER ? this : EXPRESSION;
                 case COLUMN -> token == Token.DOT ? QUALIFIER : EXPRESSION;
                 case QUALIFIER -> lexer.is("nextval") ? EXPRESSION : COLUMN;
-                case ABSENT, NUMBER, EXPRESSION -> EXPRESSION;
+                case ABSENT, LITERAL, EXPRESSION -> EXPRESSION;
             };
+        }
+
+        private static boolean isBlankKey(SqlLexer lexer) {
+            return lexer.is("0") || lexer.is("'0'") || lexer.is("''");
         }
 
         private static Shape first(SqlLexer lexer) {
             return switch (lexer.token()) {
                 case PARAMETER -> PARAMETER;
-                case NUMBER -> lexer.is("0") ? ABSENT : NUMBER;
-                case WORD -> lexer.is("null") || lexer.is("default") ? ABSENT : lexer.is("cast") ? CAST : COLUMN;
+                case NUMBER, STRING -> isBlankKey(lexer) ? ABSENT : LITERAL;
+                case WORD ->
+                    lexer.is("null") || lexer.is("default")
+                            ? ABSENT
+                            : lexer.is("cast") ? CAST : lexer.is("nullif") ? NULLIF : COLUMN;
                 case QUOTED_NAME -> COLUMN;
                 default -> lexer.is("*") ? COLUMN : EXPRESSION;
             };

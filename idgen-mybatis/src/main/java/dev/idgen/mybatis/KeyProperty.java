@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.ibatis.executor.keygen.Jdbc3KeyGenerator;
 import org.apache.ibatis.executor.keygen.NoKeyGenerator;
+import org.apache.ibatis.executor.keygen.SelectKeyGenerator;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,13 @@ record KeyProperty(
         return IntStream.range(0, statement.getKeyProperties().length)
                 .mapToObj(index -> of(statement, index))
                 .toList();
+    }
+
+    /** Whether a select key asks for the id once the row is written. */
+    static boolean isSelectedAfter(MappedStatement statement) {
+        return statement.getKeyGenerator() instanceof SelectKeyGenerator generator
+                && Boolean.FALSE.equals(
+                        statement.getConfiguration().newMetaObject(generator).getValue("executeBefore"));
     }
 
     static boolean hasOwnGenerator(MappedStatement statement) {

@@ -28,13 +28,14 @@ final class KeySlots {
     }
 
     private static final Row UNKNOWN_ROW = new Row(0, 0, List.of());
-    private static final Value COPIED = new Value(Kind.COLUMN, 0, 0, 0);
+    private static final Value COPIED = new Value(Kind.COLUMN, 0, 0, 0, 0);
 
     private final String sql;
     private final String column;
     private final List<Slot> slots = new ArrayList<>();
     private Conflict conflict = Conflict.FAIL;
     private boolean plain = true;
+    private boolean conflictsOnKey = true;
     private int absent;
     private @Nullable String completedSql;
 
@@ -55,6 +56,7 @@ final class KeySlots {
         boolean omitted = columns != null && position < 0;
         plain &= insert.form() != Form.QUERY;
         conflict = insert.conflict() == Conflict.FAIL ? conflict : insert.conflict();
+        conflictsOnKey &= indexOf(insert.conflictColumns(), key.name()) >= 0;
         for (Row row : insert.rows().isEmpty() ? List.of(UNKNOWN_ROW) : insert.rows()) {
             Value value = null;
             if (position >= 0 && position < row.values().size()) {
@@ -100,10 +102,23 @@ final class KeySlots {
         return conflict;
     }
 
+    /** Whether only a row with the same key counts as a conflict. */
+    boolean conflictsOnKey() {
+        return conflictsOnKey;
+    }
+
     /** The text of a row's key. */
     String text(int row) {
         Value value = slots.get(row).value;
-        return value == null ? "" : sql.substring(value.start(), value.end());
+        return value == null ? "" : text(value);
+    }
+
+    /** The text of a value, without the quotes of a string. */
+    String text(Value value) {
+        String text = sql.substring(value.start(), value.end());
+        return value.kind() == Kind.LITERAL && text.length() > 1 && text.startsWith("'")
+                ? text.substring(1, text.length() - 1).replace("''", "'")
+                : text;
     }
 
     /** The SQL with a parameter marker for each absent key, and otherwise as it was. The rows must be plain. */

@@ -51,8 +51,10 @@ final class ListedTables {
                 case ABSENT -> false;
                 case EXPRESSION -> !target.table().listed();
                 case PARAMETER ->
-                    assignedLater || slot.parameter() >= bound.size() || isKey(bound.get(slot.parameter()));
-                case NUMBER, COLUMN -> true;
+                    assignedLater
+                            || slot.parameter() >= bound.size()
+                            || isKey(bound.get(slot.parameter()), target.table());
+                case LITERAL, COLUMN -> true;
             };
             if (!hasKey) {
                 return row;
@@ -61,9 +63,9 @@ final class ListedTables {
         return -1;
     }
 
-    /** MySQL takes 0 for "generate one". */
-    static boolean isKey(@Nullable Object value) {
-        return value != null && !IdType.same(value, 0);
+    /** MySQL takes 0 for "generate one", which only a listed table can do. */
+    private static boolean isKey(@Nullable Object value, Table table) {
+        return value != null && !(table.listed() && IdType.same(value, 0));
     }
 
     static Refusal collision(MappedStatement statement, Table table, String conduct) {

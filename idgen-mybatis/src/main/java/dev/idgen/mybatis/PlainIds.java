@@ -56,6 +56,14 @@ final class PlainIds implements IdSource {
             column.adopt(connection, sequence, false);
         } catch (SQLException e) {
             throw unreadable(column, e);
+        } catch (IdGenException e) {
+            // Its subclasses are about the counter, and callers catch them by type.
+            throw e.getClass() != IdGenException.class
+                    ? e
+                    : new IdGenException(
+                            e.getMessage() + " If something else gives the table its keys, list it in "
+                                    + Rules.EXCLUDE_TABLES.name() + ".",
+                            e);
         }
         return new Adoption(sequence, adoptions.incrementAndGet());
     }

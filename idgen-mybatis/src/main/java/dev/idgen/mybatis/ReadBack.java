@@ -51,7 +51,7 @@ final class ReadBack {
 
     void refuseIfFailed(MappedStatement statement) {
         if (failed) {
-            throw new Refusal(statement, cause(), cure());
+            throw new Refusal(statement, cause(), "Let the trigger keep a given id, and restart");
         }
     }
 

@@ -5,6 +5,7 @@ import dev.idgen.mybatis.Insert.Kind;
 import dev.idgen.mybatis.Rendering.Target;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.mapping.StatementType;
 import org.jspecify.annotations.Nullable;
@@ -27,25 +28,52 @@ final class RowCheck {
         this.ids = ids;
     }
 
-    /** Whether the SQL has its own source for any row's key. A number is the object's if {@code ${id}} wrote it. */
+    /** Whether the SQL has its own source for any row's key. A literal is the object's if {@code ${id}} wrote it. */
     boolean computed() {
         for (int row = 0; row < slots.size(); row++) {
             Kind kind = slots.get(row).kind();
             if (kind == Kind.COLUMN || kind == Kind.EXPRESSION) {
                 return true;
             }
-            if (kind == Kind.NUMBER && (row >= ids.size() || !IdType.same(slots.text(row), ids.value(row)))) {
+            if (kind == Kind.LITERAL && (row >= ids.size() || !IdType.same(slots.text(row), ids.value(row)))) {
                 return true;
             }
         }
         return false;
     }
 
-    /** Whether the first row binds a key that is not its object's id. */
-    boolean bindsAnotherKey() {
-        KeySlots.Slot first = slots.get(0);
-        Object key = first.kind() == Kind.PARAMETER && first.parameter() < bound.size() ? keyOf(0) : null;
-        return ListedTables.isKey(key) && !IdType.same(key, ids.value(0));
+    /** Whether every row binds a key that does not come from its object's id, and contradicts none. */
+    boolean bringsOtherKeys() {
+        for (int row = 0; row < slots.size(); row++) {
+            if (!bringsOtherKey(row)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    boolean bringsOtherKey(int row) {
+        KeySlots.Slot slot = slots.get(row);
+        Object key = slot.kind() == Kind.PARAMETER && slot.parameter() < bound.size() ? keyOf(row) : null;
+        if (key == null) {
+            return false;
+        }
+        int object = Math.min(row, ids.size() - 1);
+        Object id = ids.value(object);
+        boolean inferred = target.table().column().inferred();
+        if (IdType.same(key, id)) {
+            // An unset id and a natural key may both be 0.
+            return inferred && IdType.same(key, 0) && !ids.isReadBy(bound.expression(slot.parameter()));
+        }
+        return inferred || ids.wasUnset(object) || !(id instanceof Number || id instanceof String);
+    }
+
+    /** Whether the rows stand in the order of their objects, one for each. */
+    boolean inOrder() {
+        return slots.size() == ids.size()
+                && IntStream.range(0, slots.size())
+                        .allMatch(
+                                row -> slots.get(row).kind() == Kind.ABSENT || IdType.same(ids.value(row), keyOf(row)));
     }
 
     /** A row that leaves its key to the database gets a fresh id, as it would from AUTO_INCREMENT. */
@@ -114,11 +142,11 @@ final class RowCheck {
                 throw mismatch(row, "its object has the id " + ids.value(row));
             }
         }
-        if (slots.absent() > 0 && new RowOrder(slots, bound, ids).differs()) {
+        if (slots.absent() > 0 && !new RowOrder(statement.getConfiguration(), slots, bound, ids).isProven()) {
             throw new Refusal(
                     statement,
-                    "its rows are in another order than the objects that keyProperty leads to",
-                    "Let <foreach> and keyProperty name the same collection");
+                    "its rows are, or may be, in another order than the objects that keyProperty leads to",
+                    "Let <foreach> and keyProperty name the same collection, or bind each object's id in its row");
         }
     }
 

@@ -18,6 +18,8 @@ final class SessionDatabase {
     private final Set<Tables.Reference> missing = new HashSet<>();
     private final Map<ReadBack, Integer> batched = new HashMap<>();
     private @Nullable Tenant tenant;
+    private @Nullable Boolean severalSchemas;
+    private boolean batching;
 
     SessionDatabase(Connection connection) throws SQLException {
         DatabaseMetaData metadata = connection.getMetaData();
@@ -38,9 +40,15 @@ final class SessionDatabase {
         return new Catalogue(connection, dialect);
     }
 
-    /** Where asking costs a round trip, the answer stands for the life of this object. */
+    /**
+     * While a batch fills, its inserts run wherever the connection points at the flush, so one answer serves them all.
+     */
+    void batching(boolean queued) {
+        batching = queued;
+    }
+
     Tenant tenant() throws SQLException {
-        if (tenant == null || dialect.knowsItsSchema()) {
+        if (tenant == null || dialect.knowsItsSchema() || (!batching && hasSeveralSchemas())) {
             String catalog = connection.getCatalog();
             String schema = connection.getSchema();
             if (tenant == null
@@ -50,6 +58,14 @@ final class SessionDatabase {
             }
         }
         return tenant;
+    }
+
+    /** Asked once, to spare a round trip for each insert where there is no other schema to switch to. */
+    private boolean hasSeveralSchemas() throws SQLException {
+        if (severalSchemas == null) {
+            severalSchemas = catalogue().hasSeveralSchemas();
+        }
+        return severalSchemas;
     }
 
     /** Whether this transaction has put enough checked inserts into a batch. They run before the rest of it. */

@@ -2,7 +2,11 @@ package dev.idgen.mybatis;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
+import org.apache.ibatis.cache.CacheKey;
+import org.apache.ibatis.executor.BatchExecutor;
 import org.apache.ibatis.executor.Executor;
+import org.apache.ibatis.mapping.BoundSql;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.mapping.SqlCommandType;
 import org.apache.ibatis.plugin.Interceptor;
@@ -10,6 +14,8 @@ import org.apache.ibatis.plugin.Intercepts;
 import org.apache.ibatis.plugin.Invocation;
 import org.apache.ibatis.plugin.Signature;
 import org.apache.ibatis.scripting.defaults.RawSqlSource;
+import org.apache.ibatis.session.ResultHandler;
+import org.apache.ibatis.session.RowBounds;
 import org.jspecify.annotations.Nullable;
 
 /** The plugin's part in one session, which like the session serves one thread at a time. */
@@ -18,11 +24,35 @@ import org.jspecify.annotations.Nullable;
             type = Executor.class,
             method = "update",
             args = {MappedStatement.class, Object.class}),
+    @Signature(
+            type = Executor.class,
+            method = "query",
+            args = {MappedStatement.class, Object.class, RowBounds.class, ResultHandler.class}),
+    @Signature(
+            type = Executor.class,
+            method = "query",
+            args = {
+                MappedStatement.class,
+                Object.class,
+                RowBounds.class,
+                ResultHandler.class,
+                CacheKey.class,
+                BoundSql.class
+            }),
+    @Signature(
+            type = Executor.class,
+            method = "queryCursor",
+            args = {MappedStatement.class, Object.class, RowBounds.class}),
+    @Signature(
+            type = Executor.class,
+            method = "flushStatements",
+            args = {}),
     @Signature(type = Executor.class, method = "commit", args = boolean.class),
     @Signature(type = Executor.class, method = "rollback", args = boolean.class)
 })
 final class SessionInterceptor implements Interceptor {
     private final SegmentIdInterceptor plugin;
+    private final QueuedSwitch queuedSwitch = new QueuedSwitch();
     private @Nullable SessionDatabase database;
     private @Nullable SessionStatement statement;
     private @Nullable Repeat repeat;
@@ -36,12 +66,37 @@ final class SessionInterceptor implements Interceptor {
 
     @Override
     public @Nullable Object intercept(Invocation invocation) throws ReflectiveOperationException, SQLException {
-        Object result = invocation.getArgs()[0] instanceof MappedStatement mapped
-                ? update(invocation, mapped)
-                : invocation.proceed();
-        if (result == null || result.equals(0)) {
-            // The schema may change between transactions, or by a statement such as SET, which counts no rows.
+        String method = invocation.getMethod().getName();
+        if (!method.equals("update")) {
+            return endBatch(invocation, method);
+        }
+        MappedStatement mapped = (MappedStatement) invocation.getArgs()[0];
+        Object result = update(invocation, mapped);
+        boolean queued = result.equals(BatchExecutor.BATCH_UPDATE_RETURN_VALUE);
+        if (queued && mapped.getKeyProperties() == null) {
+            queuedSwitch.notice(mapped, invocation.getArgs()[1]);
+        }
+        if (result.equals(0)) {
+            // A statement that counts no rows may have created a table or a schema.
             database = null;
+        } else if (database != null) {
+            database.batching(queued);
+        }
+        return result;
+    }
+
+    /** A query flushes the batch too. */
+    private @Nullable Object endBatch(Invocation invocation, String method) throws ReflectiveOperationException {
+        if (method.equals("commit") || method.equals("rollback")) {
+            database = null;
+        } else if (database != null) {
+            database.batching(false);
+        }
+        List<Object> results = queuedSwitch.end();
+        Object result = invocation.proceed();
+        if (method.equals("flushStatements") && !results.isEmpty()) {
+            results.addAll((List<?>) result);
+            return results;
         }
         return result;
     }
@@ -57,15 +112,16 @@ final class SessionInterceptor implements Interceptor {
         }
         Tables tables = plugin.tables();
         boolean inspect = tables.rules().listsAny()
-                || (mapped.getKeyProperties() != null && !KeyProperty.hasOwnGenerator(mapped));
+                || (mapped.getKeyProperties() != null && !KeyProperty.hasOwnGenerator(mapped))
+                || KeyProperty.isSelectedAfter(mapped);
         ThreadLocal<SessionTables> generatorContext = plugin.generatorContext();
         if (!inspect && generatorContext == null) {
             return invocation.proceed();
         }
 
-        Connection connection =
-                ((Executor) invocation.getTarget()).getTransaction().getConnection();
-        if (database == null || database.connection() != connection) {
+        Executor executor = (Executor) invocation.getTarget();
+        Connection connection = executor.getTransaction().getConnection();
+        if (queuedSwitch.run(executor) || database == null || database.connection() != connection) {
             database = new SessionDatabase(connection);
         }
         if (statement == null || !statement.serves(mapped, database.dialect())) {

@@ -3,6 +3,7 @@ package dev.idgen.mybatis;
 import dev.idgen.mybatis.Habits.Habit;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.ibatis.executor.keygen.KeyGenerator;
 import org.apache.ibatis.executor.keygen.NoKeyGenerator;
 import org.apache.ibatis.mapping.MappedStatement;
@@ -13,15 +14,18 @@ final class SessionStatement {
     /** Which key properties the database fills. */
     enum DatabaseKeys {
         ALL,
+        /** All, in a JDBC batch of its own: a call that returns no key would shift those of later calls. */
+        ALL_UNBATCHED,
         OTHERS,
         NONE
     }
 
     private final MappedStatement mapped;
-    private final @Nullable KeyProperty key;
     private final Habit habit;
     private final Dialect dialect;
     private final Map<DatabaseKeys, StatementCopy> copies = new EnumMap<>(DatabaseKeys.class);
+    private @Nullable KeyProperty key;
+    private boolean keyInDoubt;
     private @Nullable ParsedSql parsed;
     private @Nullable KeySlots slots;
     private @Nullable IdColumn slotsColumn;
@@ -29,6 +33,7 @@ final class SessionStatement {
     SessionStatement(MappedStatement mapped, Habit habit, Dialect dialect) {
         this.mapped = mapped;
         this.key = KeyProperty.idOf(mapped);
+        this.keyInDoubt = key != null && mapped.getKeyProperties().length > 1;
         this.habit = habit;
         this.dialect = dialect;
     }
@@ -46,6 +51,24 @@ final class SessionStatement {
         return key;
     }
 
+    /** Whether there are several key properties, and no table has shown yet which is the id. */
+    boolean keyInDoubt() {
+        return keyInDoubt;
+    }
+
+    /** Settles on the key property that stands for the table's key, if another than the presumed one does. */
+    void chooseKey(SqlName physical, SessionTables tables) {
+        keyInDoubt = false;
+        key = Stream.concat(Stream.ofNullable(key), KeyProperty.allOf(mapped).stream())
+                .filter(candidate -> {
+                    Table table = tables.find(physical, candidate.name(), candidate.column());
+                    return table != null && !table.column().inferred();
+                })
+                .findFirst()
+                .orElse(key);
+        copies.clear();
+    }
+
     Habit habit() {
         return habit;
     }
@@ -59,15 +82,18 @@ final class SessionStatement {
     }
 
     /** @param sql the latest result of {@link #parse} */
-    KeySlots slots(ParsedSql sql, IdColumn column) {
+    KeySlots slots(ParsedSql sql, SqlName written, IdColumn column) {
         if (slots == null || !column.equals(slotsColumn)) {
-            slots = new KeySlots(sql, sql.inserts().get(0).table(), column);
+            slots = new KeySlots(sql, written, column);
             slotsColumn = column;
         }
         return slots;
     }
 
     StatementCopy copy(DatabaseKeys keys) {
+        if (keys == DatabaseKeys.ALL_UNBATCHED) {
+            return new StatementCopy(mapped, mapped.getKeyGenerator());
+        }
         return copies.computeIfAbsent(
                 keys, same -> new StatementCopy(mapped, generator(keys, NoKeyGenerator.INSTANCE)));
     }

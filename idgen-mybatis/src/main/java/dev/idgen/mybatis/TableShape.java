@@ -9,22 +9,28 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the database's catalogue says about a table.
  *
+ * @param uniqueKeys the columns of each unique index
  * @param interference what besides a column's definition may give rows their keys, such as a trigger
  * @param doubt why the table might replace an id that it is given
  */
 record TableShape(
         List<Column> columns,
         List<String> primaryKey,
+        List<List<String>> uniqueKeys,
         @Nullable String interference,
         @Nullable String doubt) {
     private static final Pattern CONSTANT =
-            Pattern.compile("(?i)[\\s(']*+(null|[+-]?[\\d.]*+)[\\s)']*+(::[\\w ]++[\\s)]*+)*+");
+            Pattern.compile("(?i)[\\s(]*+(null|(?:'[^']*+')++|[+-]?[\\d.]*+)[\\s)]*+(::[\\w ]++[\\s)]*+)*+");
 
-    /** @param automatic whether it is auto-increment or identity */
+    /**
+     * @param automatic whether it is auto-increment or identity
+     * @param computed whether an expression gives its values
+     */
     record Column(
             String name,
             boolean holdsIds,
             boolean automatic,
+            boolean computed,
             @Nullable String defaultValue) {
         boolean isNamedLike(@Nullable String property) {
             return property != null && name.replace("_", "").equalsIgnoreCase(property.replace("_", ""));
@@ -46,10 +52,23 @@ record TableShape(
                 .or(() -> first(column -> property == null && column.name.equalsIgnoreCase("id")));
     }
 
+    /** Whether the column is the one that generated keys stand for, and not some other value that is read back. */
+    boolean isKey(Column column, Dialect dialect) {
+        // MySQL's drivers return the auto-increment column, whichever one was asked for.
+        Optional<Column> automatic = first(other -> other.automatic
+                && (dialect == Dialect.MYSQL || primaryKey.isEmpty() || primaryKey.contains(other.name)));
+        return column.automatic || (automatic.isEmpty() && (primaryKey.isEmpty() || primaryKey.contains(column.name)));
+    }
+
+    /** Whether a new row can conflict with one that has another value in this column. */
+    boolean hasUniqueKeyWithout(Column column) {
+        return uniqueKeys.stream().anyMatch(key -> !key.contains(column.name));
+    }
+
     /** Why the database could generate the column's values; null if it cannot. */
     @Nullable
     String generation(Column column) {
-        if (column.automatic) {
+        if (column.automatic || column.computed) {
             return "the database generates " + column.name;
         }
         if (column.defaultValue != null

@@ -77,7 +77,7 @@ final class Tables {
             catalogue.requireColumn(table.name, column);
             return take(
                     table,
-                    new IdColumn(column, column, -1, false),
+                    new IdColumn(column, column, -1, false, false),
                     true,
                     catalogue.dialect(),
                     catalogue.doubt("the catalogue does not show it"));
@@ -102,7 +102,10 @@ final class Tables {
         if (!column.holdsIds()) {
             return leave(table, column.name() + " holds neither whole numbers nor text");
         }
-        if (listed && !column.equals(shape.keyColumn(null, null).orElse(column))) {
+        boolean isKey = listed
+                ? column.equals(shape.keyColumn(null, null).orElse(column))
+                : shape.isKey(column, catalogue.dialect());
+        if (!isKey) {
             return leave(table, "a statement's key column " + column.name() + " is not the table's key");
         }
         String generation = shape.generation(column);
@@ -111,7 +114,11 @@ final class Tables {
         }
         boolean inferred = table.column == null && !column.isNamedLike(table.property);
         IdColumn id = new IdColumn(
-                column.name(), catalogue.quote(column.name()), shape.columns().indexOf(column), inferred);
+                column.name(),
+                catalogue.quote(column.name()),
+                shape.columns().indexOf(column),
+                inferred,
+                !shape.hasUniqueKeyWithout(column));
         return take(table, id, generation != null, catalogue.dialect(), shape.doubt());
     }
 

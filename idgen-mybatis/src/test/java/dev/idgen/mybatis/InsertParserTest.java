@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class InsertParserTest {
-    private static final IdColumn ID = new IdColumn("id", "id", 0, false);
+    private static final IdColumn ID = new IdColumn("id", "id", 0, false, true);
 
     private static KeySlots slots(String sql, Dialect dialect) {
         ParsedSql parsed = InsertParser.parse(sql, dialect);
@@ -209,7 +209,12 @@ class InsertParserTest {
             uuid_short()            | EXPRESSION
             (select 1)              | EXPRESSION
             source.id               | COLUMN
-            17                      | NUMBER
+            17                      | LITERAL
+            'A-17'                  | LITERAL
+            ''                      | ABSENT
+            nullif(?, 0)            | PARAMETER
+            nullif(?, 0) + 1        | EXPRESSION
+            nullif(?, 7)            | EXPRESSION
             0                       | ABSENT
             NULL                    | ABSENT
             Default                 | ABSENT

@@ -9,10 +9,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.idgen.testing.Engine;
 import java.sql.SQLException;
 import java.util.List;
+import org.apache.ibatis.annotations.Select;
+import org.apache.ibatis.annotations.Update;
 import org.apache.ibatis.session.ExecutorType;
 import org.apache.ibatis.session.SqlSession;
 import org.apache.ibatis.session.SqlSessionFactoryBuilder;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ParticularDatabasesTest {
     @Test
@@ -31,6 +35,76 @@ class ParticularDatabasesTest {
 
             assertThat(shop.rows("orders")).containsExactly("1:a");
             assertThat(shop.rows("\"Tenant\".orders")).containsExactly("300:old", "301:b");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"query, SIMPLE", "query, BATCH", "jdbc, REUSE", "jdbc, BATCH", "set, BATCH"})
+    void postgresNoticesEveryWayToChangeTheSchema(String way, ExecutorType executor) throws SQLException {
+        try (Shop shop = new Shop(Engine.POSTGRESQL)) {
+            shop.database.execute("create schema tenant");
+            shop.createTable("tenant.orders", shop.autoIncrement());
+            shop.configuration.addMapper(Schemas.class);
+            String insert = shop.statement(ID, OMITTING);
+            List<Order> orders = Order.of("a", "b");
+            try (SqlSession session = shop.open(executor)) {
+                session.insert(insert, orders.get(0));
+                switch (way) {
+                    case "query" -> session.getMapper(Schemas.class).configure();
+                    case "set" -> session.getMapper(Schemas.class).set();
+                    default -> {
+                        session.flushStatements();
+                        session.getConnection().setSchema("tenant");
+                    }
+                }
+                session.insert(insert, orders.get(1));
+                if (way.equals("set")) {
+                    assertThat(session.flushStatements()).hasSize(3);
+                }
+                session.commit();
+            }
+
+            shop.assertStored(orders.get(0));
+            assertThat(shop.rows("tenant.orders")).containsExactly("1:b");
+            assertThat(orders.get(1).getId()).isEqualTo(1);
+        }
+    }
+
+    interface Schemas {
+        @Select("select set_config('search_path', 'tenant', true)")
+        String configure();
+
+        @Update("set local search_path to tenant")
+        void set();
+    }
+
+    @Test
+    void theInsertAfterAWithIsTheOneThatCounts() {
+        try (Shop shop = new Shop(Engine.POSTGRESQL)) {
+            shop.createTable("bills", shop.autoIncrement());
+            shop.createTable("notes", "id bigint primary key");
+            List<Order> orders = Order.of("a", "b");
+            shop.insert(
+                    "with n as (insert into notes values (70, #{customer}) returning customer)"
+                            + " insert into bills (customer) select customer from n",
+                    orders.get(0));
+            shop.allocator.sequence("orders").startAbove(1000);
+            shop.insert("with b as (insert into bills (customer) values ('other')) " + OMITTING, orders.get(1));
+
+            assertThat(orders).extracting(Order::getId).containsExactly(1L, 1001L);
+            assertThat(shop.rows("bills")).containsExactly("1:a", "2:other");
+            shop.assertStored(orders.get(1));
+        }
+    }
+
+    @Test
+    void mariaDbKeepsReturningAnAutoIncrementColumnBesideTheKey() {
+        try (Shop shop = new Shop(Engine.MARIADB_VIA_MYSQL_DRIVER)) {
+            shop.createTable("orders", "id varchar(20) primary key, seq bigint auto_increment unique");
+            Order order = new Order(77L, "a");
+            shop.insert(BINDING.replace("#{id}", "#{customer}"), order);
+
+            assertThat(order.getId()).isEqualTo(shop.database.queryLong("select seq from orders where id = 'a'"));
         }
     }
 

@@ -62,11 +62,11 @@ class RefusalsTest extends OnEveryDatabase {
         assertRefused(SKIPPING.replace("id, ", "").replace("#{o.id}, ", ""), Order.of("a", "skip", "c"), "2 row(s)");
         assertRefused(
                 BINDING_EACH.replace("#{o.id}", "#{list[0].id}"), Order.of("a", "b"), "row 2", "its object has the id");
-        assertRefused("<bind name='other' value='99'/>" + BINDING.replace("#{id}", "#{other}"), Order.of("a"), "= 99");
         assertRefused(
                 "<bind name='other' value='99'/>" + BINDING.replace("#{id}", "#{other}"),
                 List.of(new Order(5L, "a")),
-                "no object has");
+                "no object has",
+                "exclude-tables");
         assertRefused(OMITTING_EACH.replace("'list'", "'{list[1], list[0]}'"), Order.of("a", "b"), "another order");
         assertRefused("insert into orders (customer) values ('#{customer}')", Order.of("a"), "inside a string");
     }
