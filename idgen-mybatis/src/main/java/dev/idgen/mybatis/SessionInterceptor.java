@@ -85,12 +85,15 @@ final class SessionInterceptor implements Interceptor {
         return result;
     }
 
-    /** A query flushes the batch too. */
     private @Nullable Object endBatch(Invocation invocation, String method) throws ReflectiveOperationException {
         if (method.equals("commit") || method.equals("rollback")) {
             database = null;
         } else if (database != null) {
             database.batching(false);
+        }
+        if (method.startsWith("query")) {
+            // It flushes the batch too, unless a cache answers, so a queued switch may still be waiting.
+            return invocation.proceed();
         }
         List<Object> results = queuedSwitch.end();
         Object result = invocation.proceed();
@@ -111,8 +114,8 @@ final class SessionInterceptor implements Interceptor {
             return invocation.proceed();
         }
         Tables tables = plugin.tables();
-        boolean inspect = tables.rules().listsAny()
-                || (mapped.getKeyProperties() != null && !KeyProperty.hasOwnGenerator(mapped))
+        boolean inspect = (mapped.getKeyProperties() != null && !KeyProperty.hasOwnGenerator(mapped))
+                || tables.rules().listsAny()
                 || KeyProperty.isSelectedAfter(mapped);
         ThreadLocal<SessionTables> generatorContext = plugin.generatorContext();
         if (!inspect && generatorContext == null) {
