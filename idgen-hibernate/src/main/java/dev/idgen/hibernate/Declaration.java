@@ -1,6 +1,7 @@
 package dev.idgen.hibernate;
 
 import dev.idgen.adapter.KeyColumn;
+import dev.idgen.internal.CoreSettings;
 import dev.idgen.internal.Setting;
 import jakarta.persistence.GenerationType;
 import java.util.List;
@@ -37,17 +38,24 @@ record Declaration(
         boolean allowAssigned,
         String format,
         String zone,
+        long step,
         @Nullable GenerationType replaces) {
     static final long NO_START = -1;
+    static final long NO_STEP = 0;
+    private static final Setting<Long> STEP = Setting.number("step", NO_STEP, NO_STEP, CoreSettings.LARGEST_SEGMENT);
     private static final Setting<Long> START_ABOVE = Setting.number("startAbove", NO_START, NO_START, Long.MAX_VALUE);
     private static final Setting<Boolean> ALLOW_ASSIGNED = Setting.flag("allowAssigned", false);
-    static final List<String> PARAMETERS = List.of("key", START_ABOVE.name(), ALLOW_ASSIGNED.name(), "format", "zone");
+    static final List<String> PARAMETERS =
+            List.of("key", START_ABOVE.name(), ALLOW_ASSIGNED.name(), "format", "zone", STEP.name());
 
     Declaration {
         format = format.strip();
         zone = zone.strip();
         if (format.isEmpty() && !zone.isEmpty()) {
             throw mistake(entity, "zone has no effect without a format.");
+        }
+        if (format.isEmpty() && step != NO_STEP) {
+            throw mistake(entity, "step has no effect without a format. Set idgen.keys.<key>.step instead.");
         }
     }
 
@@ -62,6 +70,7 @@ record Declaration(
                 annotation.allowAssigned(),
                 annotation.format(),
                 annotation.zone(),
+                parse(entity, STEP, annotation.step()),
                 null);
     }
 
@@ -74,11 +83,12 @@ record Declaration(
                 parse(entity, ALLOW_ASSIGNED, parameters.getOrDefault(ALLOW_ASSIGNED.name(), false)),
                 parameters.getProperty("format", ""),
                 parameters.getProperty("zone", ""),
+                parse(entity, STEP, parameters.getOrDefault(STEP.name(), NO_STEP)),
                 null);
     }
 
     static Declaration replacing(RootClass entity, Property property, GenerationType strategy, long startAbove) {
-        return new Declaration(entity, property, "", startAbove, false, "", "", strategy);
+        return new Declaration(entity, property, "", startAbove, false, "", "", NO_STEP, strategy);
     }
 
     static MappingException mistake(PersistentClass entity, String problemAndFix) {

@@ -61,6 +61,11 @@ final class EntityIds implements IdSource {
     }
 
     @Override
+    public String key() {
+        return key;
+    }
+
+    @Override
     public List<SegmentIds.Table> tables() {
         return tables;
     }

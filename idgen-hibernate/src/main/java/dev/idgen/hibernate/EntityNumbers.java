@@ -53,9 +53,10 @@ final class EntityNumbers implements IdSource {
                     "a format names its own counters and finds their start, so remove key and startAbove.");
         }
         try {
-            return declaration.zone().isEmpty()
+            IdFormat format = declaration.zone().isEmpty()
                     ? IdFormat.of(declaration.format())
                     : IdFormat.of(declaration.format(), ZoneId.of(declaration.zone()));
+            return declaration.step() == Declaration.NO_STEP ? format : format.withStep(declaration.step());
         } catch (DateTimeException e) {
             throw Declaration.mistake(
                     declaration.entity(), e.getMessage() + ". The zone must be like UTC or Europe/Berlin.");
@@ -73,6 +74,11 @@ final class EntityNumbers implements IdSource {
                 .map(each -> "select " + each.column() + " from " + each.table())
                 .collect(Collectors.joining(" union all ", "(", ") ids"));
         return new KeyColumn(union, columns.get(0).column());
+    }
+
+    @Override
+    public String key() {
+        return format.toString().substring(0, format.toString().lastIndexOf('{'));
     }
 
     @Override

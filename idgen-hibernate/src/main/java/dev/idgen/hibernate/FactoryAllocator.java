@@ -102,6 +102,10 @@ final class FactoryAllocator {
         return allocator;
     }
 
+    boolean isOwned() {
+        return owned != null;
+    }
+
     void close() {
         if (owned != null) {
             owned.close();

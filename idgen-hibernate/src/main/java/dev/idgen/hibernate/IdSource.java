@@ -7,6 +7,9 @@ import org.hibernate.engine.spi.SharedSessionContractImplementor;
 
 /** Gives the ids of one entity hierarchy in one factory. */
 interface IdSource {
+    /** The counter's name; a format's date stays a pattern. */
+    String key();
+
     List<SegmentIds.Table> tables();
 
     Map<String, IdFormat> formats();

@@ -125,12 +125,11 @@ final class Replacement {
             }
         }
         if (!strategies.isEmpty()) {
-            List<String> replaced = declarations.stream()
-                    .filter(declaration -> declaration.replaces() != null)
-                    .map(declaration -> declaration.entity().getEntityName() + " (" + declaration.replaces() + ")")
-                    .sorted()
-                    .toList();
-            LOG.info("idgen replaces the id generators of {} entities: {}", replaced.size(), replaced);
+            LOG.info(
+                    "idgen replaces the id generators of {} entities",
+                    declarations.stream()
+                            .filter(declaration -> declaration.replaces() != null)
+                            .count());
         }
     }
 }

@@ -47,4 +47,7 @@ public @interface SegmentId {
 
     /** The time zone of the format's date, such as {@code Europe/Berlin}. A format with a date needs it. */
     String zone() default "";
+
+    /** How many of a format's numbers a node reserves at least; 0 means the format's default, which is 10. */
+    long step() default Declaration.NO_STEP;
 }

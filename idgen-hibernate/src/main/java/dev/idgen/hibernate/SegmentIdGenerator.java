@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * {@link SegmentId} for mappings that name a generator class. Its parameters are that annotation's attributes: {@code
- * key}, {@code startAbove}, {@code allowAssigned}, {@code format} and {@code zone}.
+ * key}, {@code startAbove}, {@code allowAssigned}, {@code format}, {@code zone} and {@code step}.
  *
  * <pre>{@code
  * @Id @GeneratedValue(generator = "ids")

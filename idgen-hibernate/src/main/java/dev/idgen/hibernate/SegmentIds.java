@@ -37,6 +37,7 @@ public final class SegmentIds {
                             ? new EntityIds(declaration, sql, allocator)
                             : new EntityNumbers(declaration, sql, allocator));
         }
+        KeyReport.log(factory.getServiceRegistry(), ids, allocator.isOwned());
     }
 
     /**

@@ -85,12 +85,24 @@ class BusinessNumberTest extends FactoryFixture {
         assertThat(id).isEqualTo("T-001");
     }
 
+    @Test
+    void theStepSizesTheFirstReservation() {
+        TestDatabase database = use(Engine.H2);
+
+        persist(factory(Parcel.class, Pallet.class), new Parcel(), new Pallet());
+
+        assertThat(counter(database, "p-")).isGreaterThanOrEqualTo(500);
+        assertThat(counter(database, "l-")).isGreaterThanOrEqualTo(700);
+    }
+
     static Stream<Arguments> mistakes() {
         return Stream.of(
                 Arguments.of(NotText.class, "String id"),
                 Arguments.of(NoZone.class, "needs a time zone"),
                 Arguments.of(WrongZone.class, "Europe/Berln"),
                 Arguments.of(OnlyZone.class, "without a format"),
+                Arguments.of(OnlyStep.class, "idgen.keys.<key>.step"),
+                Arguments.of(NegativeStep.class, "step"),
                 Arguments.of(WithKey.class, "remove key"));
     }
 
@@ -137,6 +149,41 @@ class BusinessNumberTest extends FactoryFixture {
 
     @Entity(name = "Complaint")
     static class Complaint extends Ticket {}
+
+    @Entity(name = "Parcel")
+    static class Parcel {
+        @Id
+        @SegmentId(format = "P-{000000000}", step = 500)
+        String id;
+    }
+
+    @Entity(name = "Pallet")
+    static class Pallet {
+        @Id
+        @GeneratedValue(generator = "ids")
+        @GenericGenerator(
+                name = "ids",
+                type = SegmentIdGenerator.class,
+                parameters = {
+                    @Parameter(name = "format", value = "L-{000000000}"),
+                    @Parameter(name = "step", value = "700")
+                })
+        String id;
+    }
+
+    @Entity
+    static class OnlyStep {
+        @Id
+        @SegmentId(step = 5)
+        Long id;
+    }
+
+    @Entity
+    static class NegativeStep {
+        @Id
+        @SegmentId(format = "T-{000}", step = -5)
+        String id;
+    }
 
     @Entity
     static class NotText {

@@ -12,6 +12,10 @@ import jakarta.persistence.Id;
 import jakarta.persistence.SequenceGenerator;
 import jakarta.persistence.Table;
 import jakarta.persistence.TableGenerator;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -22,6 +26,7 @@ import org.hibernate.exception.ConstraintViolationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -37,6 +42,7 @@ class MigrationTest extends FactoryFixture {
         IDENTITY,
         SEQUENCE,
         SEQUENCE_IN_A_TABLE,
+        TABLE_BARE,
         TABLE_POOLED,
         TABLE_POOLED_LO,
         TABLE_HILO
@@ -121,22 +127,75 @@ class MigrationTest extends FactoryFixture {
         assertThat(insert(node(true), 1)).containsExactly(351L);
     }
 
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL, IDENTITY", "MARIADB, IDENTITY", "MARIADB, SEQUENCE_IN_A_TABLE", "MARIADB, TABLE_HILO"})
+    void theWayBackKeepsAGeneratorThatIsAhead(Engine engine, Origin from) {
+        try (SessionFactory old = firstOldNode(engine, from)) {
+            insert(old, 300);
+        }
+        database.execute("delete from orders");
+        settings.put("idgen.step", "10");
+        try (SessionFactory moved = node(true)) {
+            insert(moved, 1);
+        }
+
+        assertThat(runTheWayBack("orders")).isLessThan(100);
+
+        assertThat(insert(node(false), 1)).allMatch(id -> id > 300);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL, SEQUENCE", "MARIADB, SEQUENCE", "POSTGRESQL, TABLE_BARE", "MARIADB, TABLE_BARE"})
+    void aSharedGeneratorEndsAboveEveryTableThatWentBack(Engine engine, Origin from) {
+        database = use(engine);
+        origin = from;
+        Supplier<Object> invoices = from == Origin.SEQUENCE ? InvoiceFromSequence::new : InvoiceFromBareTable::new;
+        Class<?>[] both = {orders().get().getClass(), invoices.get().getClass()};
+        settings.put("idgen.keys.invoices.start-above", GAP);
+        settings.put("idgen.hibernate.replace", "sequence,table");
+        try (SessionFactory moved = factory(both)) {
+            persist(moved, orders().get(), invoices.get());
+        }
+
+        long highest = runTheWayBack("invoices");
+        assertThat(runTheWayBack("orders")).isLessThan(highest);
+
+        settings.put("hibernate.hbm2ddl.auto", "validate");
+        settings.put("idgen.hibernate.replace", "none");
+        assertThat(persist(factory(both), invoices.get(), orders().get())).allMatch(id -> (Long) id > highest);
+    }
+
     private void goBack() {
-        long n = counter(database, "orders");
-        String tableRow = "update hibernate_sequences set next_val = %d where sequence_name = 'orders'";
-        database.execute(
-                switch (origin) {
-                    case IDENTITY ->
-                        database.engine() == Engine.POSTGRESQL
-                                ? "select setval(pg_get_serial_sequence('orders', 'id'), " + n + ")"
-                                : "alter table orders auto_increment = " + (n + 1);
-                    case SEQUENCE -> "alter sequence orders_seq restart with " + (n + 50);
-                    case SEQUENCE_IN_A_TABLE -> "update orders_seq set next_val = " + (n + 50);
-                    case TABLE_POOLED, TABLE_POOLED_LO -> tableRow.formatted(n + 50);
-                    case TABLE_HILO -> tableRow.formatted(n / 50 + 2);
-                });
+        long n = runTheWayBack("orders");
 
         assertThat(insert(node(false), 60)).allMatch(id -> id > n && id < n + 250);
+    }
+
+    /** Returns the page's N. */
+    private long runTheWayBack(String key) {
+        long n = database.queryLong(manual("N").replace("orders", key));
+        boolean postgres = database.engine() == Engine.POSTGRESQL;
+        String label = switch (origin) {
+            case IDENTITY -> postgres ? "identity" : "AUTO_INCREMENT";
+            case SEQUENCE -> postgres ? "PostgreSQL" : "MariaDB";
+            case SEQUENCE_IN_A_TABLE -> "MySQL";
+            case TABLE_BARE, TABLE_POOLED, TABLE_POOLED_LO -> "pooled and pooled-lo";
+            case TABLE_HILO -> "hi/lo";
+        };
+        database.execute(manual(label)
+                .replace("<N>", Long.toString(n))
+                .replace("<row>", origin == Origin.TABLE_BARE ? "default" : "orders")
+                .split(";"));
+        return n;
+    }
+
+    private static String manual(String label) {
+        try {
+            String page = Files.readString(Path.of("..", "docs", "migration.md"));
+            return page.split("-- " + label + "\n", 2)[1].split("```", 2)[0].strip();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private SessionFactory firstOldNode(Engine engine, Origin from) {
@@ -161,6 +220,7 @@ class MigrationTest extends FactoryFixture {
             case IDENTITY -> FromIdentity::new;
             case SEQUENCE -> FromSequence::new;
             case SEQUENCE_IN_A_TABLE -> FromSequenceInATable::new;
+            case TABLE_BARE -> FromBareTable::new;
             case TABLE_POOLED, TABLE_POOLED_LO, TABLE_HILO -> FromTable::new;
         };
     }
@@ -189,6 +249,31 @@ class MigrationTest extends FactoryFixture {
         @Id
         @GeneratedValue(strategy = GenerationType.SEQUENCE, generator = "old")
         @SequenceGenerator(name = "old", sequenceName = "orders_seq")
+        Long id;
+    }
+
+    @Entity
+    @Table(name = "invoices")
+    static class InvoiceFromSequence {
+        @Id
+        @GeneratedValue(strategy = GenerationType.SEQUENCE, generator = "shared")
+        @SequenceGenerator(name = "shared", sequenceName = "orders_seq")
+        Long id;
+    }
+
+    @Entity
+    @Table(name = "orders")
+    static class FromBareTable {
+        @Id
+        @GeneratedValue(strategy = GenerationType.TABLE)
+        Long id;
+    }
+
+    @Entity
+    @Table(name = "invoices")
+    static class InvoiceFromBareTable {
+        @Id
+        @GeneratedValue(strategy = GenerationType.TABLE)
         Long id;
     }
 
