@@ -43,6 +43,8 @@ public class HandOverModelTest {
                 .addCustomScenario(race(List.of(call("skipPast", 4), next), List.of(next, nextTwo)))
                 .addCustomScenario(race(List.of(call("skipPast", 3), call("close")), List.of(next, next)))
                 .addGuarantee(forClasses(SINGLE_THREADED).allMethods().ignore())
+                // The first run instruments classes, which on a busy machine can outlast the usual 30 s.
+                .invocationTimeout$lincheck(Duration.ofMinutes(2).toMillis())
                 .minimizeFailedScenario(false)
                 .sequentialSpecification(AlwaysSound.class)
                 .check(calls);

@@ -56,8 +56,8 @@ final class Checker {
             if (took - stalled > Node.TIMEOUT.plus(allowance).toNanos()) {
                 findings.add(
                         Violation.LATE_CALL,
-                        "%s waited %d ms for %s, and was stalled for %d"
-                                .formatted(node.name(), took / 1_000_000, call.key(), stalled / 1_000_000));
+                        "%s waited %d ms for %s, and was stalled for %d: %s"
+                                .formatted(node.name(), took / 1_000_000, call.key(), stalled / 1_000_000, call));
             }
         }
     }

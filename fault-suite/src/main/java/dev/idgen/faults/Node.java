@@ -123,15 +123,15 @@ final class Node {
                     long id = sequence.next();
                     long ended = System.nanoTime();
                     journal.add(id, began, ended);
-                    reportIfLate(sequence, began, ended);
-                    began = ended;
+                    began = reportIfLate(sequence, journal, began, ended) ? System.nanoTime() : ended;
                 }
                 journal.calling(began);
                 long[] ids = sequence.next(1 + random.nextInt(LARGEST_BULK));
                 long ended = System.nanoTime();
                 journal.add(ids, began, ended);
-                reportIfLate(sequence, began, ended);
+                reportIfLate(sequence, journal, began, ended);
             } catch (IdGenException e) {
+                journal.resting();
                 report(new Event.Troubled(sequence.key(), began, System.nanoTime(), true));
             }
             journal.resting();
@@ -139,10 +139,14 @@ final class Node {
         }
     }
 
-    private void reportIfLate(IdSequence sequence, long began, long ended) {
-        if (ended - began > TIMEOUT.toNanos()) {
+    /** A report can block, and that time belongs to no call. */
+    private boolean reportIfLate(IdSequence sequence, Journal journal, long began, long ended) {
+        boolean late = ended - began > TIMEOUT.toNanos();
+        if (late) {
+            journal.resting();
             report(new Event.Troubled(sequence.key(), began, ended, false));
         }
+        return late;
     }
 
     /** Only a late return from the sleep counts as a stall, so a lock that hangs in idgen cannot pass for one. */
