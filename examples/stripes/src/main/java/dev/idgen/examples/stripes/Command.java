@@ -5,6 +5,7 @@ import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.redis.RedisSegmentStore;
+import dev.idgen.stripe.ScaleOutPlan;
 import dev.idgen.stripe.StripedSegmentStore;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -33,13 +34,8 @@ public final class Command {
         try {
             switch (args.isEmpty() ? "" : args.get(0) + "/" + (args.size() - 1)) {
                 case "demo/0" -> Demo.run(out);
-                case "plan/1", "scale-out/1" -> {
-                    try (StripedSegmentStore stripes = storesIn(args.get(1))) {
-                        boolean dry = args.get(0).equals("plan");
-                        out.println(dry ? stripes.planScaleOut() : stripes.scaleOut());
-                        out.println(dry ? "Nothing was changed." : "Done.");
-                    }
-                }
+                case "plan/1", "scale-out/1" ->
+                    scaleOut(args.get(1), args.get(0).equals("plan"), out);
                 case "move/2", "move/3" -> move(args, out);
                 default -> {
                     err.println(USAGE);
@@ -53,6 +49,20 @@ public final class Command {
             err.println("Cannot read the list of stores: " + e);
         }
         return 1;
+    }
+
+    private static void scaleOut(String file, boolean dry, PrintStream out) throws IOException {
+        try (StripedSegmentStore stripes = storesIn(file)) {
+            ScaleOutPlan plan = stripes.planScaleOut();
+            if (plan.from() == 0) {
+                throw new IllegalArgumentException(
+                        "None of these stores is in use: " + String.join(", ", plan.stripes())
+                                + ". Check the address and table of the one that the nodes use. A new set needs no scale-out:"
+                                + " the first node forms it.");
+            }
+            out.println(dry ? plan : stripes.scaleOut());
+            out.println(dry ? "Nothing was changed." : "Done.");
+        }
     }
 
     private static void move(List<String> args, PrintStream out) throws IOException {

@@ -7,6 +7,7 @@ import dev.idgen.IdAllocator;
 import dev.idgen.SegmentStore;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.redis.RedisSegmentStore;
+import dev.idgen.stripe.StripedSegmentStore;
 import dev.idgen.testing.RedisServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -83,7 +84,7 @@ class CommandTest {
 
     @Test
     void movesAwayFromASetThatHasLostAStripe() throws IOException {
-        run(0, "scale-out", list(url + " table=a", url + " table=b", url + " table=lost"));
+        firstId(StripedSegmentStore.of(List.of(table("a"), table("b"), table("lost"))), "other");
         firstId(table("a"), "orders");
         firstId(table("b"), "orders");
 
@@ -95,11 +96,22 @@ class CommandTest {
     }
 
     @Test
+    void refusesAListWithoutTheStoreInUseOrWithAStoreTwice() throws IOException {
+        firstId(table("idgen_segment"), "orders");
+        String added = url + " table=added";
+
+        assertThat(run(1, "scale-out", list(url + " table=typo", added))).contains("None of these stores is in use");
+        try (SegmentStore untouched = table("added")) {
+            assertThat(untouched.readAll()).isEmpty();
+        }
+        assertThat(run(1, "scale-out", list(url, added, added))).contains("listed twice");
+    }
+
+    @Test
     void saysWhatIsWrong() throws IOException {
         assertThat(run(2, "scale-out")).contains("scale-out FILE");
         assertThat(run(1, "plan", directory.resolve("absent").toString())).contains("Cannot read");
         assertThat(run(1, "plan", list(url + " s3cret"))).contains("table=NAME").doesNotContain("s3cret");
-        assertThat(run(1, "scale-out", list(url, url))).contains("listed twice");
         assertThat(run(1, "move", list(url), list(url + " table=b"))).contains("no counters");
         assertThat(run(1, "move", list(url), list(url + " table=b"), "-5")).contains("margin");
     }
