@@ -45,8 +45,9 @@ public final class IdAllocator implements AutoCloseable {
         this.overrides = Map.copyOf(builder.overrides);
         this.checkInterval = builder.checkInterval;
         this.lanes = new Lanes(store.stripes(), defaults.timeout, builder.firstTimeout);
+        Relay relay = new Relay(lanes, sequences);
         this.lookouts = lanes.all().stream()
-                .map(lane -> new Lookout(lane, lanes, sequences))
+                .map(lane -> new Lookout(lane, lanes, relay, sequences))
                 .toList();
     }
 

@@ -4,9 +4,12 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -35,6 +38,7 @@ final class Lane {
     // Guarded by this, which is never held while blocking.
     private final Set<Call<?>> running = new HashSet<>();
     private final Set<Call<?>> overdue = new HashSet<>();
+    private final Set<Supply> supplied = Collections.newSetFromMap(new WeakHashMap<>());
     private boolean failing;
     private long failures;
     private @Nullable Failure lastFailure;
@@ -116,9 +120,30 @@ final class Lane {
     }
 
     private void failed(Throwable cause) {
-        if (setFailure(cause)) {
+        boolean news = setFailure(cause);
+        List<Supply> misled =
+                cause instanceof StoreSetupException refusal && refusal.isWrongStore() ? takeSupplied() : List.of();
+        if (!misled.isEmpty()) {
+            misled.forEach(Supply::dropHeld);
+            log.error(
+                    "{} is refused, and the ids held from it are dropped. Any that it gave in this state may have been"
+                            + " issued twice.",
+                    store,
+                    cause);
+        } else if (news) {
             log.warn("The id counters in {} failed. Ids in memory are still served, and idgen retries.", store, cause);
         }
+    }
+
+    /** Notes that the key holds ids from this store, in case it turns out to be the wrong one. */
+    synchronized void hasSupplied(Supply supply) {
+        supplied.add(supply);
+    }
+
+    private synchronized List<Supply> takeSupplied() {
+        List<Supply> taken = List.copyOf(supplied);
+        supplied.clear();
+        return taken;
     }
 
     /** Returns whether the health changed, so that an outage is logged once and not at each retry. */

@@ -8,9 +8,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,7 @@ final class Ledger {
     private final SegmentStore store;
     private final Placement placement;
     private final Map<String, Mark> marks = new ConcurrentHashMap<>();
+    private final Queue<Leap> leaps = new ConcurrentLinkedQueue<>();
     private final AtomicLong reservations = new AtomicLong();
     private final AtomicLong rewinds = new AtomicLong();
     private volatile Witness witness = new Witness(0);
@@ -42,6 +45,9 @@ final class Ledger {
 
     /** A reading of this process's counters: those that are sound, and the keys of those that may need repair. */
     record Look(Map<String, Counter> sound, List<String> suspect) {}
+
+    /** @param stripes how many the set had when the counter was last found sound */
+    record Leap(String key, long floor, int stripes) {}
 
     private record Applied(Counter before, Counter after, boolean afterRewind) {}
 
@@ -92,6 +98,22 @@ final class Ledger {
         return new Reply(applied.after(), null, applied.afterRewind());
     }
 
+    /** Takes over another stripe's leap. */
+    void follow(Request request, Leap leap) {
+        apply(request, counter -> counter.flooredAt(leap.floor()));
+    }
+
+    /** Takes the repairs since the last call, and returns those that a scale-out may have come before. */
+    List<Leap> takeLateLeaps() {
+        List<Leap> made = List.copyOf(leaps);
+        // Read after the repairs: a scale-out that has not begun by now finds their floors itself.
+        int stripes = made.isEmpty() ? 0 : Math.abs(placement.read().stride());
+        return made.stream()
+                .filter(leaps::remove)
+                .filter(leap -> leap.stripes() < stripes)
+                .toList();
+    }
+
     private Applied apply(Request request, UnaryOperator<Counter> change) {
         String key = request.key();
         int epoch = witness.epoch();
@@ -110,7 +132,10 @@ final class Ledger {
         if (mark.epoch() == epoch && mark.showsRewind(stored, epoch)) {
             reportRewind("\"" + key + "\" had reached " + mark.top() + ", and has been deleted or lowered");
         }
-        marks.compute(key, (k, latest) -> (latest == null ? mark : latest).after(after, epoch));
+        if (mark.top() > 0 && mark.showsRewind(stored, epoch)) {
+            leaps.add(new Leap(key, before.floor(), mark.stripes()));
+        }
+        marks.compute(key, (k, latest) -> (latest == null ? mark : latest).after(after, epoch, placement.stripes()));
         return new Applied(before, after, mark.showsRewind(stored, epoch));
     }
 
@@ -141,7 +166,7 @@ final class Ledger {
             if (mark.showsRewind(counter, epoch)) {
                 look.suspect().add(key);
             } else if (counter != null) {
-                marks.computeIfPresent(key, (k, latest) -> latest.after(counter, epoch));
+                marks.computeIfPresent(key, (k, latest) -> latest.after(counter, epoch, placement.stripes()));
                 look.sound().put(key, counter);
             }
         });

@@ -18,14 +18,16 @@ final class Lookout {
 
     private final Lane lane;
     private final Lanes lanes;
+    private final Relay relay;
     private final Map<String, IdSequence> sequences;
     private final AtomicBoolean reading = new AtomicBoolean();
     private volatile Iterator<String> toRepair = Collections.emptyIterator();
     private volatile long nextSweep = System.nanoTime();
 
-    Lookout(Lane lane, Lanes lanes, Map<String, IdSequence> sequences) {
+    Lookout(Lane lane, Lanes lanes, Relay relay, Map<String, IdSequence> sequences) {
         this.lane = lane;
         this.lanes = lanes;
+        this.relay = relay;
         this.sequences = sequences;
     }
 
@@ -47,6 +49,8 @@ final class Lookout {
         look.sound().forEach((key, counter) -> withSupply(key, supply -> supply.see(counter)));
         // Repairing many keys takes a while. A key that is in demand meanwhile gets its repair with its reservation.
         lane.ledger().keysInDoubt().forEach(key -> withSupply(key, Supply::dropHeld));
+        relay.passOnFrom(lane);
+        relay.deliverTo(lane);
         List<String> suspect = look.suspect();
         if (suspect.isEmpty() && lane.ledger().isInUse() && System.nanoTime() - nextSweep >= 0) {
             nextSweep = System.nanoTime() + SWEEP_INTERVAL.toNanos();
@@ -65,6 +69,9 @@ final class Lookout {
             lane.submit(
                     () -> {
                         repair(keys.next());
+                        if (!keys.hasNext()) {
+                            relay.passOnFrom(lane);
+                        }
                         return keys;
                     },
                     call -> call.handle(this::repairInTurn, failure -> {}));
@@ -77,6 +84,7 @@ final class Lookout {
                 () -> {
                     if (lane.ledger().isInUse()) {
                         lane.ledger().look(sequences.keySet()).suspect().forEach(this::repair);
+                        relay.passOnFrom(lane);
                     }
                     lane.ledger().removeWitness();
                     return true;

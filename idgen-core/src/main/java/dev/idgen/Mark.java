@@ -9,12 +9,13 @@ import org.jspecify.annotations.Nullable;
  * @param growth the most that the counter has grown between two sightings, which shows the whole fleet's demand
  * @param birth its {@link Counter#birth}, which shows a deleted counter that another node has made again
  * @param epoch the {@link Witness#epoch} under which the counter was last found sound or repaired
+ * @param stripes how many stripes the set had then
  */
-record Mark(long top, long growth, long birth, int epoch) {
+record Mark(long top, long growth, long birth, int epoch, int stripes) {
     private static final long LEAST_LEAP = 1L << 24;
 
     static Mark unseen(int epoch) {
-        return new Mark(0, 0, 0, epoch);
+        return new Mark(0, 0, 0, epoch, 0);
     }
 
     boolean showsRewind(@Nullable Counter counter, int currentEpoch) {
@@ -37,9 +38,13 @@ record Mark(long top, long growth, long birth, int epoch) {
         return counter.flooredAt(from + Math.min(affordable, Math.max(LEAST_LEAP, (long) (16.0 * growth))));
     }
 
-    Mark after(Counter counter, int currentEpoch) {
+    Mark after(Counter counter, int currentEpoch, int currentStripes) {
         long grown = top == 0 ? 0 : counter.top() - Math.max(top, counter.floor());
         return new Mark(
-                Math.max(top, counter.top()), Math.max(growth, grown), counter.birth(), Math.max(epoch, currentEpoch));
+                Math.max(top, counter.top()),
+                Math.max(growth, grown),
+                counter.birth(),
+                Math.max(epoch, currentEpoch),
+                currentStripes);
     }
 }

@@ -34,12 +34,17 @@ final class Placement {
         return see(store.read(Set.of(Keys.STRIPE)).get(Keys.STRIPE));
     }
 
+    /** The size of the set after the last scale-out that is known to have ended. Does no I/O. */
+    int stripes() {
+        return widestStride.get();
+    }
+
     /** Take this before a change: a scale-out that ends while the reply is on its way has allowed for the change. */
     int leastStride() {
         if (place == null) {
             read();
         }
-        return widestStride.get();
+        return stripes();
     }
 
     /** Throws unless ids that follow the counter's stride and residue are this store's to give. */

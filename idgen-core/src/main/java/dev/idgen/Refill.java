@@ -101,6 +101,7 @@ final class Refill {
         if (reply.get().segment() == null) {
             exhausted.add(lane);
         } else {
+            lane.hasSupplied(supply);
             successes++;
             nanosSpent += nanos;
             failuresInARow = 0;

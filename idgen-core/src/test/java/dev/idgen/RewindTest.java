@@ -122,7 +122,7 @@ class RewindTest extends OnH2 {
     void aThirtyTwoBitKeySurvivesHundredsOfRewinds() {
         Counter counter = Counter.unused(1000).raisedTo(1000);
         for (int rewind = 0; rewind < 300; rewind++) {
-            Counter repaired = new Mark(counter.top(), 1000, 0, 0).repair(Counter.unused(1000), Integer.MAX_VALUE);
+            Counter repaired = new Mark(counter.top(), 1000, 0, 0, 1).repair(Counter.unused(1000), Integer.MAX_VALUE);
             assertThat(repaired.floor() - counter.top()).isGreaterThan(100_000);
             counter = repaired.raisedTo(repaired.top() + 1000);
         }
@@ -146,7 +146,7 @@ class RewindTest extends OnH2 {
 
     @Test
     void theLeapInANarrowRangeClearsSeveralSegments() {
-        assertThat(new Mark(1000, 0, 0, 0)
+        assertThat(new Mark(1000, 0, 0, 0, 1)
                         .repair(Counter.unused(1000), Short.MAX_VALUE)
                         .floor())
                 .isBetween(8000L, 10_000L);
@@ -156,9 +156,9 @@ class RewindTest extends OnH2 {
     void theLeapGrowsWithTheFleetsDemandButNotWithEarlierLeaps() {
         Counter counter = Counter.unused(1);
         Mark mark = Mark.unseen(0)
-                .after(counter.raisedTo(5_000_000_000L), 0)
-                .after(counter.raisedTo(5_100_000_000L), 0)
-                .after(counter.flooredAt(9_000_000_000L).raisedTo(9_000_001_000L), 0);
+                .after(counter.raisedTo(5_000_000_000L), 0, 1)
+                .after(counter.raisedTo(5_100_000_000L), 0, 1)
+                .after(counter.flooredAt(9_000_000_000L).raisedTo(9_000_001_000L), 0, 1);
 
         assertThat(mark.repair(counter, Long.MAX_VALUE).floor()).isEqualTo(9_000_001_000L + 16 * 100_000_000L);
     }

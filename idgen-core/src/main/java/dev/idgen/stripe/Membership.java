@@ -1,12 +1,15 @@
 package dev.idgen.stripe;
 
+import dev.idgen.Counter;
 import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
+import dev.idgen.internal.Keys;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +27,9 @@ final class Membership {
     /** The widest roster that all of its stripes have had. Once settled, it only grows. */
     private List<String> roster = List.of();
 
+    /** The widest stride that all keys have had on all stripes. Once settled, it only grows. */
+    private int widestReady;
+
     private boolean settled;
 
     Membership(List<SegmentStore> stores) {
@@ -36,6 +42,7 @@ final class Membership {
         answered.set(index);
         if (!settled) {
             roster = List.of();
+            widestReady = 0;
             seenInSet.clear();
         }
         for (int i = 0; i < latest.size(); i++) {
@@ -43,6 +50,7 @@ final class Membership {
             if (each != null && each.isOfSet(roster)) {
                 seenInSet.set(i);
                 roster = each.agreed().size() > roster.size() ? each.agreed() : roster;
+                widestReady = Math.max(widestReady, each.isReady() ? each.size() : 0);
             }
         }
     }
@@ -94,26 +102,48 @@ final class Membership {
         }
     }
 
-    /** A list that is longer than the roster hints at a scale-out which this stripe has forgotten. */
     private void requireNoLaterScaleOut(int index, StripeRecord record) {
-        if (record.size() < latest.size()
-                && answered.cardinality() < latest.size()
-                && seenInSet.cardinality() < record.size()) {
+        if (mayHideNewerStripes(record.size())) {
+            List<String> silent = IntStream.range(0, latest.size())
+                    .filter(i -> !answered.get(i))
+                    .mapToObj(mistakes::name)
+                    .toList();
             throw new IdGenException("The store " + mistakes.name(index) + " knows of " + record.size()
                     + " stripes and the list has " + latest.size() + ". It may have been restored from before a"
-                    + " scale-out, so it is not used until the others answer.");
+                    + " scale-out, so it is not used until the others answer: " + String.join(", ", silent)
+                    + ". If one of them has never been added to the set, take it out of the list.");
         }
+    }
+
+    /** Whether more stores are silent than a set of that size has stripes left to account for. */
+    private boolean mayHideNewerStripes(int size) {
+        return latest.size() - answered.cardinality() > Math.max(0, size - seenInSet.cardinality());
+    }
+
+    /** Whether another stripe has finished the scale-out that this record shows as under way. */
+    synchronized boolean isBehind(StripeRecord record) {
+        return !record.isReady() && record.size() <= widestReady;
+    }
+
+    /** Throws if a store that {@link #isBehind} has a key that the scale-out has not reached. */
+    void requireMoved(int index, StripeRecord record, Map<String, Counter> rows) {
+        rows.forEach((key, row) -> {
+            if (!Keys.isOwn(key) && row.stride() > 0 && row.stride() < record.size()) {
+                throw mistakes.restoredHalfMoved(index, key);
+            }
+        });
     }
 
     synchronized boolean needsRollCall() {
         return !settled && latest.size() > 1;
     }
 
-    synchronized long members() {
-        return latest.stream()
-                .filter(Objects::nonNull)
-                .filter(StripeRecord::isInASet)
+    /** Whether two stripes vouch for the set, so that the silent stores are unlikely to add anything. */
+    synchronized boolean isCorroborated() {
+        long ready = latest.stream()
+                .filter(record -> record != null && record.isInASet() && record.isReady())
                 .count();
+        return ready > 1 && !mayHideNewerStripes(roster.size());
     }
 
     private @Nullable StripeRecord memberAt(int index) {

@@ -2,6 +2,7 @@ package dev.idgen.stripe;
 
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
+import dev.idgen.internal.Keys;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -34,35 +35,42 @@ final class Mistakes {
     }
 
     StoreSetupException samePlace(int first, int second) {
-        return refusal(
+        return StoreSetupException.wrongStore(
                 "The stores " + name(first) + " and " + name(second) + " claim the same place in a set: they are"
                         + " one store listed twice, or one is a copy of the other.",
                 "List each stripe once, and never use a copy beside its original.");
     }
 
     StoreSetupException twoSets(int first, int second) {
-        return refusal(
+        return StoreSetupException.wrongStore(
                 "The stores " + name(first) + " and " + name(second) + " belong to different sets of stripes.",
                 "List the stripes of one set only. A store that is to join it must be empty.");
     }
 
     StoreSetupException otherSet(int index) {
-        return refusal(
+        return StoreSetupException.wrongStore(
                 "The store " + name(index) + " belongs to a different set of stripes than this process uses.",
                 "Point it at the right store, or take it out of the list.");
     }
 
     StoreSetupException notAStripe(int index) {
-        return refusal(
+        return StoreSetupException.wrongStore(
                 "The store " + name(index) + " is not a stripe of the set: it is new, or was emptied, or was restored"
                         + " from before a scale-out.",
                 "Add a new store with a scale-out. Restore a stripe from a later backup, or take it out of the list.");
     }
 
     StoreSetupException restored(int index, int knows, int has) {
-        return refusal(
+        return StoreSetupException.wrongStore(
                 "The store " + name(index) + " was restored from before a scale-out: it knows of " + knows
                         + " stripes, and the set has " + has + ".",
+                "Restore it from a later backup, or take it out of the list.");
+    }
+
+    StoreSetupException restoredHalfMoved(int index, String key) {
+        return StoreSetupException.wrongStore(
+                "The store " + name(index) + " was restored from a backup taken during a scale-out: the set has"
+                        + " finished it, and " + Keys.quote(key) + " still has the old stride here.",
                 "Restore it from a later backup, or take it out of the list.");
     }
 

@@ -10,14 +10,16 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads all stores' records at once, since only the others can show that a stripe is out of date. Each reading has a
  * thread that ends with it, and a store has at most one reading under way.
  */
 final class RollCall {
-    /** How long the slower stores get after the first answer: briefly if two stripes have answered, else longer. */
+    /** How long the slower stores get after the first answer: briefly if two stripes vouch for the set, else longer. */
     private static final Duration GRACE = Duration.ofMillis(250);
 
     private static final Duration GRACE_ALONE = Duration.ofSeconds(2);
@@ -26,6 +28,7 @@ final class RollCall {
     private final List<SegmentStore> stores;
     private final Membership membership;
     private final List<CompletableFuture<Void>> readings = new ArrayList<>();
+    private @Nullable Long sharedGraceEnd;
 
     RollCall(List<SegmentStore> stores, Membership membership) {
         this.stores = stores;
@@ -35,20 +38,40 @@ final class RollCall {
 
     /** Tells the membership what the stores say. Returns the indexes of those that answered in time, or else throws. */
     List<Integer> take() {
+        return take(now -> now + GRACE_ALONE.toNanos());
+    }
+
+    /** Like {@link #take()}, but the several calls that lead up to a first id wait for silent stores only once. */
+    void join() {
+        take(this::sharedGraceEnd);
+    }
+
+    /** A grace also covers the calls that come up to its own length after its end. */
+    synchronized long sharedGraceEnd(long now) {
+        if (sharedGraceEnd == null || now - sharedGraceEnd > GRACE_ALONE.toNanos()) {
+            sharedGraceEnd = now + GRACE_ALONE.toNanos();
+        }
+        return sharedGraceEnd;
+    }
+
+    private List<Integer> take(LongUnaryOperator graceEndFrom) {
         List<CompletableFuture<Void>> round = start();
         CompletableFuture<Void> all = CompletableFuture.allOf(round.toArray(CompletableFuture<?>[]::new));
         CompletableFuture<Void> one = new CompletableFuture<>();
         CompletableFuture<Void> two = new CompletableFuture<>();
         for (CompletableFuture<Void> reading : round) {
             var unused = reading.thenRun(() -> {
-                if (!one.complete(null) && membership.members() > 1) {
+                if (!one.complete(null) && membership.isCorroborated()) {
                     two.complete(null);
                 }
             });
         }
         await(CompletableFuture.anyOf(all, one), LONGEST);
-        await(CompletableFuture.anyOf(all, two), GRACE_ALONE.minus(GRACE));
-        await(all, GRACE);
+        if (!all.isDone() && one.isDone()) {
+            long end = graceEndFrom.applyAsLong(System.nanoTime());
+            await(CompletableFuture.anyOf(all, two), Duration.ofNanos(end - System.nanoTime()));
+            await(all, Duration.ofNanos(Math.min(GRACE.toNanos(), end - System.nanoTime())));
+        }
         List<Integer> present = IntStream.range(0, round.size())
                 .filter(index -> round.get(index).isDone() && !round.get(index).isCompletedExceptionally())
                 .boxed()

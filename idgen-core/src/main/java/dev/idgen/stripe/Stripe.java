@@ -77,12 +77,21 @@ final class Stripe implements SegmentStore {
 
     private void callRollAtStart() {
         if (membership.needsRollCall()) {
-            rollCall.take();
+            rollCall.join();
         }
     }
 
     /** Returns false if the set has yet to be formed, and throws if the store must not be used. */
     private boolean isAdmitted(@Nullable StripeRecord record, boolean settle) {
+        boolean admitted = isAdmittedByRecord(record, settle);
+        if (admitted && record != null && membership.isBehind(record)) {
+            // Either the scale-out's last write has yet to come, or this is a backup from its middle.
+            membership.requireMoved(index, record, store.readAll());
+        }
+        return admitted;
+    }
+
+    private boolean isAdmittedByRecord(@Nullable StripeRecord record, boolean settle) {
         try {
             return membership.admits(index, record, settle);
         } catch (StoreSetupException maybeOvertaken) {

@@ -30,14 +30,6 @@ class MistakesTest extends StripeFixture {
         });
     }
 
-    private static void awaitRefusal(IdAllocator node, int index, String cause) {
-        await().atMost(PATIENT).pollInterval(OFTEN).untilAsserted(() -> {
-            var stats = node.storeStats().get(index);
-            assertThat(stats.healthy()).isFalse();
-            assertThat(stats.lastFailure().orElseThrow().cause()).hasMessageContaining(cause);
-        });
-    }
-
     @Test
     void anotherOrderMissingStripesAndAPlainStoreAllWork() {
         striped(a, b, c).scaleOut();

@@ -1,5 +1,8 @@
 package dev.idgen.stripe;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.idgen.Counter;
 import dev.idgen.IdAllocator;
 import dev.idgen.SegmentStore;
@@ -41,6 +44,14 @@ abstract class StripeFixture extends StoreFixture {
 
     IdAllocator nodeOn(SegmentStore... stores) {
         return node(striped(stores), builder -> builder.checkInterval(OFTEN));
+    }
+
+    static void awaitRefusal(IdAllocator node, int index, String cause) {
+        await().atMost(PATIENT).pollInterval(OFTEN).untilAsserted(() -> {
+            var stats = node.storeStats().get(index);
+            assertThat(stats.healthy()).isFalse();
+            assertThat(stats.lastFailure().orElseThrow().cause()).hasMessageContaining(cause);
+        });
     }
 
     static Counter row(SegmentStore store, String key) {

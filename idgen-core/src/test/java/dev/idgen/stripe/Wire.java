@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 final class Wire implements SegmentStore {
     private volatile SegmentStore store;
     private volatile Consumer<String> beforeChange = name -> {};
-    private volatile boolean cut;
+    private volatile RuntimeException failure;
 
     Wire(SegmentStore store) {
         this.store = store;
@@ -26,17 +26,22 @@ final class Wire implements SegmentStore {
     }
 
     Wire cut() {
-        cut = true;
+        return failWith(new IllegalStateException("The wire is cut"));
+    }
+
+    Wire failWith(RuntimeException exception) {
+        failure = exception;
         return this;
     }
 
     void mend() {
-        cut = false;
+        failure = null;
     }
 
     private SegmentStore reach() {
-        if (cut) {
-            throw new IllegalStateException("The wire is cut");
+        RuntimeException current = failure;
+        if (current != null) {
+            throw current;
         }
         return store;
     }
