@@ -123,6 +123,11 @@ public final class IdAllocator implements AutoCloseable {
         }
     }
 
+    /** Throws unless the store can be reached and is set up well. Creates nothing. */
+    public void checkStore() {
+        store.check();
+    }
+
     /** A snapshot of every key, from memory, ordered by key. */
     public List<SequenceStats> stats() {
         return sequences.values().stream()
@@ -258,8 +263,13 @@ public final class IdAllocator implements AutoCloseable {
             return this;
         }
 
-        /** Does no I/O. The allocator closes the store when it is closed itself. */
+        /**
+         * Does no I/O. The allocator closes the store when it is closed itself.
+         *
+         * @throws IllegalArgumentException if a key's start value leaves it no ids
+         */
         public IdAllocator build() {
+            overrides.forEach((key, override) -> override.apply(defaults).requireRoom(key));
             return new IdAllocator(this);
         }
     }

@@ -1,6 +1,7 @@
 package dev.idgen;
 
 import dev.idgen.internal.CoreSettings;
+import dev.idgen.internal.Keys;
 import java.time.Duration;
 
 /**
@@ -48,5 +49,12 @@ public final class KeyOptions {
     /** As if {@link IdSequence#startAbove} were called before the key's first use. */
     public KeyOptions startAbove(long id) {
         return new KeyOptions(step, runway, timeout, maxValue, CoreSettings.START_ABOVE.check(id));
+    }
+
+    void requireRoom(String key) {
+        if (startAbove >= maxValue) {
+            throw new IllegalArgumentException("The key " + Keys.quote(key) + " would have no ids: its startAbove is "
+                    + startAbove + " and its maxValue is " + maxValue + ".");
+        }
     }
 }

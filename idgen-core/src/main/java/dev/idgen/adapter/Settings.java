@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
@@ -27,7 +28,11 @@ public final class Settings {
     private final Map<String, Object> values = new HashMap<>();
     private final List<KeyOverride> overrides = new ArrayList<>();
 
-    private record KeyOverride(String key, String option, UnaryOperator<KeyOptions> change) {}
+    private record KeyOverride(String key, String option, Object value, UnaryOperator<KeyOptions> change) {
+        String name() {
+            return KEY_PREFIX + key + "." + option;
+        }
+    }
 
     private Settings() {}
 
@@ -50,7 +55,19 @@ public final class Settings {
                 settings.add(name, value, known);
             }
         });
+        settings.overrides.forEach(override -> settings.requireRoom(override.key()));
         return settings;
+    }
+
+    private void requireRoom(String key) {
+        OptionalLong own = maxValueOf(key);
+        long largest = own.orElse(get(CoreSettings.MAX_VALUE));
+        long start = startAboveOf(key);
+        if (start >= largest) {
+            String limit = own.isPresent() ? KEY_PREFIX + key + ".max-value" : CoreSettings.MAX_VALUE.name();
+            throw new IllegalArgumentException(KEY_PREFIX + key + ".start-above is " + start + " and " + limit + " is "
+                    + largest + ", which leaves the key no ids.");
+        }
     }
 
     private void add(String name, Object value, Map<String, Setting<?>> known) {
@@ -78,7 +95,7 @@ public final class Settings {
                 throw new IllegalArgumentException("Unknown setting " + Keys.quote(name)
                         + ". A key has step, runway, timeout, max-value and start-above.");
         };
-        return new KeyOverride(Keys.normalize(name.substring(KEY_PREFIX.length(), dot)), option, change);
+        return new KeyOverride(Keys.normalize(name.substring(KEY_PREFIX.length(), dot)), option, value, change);
     }
 
     private static <T> UnaryOperator<KeyOptions> change(
@@ -101,11 +118,39 @@ public final class Settings {
         return values.containsKey(setting.name());
     }
 
+    /** The key's {@code start-above}, or 0. */
+    public long startAboveOf(String key) {
+        return numberOf(key, "start-above", CoreSettings.START_ABOVE).orElse(0);
+    }
+
+    /** The key's own {@code max-value}, never the general one. */
+    public OptionalLong maxValueOf(String key) {
+        return numberOf(key, "max-value", CoreSettings.MAX_VALUE);
+    }
+
+    private OptionalLong numberOf(String key, String option, Setting<Long> setting) {
+        String folded = key.toLowerCase(Locale.ROOT);
+        return overrides.stream()
+                .filter(override ->
+                        override.key().equals(folded) && override.option().equals(option))
+                .mapToLong(override -> setting.parse(override.value()))
+                .reduce((earlier, later) -> later);
+    }
+
+    /** The names under {@code idgen.keys} whose key, in lower case, is not {@code known}. */
+    public List<String> strayKeySettings(Predicate<String> known) {
+        return overrides.stream()
+                .filter(override -> !known.test(override.key()))
+                .map(KeyOverride::name)
+                .sorted()
+                .toList();
+    }
+
     /** The names given that shape an allocator or its store. They do nothing where a finished allocator is passed. */
     public Set<String> allocatorNames() {
         Set<String> names = new TreeSet<>();
         CoreSettings.ALL.stream().filter(this::isSet).forEach(setting -> names.add(setting.name()));
-        overrides.forEach(override -> names.add(KEY_PREFIX + override.key() + "." + override.option()));
+        overrides.forEach(override -> names.add(override.name()));
         return names;
     }
 

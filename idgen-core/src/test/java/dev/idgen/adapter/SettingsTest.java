@@ -74,4 +74,36 @@ class SettingsTest extends OnH2 {
     void aTablesKeyHasNoSchemaQuotesOrCapitals(String table) {
         assertThat(Keys.ofTable(table)).isEqualTo("orders");
     }
+
+    @ParameterizedTest
+    @CsvSource({"idgen.max-value, 100", "idgen.keys.orders.max-value, 100", "idgen.max-value, 5000"})
+    void aStartThatLeavesNoIdsIsRefusedWithBothNames(String limit, String value) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> parse(Map.of("idgen.keys.Orders.start-above", "5000", limit, value)))
+                .withMessageContainingAll("idgen.keys.orders.start-above is 5000", limit + " is " + value);
+    }
+
+    @Test
+    void aKeysOwnLimitDecidesWhetherItsStartFits() {
+        Settings settings = parse(Map.of(
+                "idgen.max-value",
+                "100",
+                "idgen.keys.orders.max-value",
+                "501",
+                "idgen.keys.orders.start-above",
+                "500"));
+        assertThat(settings.startAboveOf("ORDERS")).isEqualTo(500);
+    }
+
+    @Test
+    void theBuilderRefusesSuchAStartToo() {
+        try (JdbcSegmentStore counters = JdbcSegmentStore.create(database.unpooled())) {
+            IdAllocator.Builder builder = IdAllocator.builder(counters)
+                    .key("orders", options -> options.startAbove(5000))
+                    .maxValue(100);
+            assertThatIllegalArgumentException()
+                    .isThrownBy(builder::build)
+                    .withMessageContainingAll("orders", "startAbove is 5000", "maxValue is 100");
+        }
+    }
 }

@@ -94,7 +94,8 @@ final class EntityIds implements IdSource {
         return preset;
     }
 
-    private IdSequence sequence(SharedSessionContractImplementor session) {
+    /** Fitted to the id's type and to the tables. */
+    IdSequence sequence(SharedSessionContractImplementor session) {
         Object tenant = session.getTenantIdentifierValue();
         IdSequence sequence = tenant == null ? withoutTenant : byTenant.get(tenant);
         return sequence != null ? sequence : adopt(session, tenant);

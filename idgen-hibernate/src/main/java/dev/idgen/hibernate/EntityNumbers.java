@@ -3,12 +3,12 @@ package dev.idgen.hibernate;
 import dev.idgen.FormattedSequence;
 import dev.idgen.IdAllocator;
 import dev.idgen.IdFormat;
+import dev.idgen.adapter.FormatSettings;
 import dev.idgen.adapter.KeyColumn;
 import dev.idgen.adapter.NumberColumn;
 import java.sql.SQLException;
-import java.time.DateTimeException;
-import java.time.ZoneId;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,14 +52,15 @@ final class EntityNumbers implements IdSource {
                     declaration.entity(),
                     "a format names its own counters and finds their start, so remove key and startAbove.");
         }
+        Map<String, Object> settings = new HashMap<>(Map.of("format", declaration.format()));
+        if (!declaration.zone().isEmpty()) {
+            settings.put("zone", declaration.zone());
+        }
+        if (declaration.step() != Declaration.NO_STEP) {
+            settings.put("step", declaration.step());
+        }
         try {
-            IdFormat format = declaration.zone().isEmpty()
-                    ? IdFormat.of(declaration.format())
-                    : IdFormat.of(declaration.format(), ZoneId.of(declaration.zone()));
-            return declaration.step() == Declaration.NO_STEP ? format : format.withStep(declaration.step());
-        } catch (DateTimeException e) {
-            throw Declaration.mistake(
-                    declaration.entity(), e.getMessage() + ". The zone must be like UTC or Europe/Berlin.");
+            return FormatSettings.parse("", settings);
         } catch (IllegalArgumentException e) {
             throw Declaration.mistake(declaration.entity(), String.valueOf(e.getMessage()));
         }

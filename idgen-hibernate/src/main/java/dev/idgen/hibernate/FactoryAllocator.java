@@ -20,9 +20,11 @@ final class FactoryAllocator {
 
     private final Supplier<?> source;
     private final @Nullable IdAllocator owned;
+    private final @Nullable Settings settings;
     private volatile @Nullable IdAllocator supplied;
 
-    private FactoryAllocator(Supplier<?> source, @Nullable IdAllocator owned) {
+    private FactoryAllocator(Supplier<?> source, @Nullable IdAllocator owned, @Nullable Settings settings) {
+        this.settings = settings;
         this.source = source;
         this.owned = owned;
     }
@@ -37,12 +39,14 @@ final class FactoryAllocator {
                 services.requireService(ConfigurationService.class).getSettings());
         Object given = properties.remove(ALLOCATOR);
         if (given != null) {
+            Settings told =
+                    properties.remove(HibernateSettings.ALLOCATOR_SETTINGS) instanceof Settings them ? them : null;
             refuseIdleSettings(properties);
             if (given instanceof Supplier<?> supplier) {
-                return new FactoryAllocator(supplier, null);
+                return new FactoryAllocator(supplier, null, told);
             }
             IdAllocator allocator = asAllocator(given);
-            return new FactoryAllocator(() -> allocator, null);
+            return new FactoryAllocator(() -> allocator, null, told);
         }
         Settings settings = parse(properties);
         JdbcSegmentStore.Builder store =
@@ -55,10 +59,11 @@ final class FactoryAllocator {
                     () -> {
                         throw CounterDatabase.unknown();
                     },
+                    null,
                     null);
         }
         IdAllocator allocator = settings.allocator(settings.store(store));
-        return new FactoryAllocator(() -> allocator, allocator);
+        return new FactoryAllocator(() -> allocator, allocator, settings);
     }
 
     /** Only {@link HibernateSettings}; {@link #of} checks the other names. */
@@ -100,6 +105,12 @@ final class FactoryAllocator {
             supplied = allocator;
         }
         return allocator;
+    }
+
+    /** What the allocator was built from; null if only the application knows. */
+    @Nullable
+    Settings settings() {
+        return settings;
     }
 
     boolean isOwned() {

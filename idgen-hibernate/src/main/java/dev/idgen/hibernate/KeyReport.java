@@ -1,32 +1,23 @@
 package dev.idgen.hibernate;
 
-import dev.idgen.internal.CoreSettings;
+import dev.idgen.adapter.Settings;
 import dev.idgen.internal.Keys;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.hibernate.engine.config.spi.ConfigurationService;
-import org.hibernate.service.ServiceRegistry;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Shows at start-up which settings reach which entity, since a misspelt key silently loses its start value. */
 final class KeyReport {
     private static final Logger LOG = LoggerFactory.getLogger(KeyReport.class);
-    private static final String PREFIX = "idgen.keys.";
-
-    private record KeySetting(String name, Object value) {
-        String key() {
-            return Keys.normalize(name.substring(PREFIX.length(), name.lastIndexOf('.')));
-        }
-    }
 
     private KeyReport() {}
 
-    /** @param ownAllocator whether the allocator was built from the factory's settings, which are then valid */
-    static void log(ServiceRegistry services, Map<Declaration, IdSource> ids, boolean ownAllocator) {
-        List<KeySetting> settings = ownAllocator ? keySettings(services) : List.of();
+    static void log(Map<Declaration, IdSource> ids, FactoryAllocator allocator) {
+        Settings settings = allocator.settings();
         ids.entrySet().stream()
                 .filter(entry -> entry.getKey().replaces() != null)
                 .sorted(Comparator.comparing(entry -> entry.getValue().key()))
@@ -38,49 +29,35 @@ final class KeyReport {
                             declaration.entity().getEntityName(),
                             declaration.replaces(),
                             Keys.quote(key),
-                            describeStart(Math.max(declaration.startAbove(), startAbove(key, settings)), ownAllocator));
+                            describeStart(declaration.startAbove(), key, settings));
                 });
-        warnOfStrays(
-                settings,
-                ids.values().stream()
-                        .map(source -> source.key().toLowerCase(Locale.ROOT))
-                        .distinct()
-                        .sorted()
-                        .toList());
+        // Whoever shares an allocator among factories knows all of their keys, and warns itself.
+        if (settings != null && allocator.isOwned()) {
+            warnOfStrays(
+                    settings,
+                    ids.values().stream()
+                            .map(source -> source.key().toLowerCase(Locale.ROOT))
+                            .distinct()
+                            .sorted()
+                            .toList());
+        }
     }
 
-    private static List<KeySetting> keySettings(ServiceRegistry services) {
-        return services.requireService(ConfigurationService.class).getSettings().entrySet().stream()
-                .filter(entry -> entry.getValue() != null)
-                .map(entry -> new KeySetting(entry.getKey().strip(), entry.getValue()))
-                .filter(setting -> setting.name().startsWith(PREFIX))
-                .toList();
-    }
-
-    private static long startAbove(String key, List<KeySetting> settings) {
-        return settings.stream()
-                .filter(setting ->
-                        setting.key().equals(key) && setting.name().endsWith("." + CoreSettings.START_ABOVE.name()))
-                .mapToLong(setting -> CoreSettings.START_ABOVE.parse(setting.value()))
-                .max()
-                .orElse(Declaration.NO_START);
-    }
-
-    private static String describeStart(long start, boolean ownAllocator) {
+    private static String describeStart(long mapped, String key, @Nullable Settings settings) {
+        long start = Math.max(mapped, settings == null ? 0 : settings.startAboveOf(key));
         String known = start > 0 ? " and above " + start : "";
-        if (!ownAllocator) {
+        if (settings == null) {
             return known + " and any start value that the application's allocator has for that key";
         }
         return start > 0 ? known : ", with no start value";
     }
 
     /** No error: the key may be another factory's, or one that the application asks the allocator for. */
-    private static void warnOfStrays(List<KeySetting> settings, List<String> keys) {
-        settings.stream()
-                .filter(setting -> !keys.contains(setting.key()))
-                .forEach(setting -> LOG.warn(
+    private static void warnOfStrays(Settings settings, List<String> keys) {
+        settings.strayKeySettings(keys::contains)
+                .forEach(name -> LOG.warn(
                         "{} matches no entity's key in this factory. Check its spelling against {}.",
-                        Keys.quote(setting.name()),
+                        Keys.quote(name),
                         keys));
     }
 }

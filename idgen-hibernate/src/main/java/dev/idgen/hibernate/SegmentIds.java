@@ -2,6 +2,7 @@ package dev.idgen.hibernate;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.IdFormat;
+import dev.idgen.IdSequence;
 import jakarta.persistence.EntityManagerFactory;
 import java.util.Collections;
 import java.util.Comparator;
@@ -9,12 +10,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
+import org.hibernate.Session;
+import org.hibernate.SessionFactory;
 import org.hibernate.boot.model.relational.SqlStringGenerationContext;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
 
 /** What idgen does for one factory. */
 public final class SegmentIds {
+    private final SessionFactory factory;
     private final FactoryAllocator allocator;
     private final Map<Declaration, IdSource> ids = new HashMap<>();
 
@@ -28,6 +34,7 @@ public final class SegmentIds {
     public record Table(String name, String column, String key) {}
 
     SegmentIds(SessionFactoryImplementor factory, List<Declaration> declarations) {
+        this.factory = factory;
         allocator = FactoryAllocator.of(factory.getServiceRegistry(), !declarations.isEmpty());
         SqlStringGenerationContext sql = factory.getSqlStringGenerationContext();
         for (Declaration declaration : declarations) {
@@ -37,7 +44,7 @@ public final class SegmentIds {
                             ? new EntityIds(declaration, sql, allocator)
                             : new EntityNumbers(declaration, sql, allocator));
         }
-        KeyReport.log(factory.getServiceRegistry(), ids, allocator.isOwned());
+        KeyReport.log(ids, allocator);
     }
 
     /**
@@ -72,6 +79,25 @@ public final class SegmentIds {
     /** The factory's allocator, for {@code skipPast}, statistics and further keys. Do not close it. */
     public IdAllocator allocator() {
         return allocator.get();
+    }
+
+    /**
+     * The sequence of {@code key}, limited to what its entities' types and columns hold, as it is from their first id.
+     * So its {@code skipPast} refuses a value that would leave them without ids. May read the tables, in a session of
+     * its own.
+     *
+     * @param key one of those in {@link #tables}, in any letter case; for any other the result is empty
+     */
+    public Optional<IdSequence> sequence(String key) {
+        IdSequence sequence = null;
+        for (IdSource source : ids.values()) {
+            if (source instanceof EntityIds entity && entity.key().equalsIgnoreCase(key.strip())) {
+                try (Session session = factory.openSession()) {
+                    sequence = entity.sequence(session.unwrap(SharedSessionContractImplementor.class));
+                }
+            }
+        }
+        return Optional.ofNullable(sequence);
     }
 
     IdSource idsFor(Declaration declaration) {

@@ -1,11 +1,9 @@
 package dev.idgen.mybatis;
 
 import dev.idgen.IdFormat;
-import dev.idgen.internal.CoreSettings;
+import dev.idgen.adapter.FormatSettings;
 import dev.idgen.internal.Keys;
 import dev.idgen.mybatis.Rules.Glob;
-import java.time.DateTimeException;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -43,7 +41,7 @@ record Formats(List<Entry> entries) {
             }
             optionsByTable
                     .computeIfAbsent(name.substring(PREFIX.length(), dot), table -> new HashMap<>())
-                    .put(option, value.toString().strip());
+                    .put(name, value.toString().strip());
         });
         return new Formats(optionsByTable.entrySet().stream()
                 .map(table -> entry(table.getKey(), table.getValue()))
@@ -52,23 +50,7 @@ record Formats(List<Entry> entries) {
 
     private static Entry entry(String table, Map<String, String> options) {
         String name = PREFIX + table;
-        String template = options.get("format");
-        String zone = options.get("zone");
-        String step = options.get("step");
-        if (template == null) {
-            throw new IllegalArgumentException(name + ".format is missing. It must be like INV-{yyyyMMdd}-{000000}.");
-        }
-        IdFormat format;
-        try {
-            format = zone == null ? IdFormat.of(template) : IdFormat.of(template, ZoneId.of(zone));
-        } catch (DateTimeException e) {
-            throw new IllegalArgumentException(name + ".zone must be like UTC or Europe/Berlin.", e);
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(name + ".format: " + e.getMessage(), e);
-        }
-        if (step != null) {
-            format = format.withStep(CoreSettings.STEP.renamed(name + ".step").parse(step));
-        }
+        IdFormat format = FormatSettings.parse(name + ".", options);
         try {
             return new Entry(Glob.of(table), format);
         } catch (IllegalArgumentException e) {

@@ -25,6 +25,9 @@ public final class HibernateSettings {
 
     public static final List<Setting<?>> ALL = List.of(REPLACE, INCLUDE_ENTITIES, EXCLUDE_ENTITIES);
 
+    /** Beside {@code idgen.allocator}: the {@code Settings} that it was built from, for the log at start-up. */
+    public static final String ALLOCATOR_SETTINGS = "idgen.allocator-settings";
+
     private HibernateSettings() {}
 
     private static Setting<List<String>> entities(String name) {
