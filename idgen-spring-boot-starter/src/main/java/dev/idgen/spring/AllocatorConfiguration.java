@@ -7,21 +7,21 @@ import javax.sql.DataSource;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** The store, the allocator and their life. */
 @Configuration(proxyBeanMethods = false)
 @Conditional(Enabled.class)
-@Import(BusinessNumbers.class)
+@Import({BusinessNumbers.class, InitializationOrder.class})
 final class AllocatorConfiguration {
     private static final String STORE = "idgenConfiguredStore";
-    private static final String ALLOCATOR = "idgenConfiguredAllocator";
+    static final String ALLOCATOR = "idgenConfiguredAllocator";
 
     @Bean
     IdgenProperties idgenProperties(ConfigurableEnvironment environment, ListableBeanFactory beans) {
@@ -47,7 +47,7 @@ final class AllocatorConfiguration {
     /** Waits for the migrations, so that no bean can make idgen create its table in a schema that should be empty. */
     @Bean(ALLOCATOR)
     @ConditionalOnMissingBean
-    @DependsOnDatabaseInitialization
+    @DependsOn(InitializationOrder.GATE)
     IdAllocator allocator(IdgenProperties properties, SegmentStore store) {
         return properties.settings().allocator(store);
     }
@@ -55,10 +55,13 @@ final class AllocatorConfiguration {
     /** The properties are a parameter so that they are checked also where beans are lazy. */
     @Bean
     AllocatorLifecycle idgenLifecycle(
-            ApplicationContext context,
-            IdgenProperties properties,
-            List<IdAllocator> allocators,
-            ObjectProvider<SegmentStore> store) {
-        return new AllocatorLifecycle(context, allocators, store.getIfUnique());
+            ApplicationContext context, IdgenProperties properties, List<IdAllocator> allocators) {
+        return new AllocatorLifecycle(context, allocators);
+    }
+
+    @Bean
+    KeyCheck idgenKeyCheck(
+            IdgenProperties properties, ObjectProvider<IdAllocator> allocator, ObjectProvider<MappedKeys> mapped) {
+        return new KeyCheck(properties, allocator, mapped);
     }
 }

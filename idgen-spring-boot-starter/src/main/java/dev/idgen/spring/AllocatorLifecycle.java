@@ -2,10 +2,8 @@ package dev.idgen.spring;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.IdGenException;
-import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.SmartLifecycle;
@@ -20,15 +18,13 @@ import org.springframework.core.SpringProperties;
 final class AllocatorLifecycle implements SmartLifecycle, ApplicationListener<ContextClosedEvent> {
     private final ApplicationContext context;
     private final List<IdAllocator> allocators;
-    private final @Nullable SegmentStore store;
     private volatile boolean startedOnce;
     private volatile boolean running;
     private volatile boolean closing;
 
-    AllocatorLifecycle(ApplicationContext context, List<IdAllocator> allocators, @Nullable SegmentStore store) {
+    AllocatorLifecycle(ApplicationContext context, List<IdAllocator> allocators) {
         this.context = context;
         this.allocators = allocators;
-        this.store = store;
     }
 
     @Override
@@ -52,9 +48,7 @@ final class AllocatorLifecycle implements SmartLifecycle, ApplicationListener<Co
 
     private void checkStore() {
         try {
-            if (store != null) {
-                store.check();
-            }
+            allocators.forEach(IdAllocator::checkStore);
         } catch (StoreSetupException e) {
             throw e;
         } catch (IdGenException e) {

@@ -21,9 +21,14 @@ final class HibernateConfiguration {
     @Bean
     static HibernateFactoryPreparer idgenHibernateFactoryPreparer(
             Environment environment,
+            ListableBeanFactory beans,
             ObjectProvider<IdgenProperties> properties,
             ObjectProvider<IdAllocator> allocator) {
-        return new HibernateFactoryPreparer(Enabled.in(environment), properties, allocator);
+        return new HibernateFactoryPreparer(
+                Enabled.in(environment),
+                beans.containsBeanDefinition(AllocatorConfiguration.ALLOCATOR),
+                properties,
+                allocator);
     }
 
     @Bean

@@ -2,6 +2,7 @@ package dev.idgen.spring;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.IdGenException;
+import dev.idgen.hibernate.internal.HibernateSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -22,12 +23,17 @@ final class HibernateFactoryPreparer implements BeanPostProcessor {
             "org.springframework.orm.jpa.hibernate.LocalSessionFactoryBean");
 
     private final boolean enabled;
+    private final boolean builtFromProperties;
     private final ObjectProvider<IdgenProperties> properties;
     private final ObjectProvider<IdAllocator> allocator;
 
     HibernateFactoryPreparer(
-            boolean enabled, ObjectProvider<IdgenProperties> properties, ObjectProvider<IdAllocator> allocator) {
+            boolean enabled,
+            boolean builtFromProperties,
+            ObjectProvider<IdgenProperties> properties,
+            ObjectProvider<IdAllocator> allocator) {
         this.enabled = enabled;
+        this.builtFromProperties = builtFromProperties;
         this.properties = properties;
         this.allocator = allocator;
     }
@@ -51,6 +57,11 @@ final class HibernateFactoryPreparer implements BeanPostProcessor {
 
     private void prepare(Map<? super String, Object> settings) {
         if (enabled) {
+            if (builtFromProperties && !settings.containsKey(ALLOCATOR)) {
+                settings.put(
+                        HibernateSettings.ALLOCATOR_SETTINGS,
+                        properties.getObject().settings());
+            }
             // Lazy, because with deferred scripts the allocator waits for this factory.
             settings.putIfAbsent(ALLOCATOR, (Supplier<IdAllocator>) allocator::getObject);
             properties.getObject().under(StarterSettings.HIBERNATE).forEach(settings::putIfAbsent);

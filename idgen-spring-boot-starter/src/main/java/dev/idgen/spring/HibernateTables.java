@@ -2,26 +2,35 @@ package dev.idgen.spring;
 
 import dev.idgen.IdFormat;
 import dev.idgen.IdGenException;
+import dev.idgen.IdSequence;
 import dev.idgen.hibernate.SegmentIds;
 import dev.idgen.internal.Keys;
 import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.PersistenceException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hibernate.SessionFactory;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.orm.jpa.EntityManagerFactoryInfo;
 
 /** The tables whose ids Hibernate takes from idgen, in all of the application's factories. */
-final class HibernateTables implements SmartInitializingSingleton {
+final class HibernateTables implements MappedKeys, SmartInitializingSingleton {
+    private static final Logger log = LoggerFactory.getLogger(HibernateTables.class);
+
     private final ListableBeanFactory beans;
     private volatile @Nullable List<SegmentIds> started;
 
@@ -37,21 +46,42 @@ final class HibernateTables implements SmartInitializingSingleton {
         return byTable(ids -> ids.formats().entrySet().stream());
     }
 
+    @Override
+    public Set<String> keys() {
+        return all().flatMap(ids -> Stream.concat(
+                        ids.tables().stream().map(SegmentIds.Table::key),
+                        ids.formats().values().stream().map(format -> KeyCheck.keyOfFormat(format.toString()))))
+                .map(key -> key.toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
+    }
+
+    @Override
+    public Optional<IdSequence> fitted(String key) {
+        try {
+            // Every factory is asked, since any of them may have the narrowest column.
+            return all().flatMap(ids -> ids.sequence(key).stream()).reduce((first, same) -> first);
+        } catch (PersistenceException e) {
+            log.warn("The tables of the key {} cannot be read.", Keys.quote(key), e);
+            return Optional.empty();
+        }
+    }
+
+    private Stream<SegmentIds> all() {
+        return Objects.requireNonNullElseGet(started, this::lookUp).stream();
+    }
+
     private <T> Map<String, T> byTable(Function<SegmentIds, Stream<Map.Entry<String, T>>> sources) {
         Map<String, T> found = new HashMap<>();
-        Objects.requireNonNullElseGet(started, this::lookUp).stream()
-                .flatMap(sources)
-                .forEach(table -> {
-                    T other = found.putIfAbsent(table.getKey().toLowerCase(Locale.ROOT), table.getValue());
-                    if (other != null
-                            && !other.toString()
-                                    .equalsIgnoreCase(table.getValue().toString())) {
-                        throw new IdGenException("Hibernate fills tables named " + table.getKey() + " from both "
-                                + Keys.quote(other.toString()) + " and "
-                                + Keys.quote(table.getValue().toString())
-                                + ", so MyBatis cannot know which to use. Give them the same key or format.");
-                    }
-                });
+        all().flatMap(sources).forEach(table -> {
+            T other = found.putIfAbsent(table.getKey().toLowerCase(Locale.ROOT), table.getValue());
+            if (other != null
+                    && !other.toString().equalsIgnoreCase(table.getValue().toString())) {
+                throw new IdGenException("Hibernate fills tables named " + table.getKey() + " from both "
+                        + Keys.quote(other.toString()) + " and "
+                        + Keys.quote(table.getValue().toString())
+                        + ", so MyBatis cannot know which to use. Give them the same key or format.");
+            }
+        });
         return found;
     }
 

@@ -17,6 +17,7 @@ final class IdgenRuntimeHints implements RuntimeHintsRegistrar {
     private static final List<String> CALLED_BY_NAME = List.of(
             "com.alibaba.druid.pool.DruidAbstractDataSource$PhysicalConnectionInfo",
             Stores.LETTUCE,
+            InitializationOrder.JPA_FACTORY,
             EXECUTOR,
             "org.apache.ibatis.mapping.MappedStatement",
             "org.apache.ibatis.mapping.MappedStatement$Builder",

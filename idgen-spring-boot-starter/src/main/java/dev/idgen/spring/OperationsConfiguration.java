@@ -2,7 +2,9 @@ package dev.idgen.spring;
 
 import dev.idgen.IdAllocator;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
@@ -27,8 +29,15 @@ final class OperationsConfiguration {
     static final class Actuator {
         @Bean
         @ConditionalOnAvailableEndpoint
-        IdgenEndpoint idgenEndpoint(IdAllocator allocator) {
-            return new IdgenEndpoint(allocator);
+        IdgenEndpoint idgenEndpoint(
+                IdAllocator allocator, IdgenProperties properties, ObjectProvider<MappedKeys> mapped) {
+            return new IdgenEndpoint(allocator, properties.settings(), mapped);
+        }
+
+        @Bean
+        @ConditionalOnAvailableEndpoint(exposure = EndpointExposure.WEB)
+        IdgenWebEndpoint idgenWebEndpoint(IdgenEndpoint endpoint) {
+            return new IdgenWebEndpoint(endpoint);
         }
     }
 

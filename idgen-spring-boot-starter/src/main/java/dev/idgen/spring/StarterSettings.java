@@ -25,6 +25,7 @@ final class StarterSettings {
     static final Setting<String> PASSWORD = text(DATA_SOURCE + "password");
     static final Setting<String> REDIS_URL = text(REDIS + "url");
     static final Setting<Boolean> ASSIGN_ID = Setting.flag("idgen.mybatis-plus.assign-id", false);
+    static final Setting<List<String>> TABLES = list(MYBATIS + "tables");
     static final Setting<List<String>> TABLE_KEYS = list(MYBATIS + "table-keys");
 
     /** MyBatis's are passed on as text, and its plugin checks them. */
@@ -35,7 +36,7 @@ final class StarterSettings {
             PASSWORD,
             REDIS_URL,
             ASSIGN_ID,
-            list(MYBATIS + "tables"),
+            TABLES,
             list(MYBATIS + "exclude-tables"),
             TABLE_KEYS,
             Setting.flag(MYBATIS + "allow-upserts", false));

@@ -91,4 +91,22 @@ class AllocatorTest extends ApplicationFixture {
                     .run(context -> assertThat(report(context)).contains("cannot reach its counters"));
         }
     }
+
+    @Test
+    void theStoreOfTheApplicationsAllocatorIsCheckedToo() {
+        withoutDatabase()
+                .withBean(
+                        IdAllocator.class,
+                        () -> IdAllocator.create(JdbcSegmentStore.builder(database.unpooled())
+                                .createTable(false)
+                                .build()))
+                .run(context -> assertThat(report(context)).contains("does not exist"));
+    }
+
+    @Test
+    void aStartBeyondTheLimitStopsStartUp() {
+        application()
+                .withPropertyValues("idgen.keys.orders.start-above=5000", "idgen.keys.orders.max-value=100")
+                .run(context -> assertThat(report(context)).contains("orders.start-above", "orders.max-value"));
+    }
 }

@@ -7,12 +7,16 @@ import dev.idgen.hibernate.SegmentId;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Options;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.mybatis.spring.SqlSessionTemplate;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.context.ApplicationContext;
 
 class BusinessNumbersTest extends ApplicationFixture {
@@ -82,5 +86,17 @@ class BusinessNumbersTest extends ApplicationFixture {
                 .withBean("mine", Object.class, Object::new)
                 .withPropertyValues(properties.split(" ", -1))
                 .run(context -> assertThat(report(context)).contains(message));
+    }
+
+    @Test
+    void theDateComesFromTheClockBeanAlsoAfterAnEarlySearchByType() {
+        application()
+                .withBean(Clock.class, () -> Clock.fixed(Instant.parse("1999-12-31T23:30:00Z"), ZoneOffset.UTC))
+                // As MyBatis's mapper scanner does.
+                .withBean(BeanFactoryPostProcessor.class, () -> beans -> beans.getBeanNamesForType(Runnable.class))
+                .withPropertyValues("idgen.formats.a.format=A{yyyy}-{00}", "idgen.formats.a.zone=Europe/Berlin")
+                .run(context -> assertThat(
+                                context.getBean(FormattedSequence.class).next())
+                        .isEqualTo("A2000-01"));
     }
 }

@@ -2,12 +2,26 @@ package dev.idgen.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.idgen.FormattedSequence;
 import dev.idgen.IdAllocator;
+import dev.idgen.hibernate.SegmentId;
+import dev.idgen.testing.TestDatabase;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EntityListeners;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.Id;
+import jakarta.persistence.PrePersist;
+import jakarta.persistence.Table;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.flyway.FlywayAutoConfiguration;
 import org.springframework.boot.autoconfigure.liquibase.LiquibaseAutoConfiguration;
 import org.springframework.boot.autoconfigure.sql.init.SqlInitializationAutoConfiguration;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.context.weaving.LoadTimeWeaverAware;
 
 /** Each way of setting up the schema leaves a row with the id 195. */
 class DatabaseInitializationTest extends ApplicationFixture {
@@ -70,5 +84,60 @@ class DatabaseInitializationTest extends ApplicationFixture {
                 "spring.jpa.defer-datasource-initialization=true",
                 "spring.sql.init.mode=always",
                 "spring.sql.init.data-locations=classpath:scripts/data.sql");
+    }
+
+    @Entity
+    @Table(name = "orders")
+    @EntityListeners(Numbering.class)
+    static class NumberedOrder {
+        @Id
+        @SegmentId
+        Long id;
+
+        String customer;
+    }
+
+    record Numbering(IdAllocator ids, FormattedSequence customers) {
+        @PrePersist
+        void number(NumberedOrder order) {
+            order.customer = customers.next() + "/" + ids.sequence("visits").next();
+        }
+    }
+
+    /** Sees the seeded row only if it has waited for the scripts. */
+    static class SeedReader {
+        final long rows;
+
+        SeedReader(IdAllocator ids, TestDatabase database) {
+            rows = database.queryLong("select count(*) from orders");
+            ids.sequence("tickets").next();
+        }
+    }
+
+    /** The bean {@code first} is wanted before the JPA factory, as by a servlet filter. */
+    @ParameterizedTest
+    @ValueSource(strings = {"idgenProperties", "customers", AllocatorConfiguration.ALLOCATOR})
+    void anEntityListenerInjectsTheAllocatorAndOtherBeansStillWaitForDeferredScripts(String first) {
+        jpa(application(), NumberedOrder.class)
+                .withBean(TestDatabase.class, () -> database, bean -> bean.setDestroyMethodName(""))
+                .withBean(SeedReader.class)
+                .withInitializer(context -> ((GenericApplicationContext) context)
+                        .registerBean(LoadTimeWeaverAware.class, () -> weaver -> {}, bean -> bean.setDependsOn(first)))
+                .withConfiguration(AutoConfigurations.of(SqlInitializationAutoConfiguration.class))
+                .withPropertyValues(
+                        "idgen.formats.customers.format=C-{00}",
+                        "spring.jpa.hibernate.ddl-auto=create",
+                        "spring.jpa.defer-datasource-initialization=true",
+                        "spring.sql.init.mode=always",
+                        "spring.sql.init.data-locations=classpath:scripts/data.sql")
+                .run(context -> {
+                    assertThat(context.getBean(SeedReader.class).rows).isEqualTo(1);
+                    NumberedOrder order = new NumberedOrder();
+                    try (EntityManager entities =
+                            context.getBean(EntityManagerFactory.class).createEntityManager()) {
+                        entities.persist(order);
+                    }
+                    assertThat(order.id + " " + order.customer).isEqualTo("196 C-01/1");
+                });
     }
 }

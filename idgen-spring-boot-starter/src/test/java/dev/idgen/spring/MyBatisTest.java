@@ -111,4 +111,12 @@ class MyBatisTest extends ApplicationFixture {
         session.getMapper(PlusMapper.class).insert(order);
         return order.id;
     }
+
+    @Test
+    void anEntitysKeyWinsOverTableKeys() {
+        myBatis(jpa(application()))
+                .withPropertyValues("idgen.mybatis.table-keys.orders=sales")
+                .run(context ->
+                        assertThat(List.of(insert(context), persist(context))).containsExactly(1L, 2L));
+    }
 }

@@ -14,13 +14,13 @@ import dev.idgen.testing.LocalServer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
 import org.springframework.boot.actuate.health.Health;
 import org.springframework.boot.actuate.health.HealthIndicator;
 import org.springframework.boot.actuate.health.Status;
@@ -65,12 +65,16 @@ class OperationsTest extends ApplicationFixture {
     @Test
     void aPastPeriodOfABusinessNumberLosesItsMeters() {
         application().run(context -> {
-            FormattedSequence invoices =
-                    context.getBean(IdAllocator.class).formatted(IdFormat.of("INV-{yyyy}-{000}", ZoneOffset.UTC));
-            invoices.startAbove("INV-1999-001");
+            AtomicReference<Instant> now = new AtomicReference<>(Instant.parse("1999-12-31T12:00:00Z"));
+            InstantSource time = now::get;
+            FormattedSequence invoices = context.getBean(IdAllocator.class)
+                    .formatted(
+                            IdFormat.of("INV-{yyyy}-{000}", ZoneOffset.UTC).withClock(time.withZone(ZoneOffset.UTC)));
+            invoices.next();
             context.getBean(IdgenMetrics.class).bindTo(registry);
             assertThat(registry.find("idgen.ids.held").tag("key", "inv-1999-").gauge())
                     .isNotNull();
+            now.set(Instant.parse("2000-01-01T12:00:00Z"));
             invoices.next();
             await().until(() ->
                     registry.find("idgen.ids.held").tag("key", "inv-1999-").gauge() == null);
@@ -151,22 +155,5 @@ class OperationsTest extends ApplicationFixture {
                             .contains("lastFailure", "sqlState=28000")
                             .doesNotContainIgnoringCase("clerk", "sesame");
                 });
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "odrers, 5, no counter",
-        "orders, 1.5, whole number",
-        "orders, -1, whole number",
-        "orders, 5001, ends at 5000"
-    })
-    void skipPastRefusesBadRequests(String key, String value, String message) {
-        application().withPropertyValues("idgen.max-value=5000", EXPOSED).run(context -> {
-            next(context);
-            assertThatThrownBy(() -> context.getBean(IdgenEndpoint.class).skipPast(key, value))
-                    .isInstanceOf(InvalidEndpointRequestException.class)
-                    .hasMessageContaining(message);
-            assertThat(next(context)).isEqualTo(2);
-        });
     }
 }

@@ -67,8 +67,10 @@ class OrderServiceTest {
                         "spring.jpa.defer-datasource-initialization=true",
                         "management.endpoint.idgen.access=unrestricted")) {
             assertThat(service.order("mybatis", "Ada")).isEqualTo(1);
-            assertThat(service.post("/actuator/idgen/odrers", SKIP).statusCode())
-                    .isEqualTo(400);
+            var refusal = service.post("/actuator/idgen/odrers", SKIP);
+            assertThat(refusal.statusCode()).isEqualTo(400);
+            assertThat(refusal.body()).contains("Check the spelling");
+            assertThat(service.get("/actuator/idgen/odrers").statusCode()).isEqualTo(404);
             assertThat(service.post("/actuator/idgen/orders", SKIP).statusCode())
                     .isEqualTo(200);
             assertThat(service.order("jpa", "Bob")).isGreaterThan(9000);
