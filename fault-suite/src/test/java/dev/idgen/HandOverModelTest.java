@@ -31,8 +31,9 @@ public class HandOverModelTest {
             .toArray(String[]::new);
 
     @ParameterizedTest
-    @ValueSource(classes = {StepOne.class, StepTwo.class, StepThree.class})
-    void drawsRaceTheNextSegmentSkipPastAndClose(Class<?> calls) {
+    @ValueSource(ints = {1, 2, 3})
+    void drawsRaceTheNextSegmentSkipPastAndClose(int step) {
+        Calls.step = step;
         Actor next = call("next");
         Actor nextTwo = call("nextFew", 2);
         new ModelCheckingOptions()
@@ -47,7 +48,7 @@ public class HandOverModelTest {
                 .invocationTimeout$lincheck(Duration.ofMinutes(2).toMillis())
                 .minimizeFailedScenario(false)
                 .sequentialSpecification(AlwaysSound.class)
-                .check(calls);
+                .check(Calls.class);
     }
 
     private static ExecutionScenario race(List<Actor> one, List<Actor> other) {
@@ -63,18 +64,19 @@ public class HandOverModelTest {
                 List.of(arguments));
     }
 
-    public abstract static class Calls {
+    public static final class Calls {
+        /** Static, because Lincheck passes nothing to the constructor. */
+        private static int step;
+
         private static final Duration LONG = Duration.ofHours(1);
         private static final int MOST_USED = 7;
 
         private final Handouts handouts = new Handouts();
         private final Lanes lanes = new Lanes(List.of(new MemoryStore()), LONG, LONG);
         private final IdSequence ids;
-        private final int step;
         private Counter counter;
 
-        Calls(int step) {
-            this.step = step;
+        public Calls() {
             lanes.enter(Phase.SUSPENDED);
             ids = new IdSequence("orders", KeyOptions.DEFAULTS.step(step), lanes);
             counter = Counter.unused(step).placed(1, 0);
@@ -96,7 +98,7 @@ public class HandOverModelTest {
             assertEquals(counter.top() - 2, ids.stats().held());
         }
 
-        public final void handOver() {
+        public void handOver() {
             Request request = new Request("orders", step, step, 0, Long.MAX_VALUE);
             Segment segment = request.segmentAfter(counter);
             counter = request.reserveFrom(counter);
@@ -123,24 +125,6 @@ public class HandOverModelTest {
                 lanes.enter(Phase.CLOSED);
                 ids.supply().dropAll();
             });
-        }
-    }
-
-    public static final class StepOne extends Calls {
-        public StepOne() {
-            super(1);
-        }
-    }
-
-    public static final class StepTwo extends Calls {
-        public StepTwo() {
-            super(2);
-        }
-    }
-
-    public static final class StepThree extends Calls {
-        public StepThree() {
-            super(3);
         }
     }
 }

@@ -14,8 +14,9 @@ public class HandOverStressTest {
     private static final int SCENARIOS = Integer.getInteger("faults.scenarios", 15);
 
     @ParameterizedTest
-    @ValueSource(classes = {StepOne.class, StepTwo.class, StepThree.class})
-    void drawsRaceRefillsSkipPastAndClose(Class<?> calls) {
+    @ValueSource(ints = {1, 2, 3})
+    void drawsRaceRefillsSkipPastAndClose(int step) {
+        Calls.step = step;
         new StressOptions()
                 .iterations(SCENARIOS)
                 .invocationsPerIteration(40)
@@ -25,15 +26,18 @@ public class HandOverStressTest {
                 .actorsAfter(1)
                 .minimizeFailedScenario(false)
                 .sequentialSpecification(AlwaysSound.class)
-                .check(calls);
+                .check(Calls.class);
     }
 
-    public abstract static class Calls {
+    public static final class Calls {
+        /** Static, because Lincheck passes nothing to the constructor. */
+        private static int step;
+
         private final Handouts handouts = new Handouts();
         private final IdAllocator allocator;
         private final IdSequence ids;
 
-        Calls(int step) {
+        public Calls() {
             allocator = IdAllocator.builder(new MemoryStore())
                     .step(step)
                     .runway(Duration.ofMillis(1))
@@ -65,24 +69,6 @@ public class HandOverStressTest {
         @Validate
         public void stopThreads() {
             allocator.close();
-        }
-    }
-
-    public static final class StepOne extends Calls {
-        public StepOne() {
-            super(1);
-        }
-    }
-
-    public static final class StepTwo extends Calls {
-        public StepTwo() {
-            super(2);
-        }
-    }
-
-    public static final class StepThree extends Calls {
-        public StepThree() {
-            super(3);
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.idgen.faults;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
@@ -34,13 +35,13 @@ final class Fleet implements AutoCloseable {
                             store -> servers.get(store).endpoint(own.get(store).port()))
                     .map(wrap)
                     .toList());
-            seats.add(launch(seat));
+            seats.add(launch(seat, Map.of()));
         }
     }
 
-    private NodeProcess launch(int seat) {
-        NodeProcess node =
-                new NodeProcess(directory, "node-" + (timelines.size() + 1), endpoints.get(seat), seeds.nextLong());
+    private NodeProcess launch(int seat, Map<String, Long> hurryTo) {
+        NodeProcess node = new NodeProcess(
+                directory, "node-" + (timelines.size() + 1), endpoints.get(seat), seeds.nextLong(), hurryTo);
         timelines.add(node.timeline());
         return node;
     }
@@ -49,9 +50,19 @@ final class Fleet implements AutoCloseable {
         histories.add(seats.get(seat).kill());
     }
 
-    /** Fills the seat of a killed node, and waits until the new one draws. */
-    void replace(int seat) {
-        NodeProcess node = launch(seat);
+    /** Kills a node and fills its seat at once. */
+    void restart(int seat) {
+        kill(seat);
+        replace(seat, Map.of());
+    }
+
+    /**
+     * Fills the seat of a killed node, and waits until the new one draws.
+     *
+     * @param hurryTo see {@link Node.Orders}
+     */
+    void replace(int seat, Map<String, Long> hurryTo) {
+        NodeProcess node = launch(seat, hurryTo);
         seats.set(seat, node);
         Patience.await("a new node to draw", () -> {
             node.requireAlive();
@@ -64,6 +75,11 @@ final class Fleet implements AutoCloseable {
         return proxies.stream().map(own -> own.get(store)).toList();
     }
 
+    /** One seat's proxies, in the order of the stores. */
+    List<Proxy> proxiesOf(int seat) {
+        return proxies.get(seat);
+    }
+
     Stream<Proxy> proxies() {
         return proxies.stream().flatMap(List::stream);
     }
@@ -74,6 +90,19 @@ final class Fleet implements AutoCloseable {
                 .latest(Event.Reserved.class, reserved -> true)
                 .orElseThrow()
                 .store();
+    }
+
+    /** Waits until the node in this seat has reserved so many ids of the key. */
+    void awaitStock(int seat, String key, long ids) {
+        NodeProcess node = seats.get(seat);
+        Patience.await("a node to stock up", () -> {
+            node.requireAlive();
+            return node.timeline().all(Event.Reserved.class).stream()
+                            .filter(reserved -> reserved.key().equals(key))
+                            .mapToLong(reserved -> (reserved.upTo() - reserved.above()) / reserved.stride())
+                            .sum()
+                    >= ids;
+        });
     }
 
     /** Waits until every node has a reservation from after this call, and has gone on issuing. */

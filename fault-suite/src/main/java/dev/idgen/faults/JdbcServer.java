@@ -34,23 +34,8 @@ abstract class JdbcServer implements Server {
     }
 
     @Override
-    public void kill() {
-        server.kill();
-    }
-
-    @Override
-    public void restart() {
-        server.restart();
-    }
-
-    @Override
-    public void freeze() {
-        server.freeze();
-    }
-
-    @Override
-    public void thaw() {
-        server.thaw();
+    public Controls controls() {
+        return new Controls(server::kill, server::restart, server::freeze, server::thaw);
     }
 
     @Override
@@ -61,6 +46,11 @@ abstract class JdbcServer implements Server {
     @Override
     public void dropTable() {
         database.execute("drop table " + TABLE);
+    }
+
+    @Override
+    public Map<String, Long> counters() {
+        return counters(database, TABLE);
     }
 
     @Override

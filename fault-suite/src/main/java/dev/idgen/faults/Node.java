@@ -21,7 +21,9 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -47,10 +49,15 @@ final class Node {
     private static final int MOST_SINGLES = 2_000;
 
     private final ObjectOutputStream events;
+    private final Map<String, Long> hurryTo = new ConcurrentHashMap<>();
     private volatile boolean stopping;
 
-    /** @param journals the start of the journals' file names */
-    record Orders(List<Endpoint> stores, String journals, long seed) implements Serializable {
+    /**
+     * @param journals the start of the journals' file names
+     * @param hurryTo the node draws these keys without a pause until it has reserved up to these values
+     */
+    record Orders(List<Endpoint> stores, String journals, long seed, Map<String, Long> hurryTo)
+            implements Serializable {
         Path journal(String key, int thread) {
             return Path.of(journals + "." + key + "-" + thread + ".ids");
         }
@@ -86,9 +93,10 @@ final class Node {
     }
 
     private void run(Orders orders) throws IOException, InterruptedException {
+        hurryTo.putAll(orders.hurryTo());
         List<SegmentStore> stores = orders.stores().stream().map(Endpoint::open).toList();
         SegmentStore store = stores.size() == 1 ? stores.get(0) : StripedSegmentStore.of(stores);
-        try (IdAllocator ids = IdAllocator.builder(new ObservedStore(store, 0, this::report))
+        try (IdAllocator ids = IdAllocator.builder(new ObservedStore(store, 0, this::observe))
                 .timeout(TIMEOUT)
                 .firstTimeout(TIMEOUT)
                 .checkInterval(CHECK_INTERVAL)
@@ -135,8 +143,17 @@ final class Node {
                 report(new Event.Troubled(sequence.key(), began, System.nanoTime(), true));
             }
             journal.resting();
-            LockSupport.parkNanos(PAUSE.toNanos());
+            if (!hurryTo.containsKey(sequence.key())) {
+                LockSupport.parkNanos(PAUSE.toNanos());
+            }
         }
+    }
+
+    private void observe(Event event) {
+        if (event instanceof Event.Reserved reserved) {
+            hurryTo.computeIfPresent(reserved.key(), (key, goal) -> reserved.upTo() < goal ? goal : null);
+        }
+        report(event);
     }
 
     /** A report can block, and that time belongs to no call. */

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** A running {@link Node}, as the suite sees it. It ends with the suite, since its standard input does. */
 final class NodeProcess {
@@ -30,10 +31,10 @@ final class NodeProcess {
     private final Thread listener = new Thread(this::listen, "node-events");
     private final long launched = System.nanoTime();
 
-    NodeProcess(Path directory, String name, List<Endpoint> stores, long seed) {
+    NodeProcess(Path directory, String name, List<Endpoint> stores, long seed, Map<String, Long> hurryTo) {
         this.name = name;
         this.log = directory.resolve(name + ".log");
-        this.orders = new Node.Orders(stores, directory.resolve(name).toString(), seed);
+        this.orders = new Node.Orders(stores, directory.resolve(name).toString(), seed, hurryTo);
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(JVM_OPTIONS);

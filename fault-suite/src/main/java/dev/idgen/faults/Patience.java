@@ -11,13 +11,20 @@ final class Patience {
     private Patience() {}
 
     static void await(String what, BooleanSupplier condition) {
-        long deadline = System.nanoTime() + LIMIT.toNanos();
+        if (!holdsWithin(LIMIT, condition)) {
+            throw new IllegalStateException("Waited " + LIMIT.toSeconds() + " s in vain for " + what + ".");
+        }
+    }
+
+    static boolean holdsWithin(Duration limit, BooleanSupplier condition) {
+        long deadline = System.nanoTime() + limit.toNanos();
         while (!condition.getAsBoolean()) {
             if (System.nanoTime() - deadline > 0) {
-                throw new IllegalStateException("Waited " + LIMIT.toSeconds() + " s in vain for " + what + ".");
+                return false;
             }
             pause(POLL);
         }
+        return true;
     }
 
     static void pause(Duration time) {

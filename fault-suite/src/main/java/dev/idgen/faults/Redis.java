@@ -36,23 +36,8 @@ final class Redis implements Server.Replicated {
     }
 
     @Override
-    public void kill() {
-        server.kill();
-    }
-
-    @Override
-    public void restart() {
-        server.restart();
-    }
-
-    @Override
-    public void freeze() {
-        server.freeze();
-    }
-
-    @Override
-    public void thaw() {
-        server.thaw();
+    public Controls controls() {
+        return new Controls(server::kill, server::restart, server::freeze, server::thaw);
     }
 
     @Override
@@ -68,6 +53,11 @@ final class Redis implements Server.Replicated {
     @Override
     public void dropTable() {
         on(server, redis -> redis.del(HASH));
+    }
+
+    @Override
+    public Map<String, Long> counters() {
+        return counters(server, HASH);
     }
 
     @Override

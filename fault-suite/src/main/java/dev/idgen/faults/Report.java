@@ -71,6 +71,7 @@ record Report(long seed, Duration time, List<Result> results) {
                         LongStream.concat(LongStream.of(longestCalls), LongStream.of(longestCalls).max().stream())),
                 sum("Calls that failed", result -> result.effect().failedCalls()),
                 sum("Commits whose reply was lost", Result::lostReplies),
+                sum("Rewinds hidden by a newcomer", Result::hiddenRewinds),
                 sum("Counter repairs", result -> result.effect().countersRepaired()));
     }
 

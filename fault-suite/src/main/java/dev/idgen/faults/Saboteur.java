@@ -1,6 +1,7 @@
 package dev.idgen.faults;
 
 import dev.idgen.internal.Keys;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -10,9 +11,16 @@ import java.util.stream.Collectors;
 
 /** Carries out faults, one at a time, and keeps the record of the rewinds among them. */
 final class Saboteur {
+    /** How long a newcomer has to carry the counters back to their old values. */
+    private static final Duration HIDING_LIMIT = Duration.ofSeconds(30);
+
+    /** Lasts a node for about ten seconds, so it still holds lost ids when it can look again. */
+    private static final long STOCK = 4_000_000;
+
     private final List<Server> servers;
     private final Fleet fleet;
     private final List<Rewind> rewinds = new ArrayList<>();
+    private int hiddenRewinds;
 
     Saboteur(List<Server> servers, Fleet fleet) {
         this.servers = servers;
@@ -23,17 +31,20 @@ final class Saboteur {
         return List.copyOf(rewinds);
     }
 
+    /** How many rewinds no counter showed any more when the owners could first look. */
+    int hiddenRewinds() {
+        return hiddenRewinds;
+    }
+
     /** Returns once the fault is over and every node has recovered. */
     void strike(Fault fault) {
         int store = storeFor(fault);
         Server server = servers.get(store);
+        Server.Controls controls = server.controls();
         switch (fault.kind()) {
-            case KILL_NODE -> {
-                fleet.kill(fault.node());
-                fleet.replace(fault.node());
-            }
-            case KILL_SERVER -> outage(fault, server::kill, server::restart);
-            case FREEZE_SERVER -> outage(fault, server::freeze, server::thaw);
+            case KILL_NODE -> fleet.restart(fault.node());
+            case KILL_SERVER -> outage(fault, controls.kill(), controls.restart());
+            case FREEZE_SERVER -> outage(fault, controls.freeze(), controls.thaw());
             case CUT -> onProxies(fault, store, Proxy::cut);
             case BLACK_HOLE -> onProxies(fault, store, Proxy::blackHole);
             case LOSE_COMMIT_REPLY -> loseCommitReplies(fault);
@@ -114,8 +125,7 @@ final class Saboteur {
     private void restoreAfter(Runnable accident, Fault fault, int store) {
         Server server = servers.get(store);
         Map<String, Long> backup = server.backUp();
-        fleet.awaitService();
-        rewind(fault, store, () -> {
+        fallBack(fault, store, () -> {
             accident.run();
             server.restore();
             return backup;
@@ -127,27 +137,70 @@ final class Saboteur {
         try (Proxy replication = new Proxy(server::port)) {
             server.startReplica(replication.port());
             replication.blackHole();
-            fleet.awaitService();
-            rewind(fault, store, server::failOver);
+            fallBack(fault, store, server::failOver);
         }
     }
 
-    /**
-     * With a newcomer this is the hardest case: the owners of the lost reservations keep issuing from memory, while a
-     * process that knows nothing of them reserves the same ids and may carry the counter past them.
-     */
+    /** Lets the nodes reserve more, and then returns to a copy that was taken just before this call. */
+    private void fallBack(Fault fault, int store, Supplier<Map<String, Long>> erase) {
+        fleet.awaitService();
+        if (fault.newcomer()) {
+            rewindUnseen(fault, store, erase);
+        } else {
+            rewind(fault, store, erase);
+        }
+    }
+
+    /** With a newcomer, the owners of the lost reservations issue from memory while it reserves the same ids. */
     private void rewind(Fault fault, int store, Supplier<Map<String, Long>> erase) {
         if (fault.newcomer()) {
-            fleet.kill(fault.node());
-            fleet.proxiesTo(store).forEach(Proxy::cut);
+            cutOffOwners(fault, store);
         }
+        rewind(store, erase, survived -> {
+            if (fault.newcomer()) {
+                fleet.proxiesTo(store).get(fault.node()).heal();
+                outage(fault, () -> fleet.replace(fault.node(), Map.of()), this::healProxies);
+            }
+        });
+    }
+
+    /** The case that only a witness shows: the newcomer has carried every counter back up before an owner looks. */
+    private void rewindUnseen(Fault fault, int store, Supplier<Map<String, Long>> erase) {
+        Server server = servers.get(store);
+        // The older nodes may issue for minutes from ids that the copy covers. All of this one's are about to be lost.
+        int owner = (fault.node() + 1) % Fleet.SIZE;
+        fleet.restart(owner);
+        fleet.awaitStock(owner, Node.STOCKED_KEY, STOCK);
+        cutOffOwners(fault, store);
+        Map<String, Long> old = server.counters();
+        rewind(store, erase, survived -> {
+            // Among stripes, the newcomer must draw from the rewound one.
+            fleet.proxiesOf(fault.node()).forEach(Proxy::cut);
+            fleet.proxiesOf(fault.node()).get(store).heal();
+            fleet.replace(fault.node(), old);
+            if (!reach(survived, old) && Patience.holdsWithin(HIDING_LIMIT, () -> reach(server.counters(), old))) {
+                hiddenRewinds++;
+            }
+            healProxies();
+        });
+    }
+
+    private static boolean reach(Map<String, Long> counters, Map<String, Long> goals) {
+        return Node.KEYS.stream().allMatch(key -> counters.getOrDefault(key, 0L) >= goals.getOrDefault(key, 0L));
+    }
+
+    /** Also frees a seat for the newcomer. */
+    private void cutOffOwners(Fault fault, int store) {
+        fleet.kill(fault.node());
+        fleet.proxiesTo(store).forEach(Proxy::cut);
+    }
+
+    /** @param aftermath takes the counters that survived, and ends with every node able to reach the store */
+    private void rewind(int store, Supplier<Map<String, Long>> erase, Consumer<Map<String, Long>> aftermath) {
         long began = System.nanoTime();
         Map<String, Long> survived = erase.get();
         long ended = System.nanoTime();
-        if (fault.newcomer()) {
-            fleet.proxiesTo(store).get(fault.node()).heal();
-            outage(fault, () -> fleet.replace(fault.node()), this::healProxies);
-        }
+        aftermath.accept(survived);
         rewinds.add(new Rewind(store, survived, began, ended, System.nanoTime()));
         // Nothing else strikes while a duplicate could still be within the limits.
         fleet.awaitLooks(store, Limits.LOOKS_TO_REPAIR);

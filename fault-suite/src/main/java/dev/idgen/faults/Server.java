@@ -10,19 +10,16 @@ interface Server extends AutoCloseable {
     /** How a node reaches the counters through the proxy at {@code port}. */
     Endpoint endpoint(int port);
 
-    void kill();
-
-    void restart();
-
-    void freeze();
-
-    void thaw();
+    /** Changes with a failover. */
+    Controls controls();
 
     void refuseWrites(boolean refuse);
 
     void deleteRow(String key);
 
     void dropTable();
+
+    Map<String, Long> counters();
 
     /** Takes a backup, and returns its counters. */
     Map<String, Long> backUp();
@@ -35,6 +32,9 @@ interface Server extends AutoCloseable {
 
     @Override
     void close();
+
+    /** What can be done to the server's processes. */
+    record Controls(Runnable kill, Runnable restart, Runnable freeze, Runnable thaw) {}
 
     interface Replicated extends Server {
         /** Starts a replica that follows through the proxy at {@code port}, and waits until it has the table. */

@@ -30,6 +30,7 @@ record Trial(
             long ids,
             int processes,
             int lostReplies,
+            int hiddenRewinds,
             Map<Fault.Kind, Effect> effects,
             Findings findings) {
         Effect effect() {
@@ -73,6 +74,7 @@ record Trial(
                 nodes.stream().mapToLong(History::ids).sum(),
                 nodes.size(),
                 saboteur.lostReplies(),
+                saboteur.hiddenRewinds(),
                 effects,
                 Checker.check(nodes, saboteur.rewinds(), allowance));
     }

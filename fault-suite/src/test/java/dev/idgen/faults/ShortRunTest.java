@@ -30,11 +30,24 @@ class ShortRunTest {
     @TempDir(cleanup = ON_SUCCESS)
     Path logs;
 
+    /** Every target gets a rewind, and an outage that fails its store calls. */
+    private static Target victimOf(Kind kind) {
+        return switch (kind) {
+            case RESTORE_BACKUP, KILL_SERVER, KILL_NODE -> Target.MARIADB;
+            case PROMOTE_REPLICA, LOSE_COMMIT_REPLY, READ_ONLY -> Target.POSTGRESQL;
+            case DROP_TABLE, BLACK_HOLE -> Target.STRIPES;
+            case DELETE_ROW, CUT, FREEZE_SERVER -> Target.REDIS;
+        };
+    }
+
     @ParameterizedTest
     @Execution(ExecutionMode.CONCURRENT)
     @EnumSource
-    void keepsItsPromisesUnderEveryKindOfFault(Target target) throws IOException {
-        List<Fault> schedule = Fault.schedule(target, SEED, 1);
+    void keepsItsPromisesUnderItsShareOfTheFaults(Target target) throws IOException {
+        List<Fault> schedule = Fault.schedule(target, SEED, 1).stream()
+                .filter(fault -> victimOf(fault.kind()) == target)
+                .map(fault -> new Fault(fault.kind(), fault.node(), fault.key(), true, fault.length()))
+                .toList();
 
         Trial.Result result =
                 new Trial(target, schedule, SEED, LEAST_IDS, ALLOWANCE, UnaryOperator.identity()).run(logs);
@@ -43,6 +56,8 @@ class ShortRunTest {
         assertThat(result.ids()).isGreaterThanOrEqualTo(LEAST_IDS);
         assertThat(result.effect().failedStoreCalls()).isPositive();
         assertThat(result.effect().countersRepaired()).isPositive();
+        // A deleted row has no copy to fall back to.
+        assertThat(result.hiddenRewinds()).isEqualTo(target == victimOf(Kind.DELETE_ROW) ? 0 : 1);
     }
 
     @Test
