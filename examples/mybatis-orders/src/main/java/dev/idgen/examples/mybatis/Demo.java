@@ -43,14 +43,15 @@ public final class Demo {
             OrderMapper orders = session.getMapper(OrderMapper.class);
             batch.forEach(orders::insert);
             String beforeFlush = batch.toString();
-Invoice invoice = new Invoice(single);
-orders.bill(invoice);
+            Invoice invoice = new Invoice(single);
+            orders.bill(invoice);
             session.commit();
             return List.of(
                     "One: " + single,
                     "A list: " + list,
                     "A batch, before its flush: " + beforeFlush,
-                    "Rows: " + orders.rows(), "Invoice: " + invoice.id);
+                    "Rows: " + orders.rows(),
+                    "Invoice: " + invoice.id);
         }
     }
 }

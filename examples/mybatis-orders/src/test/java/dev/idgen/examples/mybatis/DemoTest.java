@@ -25,6 +25,7 @@ class DemoTest {
                         "One: 196 Ben",
                         "A list: [197 Cy, 198 Di]",
                         "A batch, before its flush: [199 Ed, 200 Flo]",
-                        "Rows: [195 Ada, 196 Ben, 197 Cy, 198 Di, 199 Ed, 200 Flo]", "Invoice: INV-<date>-000001");
+                        "Rows: [195 Ada, 196 Ben, 197 Cy, 198 Di, 199 Ed, 200 Flo]",
+                        "Invoice: INV-<date>-000001");
     }
 }
