@@ -30,13 +30,13 @@ class ShortRunTest {
     @TempDir(cleanup = ON_SUCCESS)
     Path logs;
 
-    /** Every target gets a rewind, and an outage that fails its store calls. */
+    /** Every target gets a rewind. Those that start sooner get more of the outages. */
     private static Target victimOf(Kind kind) {
         return switch (kind) {
-            case RESTORE_BACKUP, KILL_SERVER, KILL_NODE -> Target.MARIADB;
-            case PROMOTE_REPLICA, LOSE_COMMIT_REPLY, READ_ONLY -> Target.POSTGRESQL;
-            case DROP_TABLE, BLACK_HOLE -> Target.STRIPES;
-            case DELETE_ROW, CUT, FREEZE_SERVER -> Target.REDIS;
+            case RESTORE_BACKUP, KILL_SERVER, KILL_NODE, FREEZE_SERVER -> Target.MARIADB;
+            case PROMOTE_REPLICA, LOSE_COMMIT_REPLY, READ_ONLY, BLACK_HOLE -> Target.POSTGRESQL;
+            case DROP_TABLE -> Target.STRIPES;
+            case DELETE_ROW, CUT -> Target.REDIS;
         };
     }
 
