@@ -1,5 +1,6 @@
 package dev.idgen;
 
+import dev.idgen.internal.CoreSettings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  */
 record Mark(long top, long growth, long birth, int epoch, int stripes) {
     private static final long LEAST_LEAP = 1L << 24;
+
+    /** A stripe that catches up with another's leap looks like demand; uncapped, each leap would feed the next. */
+    private static final long MOST_GROWTH = CoreSettings.LARGEST_SEGMENT;
 
     static Mark unseen(int epoch) {
         return new Mark(0, 0, 0, epoch, 0);
@@ -35,7 +39,7 @@ record Mark(long top, long growth, long birth, int epoch, int stripes) {
         long left = Math.max(0, maxValue - from);
         // In a narrow range, a share of what is left could be less than the segments that other nodes hold.
         long affordable = Math.max(left / 64, Math.min(left / 4, (long) (16.0 * counter.step())));
-        return counter.flooredAt(from + Math.min(affordable, Math.max(LEAST_LEAP, (long) (16.0 * growth))));
+        return counter.flooredAt(from + Math.min(affordable, Math.max(LEAST_LEAP, 16 * Math.min(growth, MOST_GROWTH))));
     }
 
     Mark after(Counter counter, int currentEpoch, int currentStripes) {

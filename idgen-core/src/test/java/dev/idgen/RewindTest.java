@@ -161,6 +161,10 @@ class RewindTest extends OnH2 {
                 .after(counter.flooredAt(9_000_000_000L).raisedTo(9_000_001_000L), 0, 1);
 
         assertThat(mark.repair(counter, Long.MAX_VALUE).floor()).isEqualTo(9_000_001_000L + 16 * 100_000_000L);
+        assertThat(mark.after(counter.raisedTo(1L << 50), 0, 1)
+                        .repair(counter, Long.MAX_VALUE)
+                        .floor())
+                .isEqualTo((1L << 50) + (1L << 34));
     }
 
     @Test
