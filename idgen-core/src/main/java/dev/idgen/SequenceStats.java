@@ -18,7 +18,7 @@ import java.util.Optional;
  * @param waits calls that found too few ids in memory
  * @param waitTime the time that they waited
  * @param timeouts calls that gave up
- * @param rewinds times that the counter was moved ahead because its store had lost changes
+ * @param rewinds times that this process found the counter rewound, whichever node moved it ahead
  * @param failing whether a reservation has failed, or a caller has given up, since the last success
  * @param exhausted whether the store has no more ids for this key
  * @param lastFailure the latest failed reservation, also when it has been overcome

@@ -55,7 +55,7 @@ enum Dialect {
         return switch (this) {
             case SQLITE ->
                 Optional.of("SQLite has one writer: while the caller's transaction holds the file's lock, idgen cannot"
-                        + " reserve ids in it. Keep the counters in a file of their own (idgen.datasource).");
+                        + " reserve ids in it. Keep the counters in a file of their own (idgen.datasource.url).");
             case HSQLDB ->
                 Optional.of("In MVCC mode, HSQLDB creates no table while a transaction is open, such as the"
                         + " caller's. Create the counter table beforehand.");

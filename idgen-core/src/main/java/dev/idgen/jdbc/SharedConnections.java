@@ -36,7 +36,7 @@ final class SharedConnections implements Connections {
                 ? Optional.empty()
                 : Optional.of("idgen shares the application's pool and got no connection from it; callers that wait"
                         + " for ids may be holding them all. Give the counters their own DataSource"
-                        + " (idgen.datasource), or pass the HikariDataSource or DruidDataSource itself.");
+                        + " (idgen.datasource.url), or pass the HikariDataSource or DruidDataSource itself.");
     }
 
     private final class Borrowed implements Lease {
