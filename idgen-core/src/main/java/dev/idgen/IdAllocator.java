@@ -74,9 +74,9 @@ public final class IdAllocator implements AutoCloseable {
     public FormattedSequence formatted(IdFormat format) {
         lanes.requireOpen();
         if (format.hasDate() && store.isForeign()) {
-            throw new IllegalArgumentException(
-                    "The format " + format
-                            + " needs a new counter for each date, and idgen starts none in another generator's table. Give it an allocator on idgen's own table.");
+            throw new IllegalArgumentException("The format " + format
+                    + " needs a new counter for each date, and idgen starts none in another generator's"
+                    + " table. Give it an allocator on idgen's own table.");
         }
         return new FormattedSequence(this, format);
     }

@@ -129,14 +129,15 @@ final class Ledger {
                 store.getAndUpdate(key, found -> change.apply(mend.apply(requireNonNullElse(found, unused)))), unused);
         Counter before = mend.apply(stored);
         Counter after = change.apply(before);
-        if (mark.epoch() == epoch && mark.showsRewind(stored, epoch)) {
+        boolean rewound = mark.showsRewind(stored, epoch);
+        if (rewound && mark.epoch() == epoch) {
             reportRewind("\"" + key + "\" had reached " + mark.top() + ", and has been deleted or lowered");
         }
-        if (mark.top() > 0 && mark.showsRewind(stored, epoch)) {
+        if (rewound && mark.top() > 0) {
             leaps.add(new Leap(key, before.floor(), mark.stripes()));
         }
         marks.compute(key, (k, latest) -> (latest == null ? mark : latest).after(after, epoch, placement.stripes()));
-        return new Applied(before, after, mark.showsRewind(stored, epoch));
+        return new Applied(before, after, rewound);
     }
 
     private void requireStanding(Witness current, String key) {

@@ -76,6 +76,10 @@ final class Stock {
         removeFirst(segments.stream().mapToLong(s -> s.countUpTo(value)).sum());
     }
 
+    void clear() {
+        removeFirst(size);
+    }
+
     void removeAbove(long value) {
         maxValue = Math.min(maxValue, value);
         while (!segments.isEmpty() && segments.getLast().last() > maxValue) {

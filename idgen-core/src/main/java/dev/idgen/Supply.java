@@ -128,7 +128,7 @@ final class Supply {
     void dropAll() {
         edit(() -> {
             refill.abandon();
-            stock.removeUpTo(stock.top());
+            stock.clear();
         });
     }
 
@@ -136,7 +136,7 @@ final class Supply {
     void dropHeld() {
         edit(() -> {
             inUse = waiters.ids() > 0;
-            stock.removeUpTo(stock.top());
+            stock.clear();
         });
     }
 
