@@ -214,6 +214,7 @@
         <configuration>
           <doclint>all,-missing</doclint>
           <failOnWarnings>true</failOnWarnings>
+          <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
           <detectOfflineLinks>false</detectOfflineLinks>
           <quiet>true</quiet>
         </configuration>

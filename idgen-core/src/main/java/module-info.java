@@ -8,13 +8,14 @@ module dev.idgen {
     exports dev.idgen;
     exports dev.idgen.jdbc;
     exports dev.idgen.stripe;
-    exports dev.idgen.adapter to
-            dev.idgen.hibernate,
-            dev.idgen.mybatis,
-            dev.idgen.spring;
-    exports dev.idgen.internal to
+    exports dev.idgen.internal.config to
             dev.idgen.hibernate,
             dev.idgen.mybatis,
             dev.idgen.redis,
+            dev.idgen.shardingsphere,
+            dev.idgen.spring;
+    exports dev.idgen.internal.table to
+            dev.idgen.hibernate,
+            dev.idgen.mybatis,
             dev.idgen.spring;
 }

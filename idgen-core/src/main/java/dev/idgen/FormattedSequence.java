@@ -1,6 +1,6 @@
 package dev.idgen;
 
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.Keys;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,8 +1,8 @@
 package dev.idgen;
 
 import dev.idgen.Lanes.Phase;
-import dev.idgen.internal.CoreSettings;
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.CoreSettings;
+import dev.idgen.internal.config.Keys;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;

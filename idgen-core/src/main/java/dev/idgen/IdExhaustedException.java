@@ -7,7 +7,7 @@ public final class IdExhaustedException extends IdGenException {
                 + ". Widen its column and Java type, or raise idgen.max-value.");
     }
 
-    IdExhaustedException(String message) {
+    public IdExhaustedException(String message) {
         super(message);
     }
 }

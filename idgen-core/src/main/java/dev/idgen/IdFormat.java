@@ -1,7 +1,7 @@
 package dev.idgen;
 
-import dev.idgen.internal.CoreSettings;
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.CoreSettings;
+import dev.idgen.internal.config.Keys;
 import java.text.ParsePosition;
 import java.time.Clock;
 import java.time.ZoneId;

@@ -1,6 +1,6 @@
 package dev.idgen;
 
-import dev.idgen.internal.CoreSettings;
+import dev.idgen.internal.config.CoreSettings;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 

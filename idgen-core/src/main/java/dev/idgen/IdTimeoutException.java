@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The store did not deliver in time. The cause, if any, is its last failure; a later call may succeed. */
 public final class IdTimeoutException extends IdGenException {
-    IdTimeoutException(String message, @Nullable Throwable cause) {
+    public IdTimeoutException(String message, @Nullable Throwable cause) {
         super(message, cause);
     }
 }

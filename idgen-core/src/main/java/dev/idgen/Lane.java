@@ -122,7 +122,9 @@ final class Lane {
     private void failed(Throwable cause) {
         boolean news = setFailure(cause);
         List<Supply> misled =
-                cause instanceof StoreSetupException refusal && refusal.isWrongStore() ? takeSupplied() : List.of();
+                cause instanceof StoreSetupException refusal && refusal.kind() == StoreSetupException.Kind.WRONG_STORE
+                        ? takeSupplied()
+                        : List.of();
         if (!misled.isEmpty()) {
             misled.forEach(Supply::dropHeld);
             log.error(

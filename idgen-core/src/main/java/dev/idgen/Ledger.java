@@ -2,7 +2,7 @@ package dev.idgen;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.Keys;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,6 +1,6 @@
 package dev.idgen;
 
-import dev.idgen.internal.CoreSettings;
+import dev.idgen.internal.config.CoreSettings;
 import org.jspecify.annotations.Nullable;
 
 /**

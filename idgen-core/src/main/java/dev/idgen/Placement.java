@@ -1,6 +1,6 @@
 package dev.idgen;
 
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.Keys;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;

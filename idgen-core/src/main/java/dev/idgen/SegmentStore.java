@@ -1,5 +1,7 @@
 package dev.idgen;
 
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,7 +25,33 @@ public interface SegmentStore extends AutoCloseable {
         /** Returns what should replace {@code current}. On both sides, null stands for no counter. */
         @Nullable
         Counter apply(@Nullable Counter current);
+
+        /**
+         * Whether the store may create its missing table for this change. The allocator's background work says no,
+         * because a table that has vanished may be in the middle of a restore.
+         */
+        default boolean mayCreateTable() {
+            return true;
+        }
     }
+
+    /**
+     * The server behind a store. The allocator records it beside the counters. When the counters turn up on another
+     * server, or on one that has restarted and may have lost commits, the allocator moves them far ahead.
+     *
+     * @param id the same for every client and across restarts, and for all members of a synchronous cluster; different
+     *     for a promoted replica and for a copy
+     * @param run the same for every client; different after each restart
+     * @param flushDelay how long after its confirmation a crash can still lose a change; zero if commits are durable
+     */
+    record Server(String id, String run, Duration flushDelay) {}
+
+    /**
+     * A part of a {@link #scan}, which may be empty although more follows.
+     *
+     * @param next the cursor of the following page; null after the last
+     */
+    record Page(Map<String, Counter> counters, @Nullable String next) {}
 
     /**
      * Applies {@code change} atomically, outside any transaction of the application's, and returns only once the
@@ -34,11 +62,36 @@ public interface SegmentStore extends AutoCloseable {
     @Nullable
     Counter getAndUpdate(String name, Change change);
 
-    /** Those of the named counters that exist, in one request, with every change made before the call. */
+    /** Those of the named counters that exist, with every change made before the call. */
     Map<String, Counter> read(Set<String> names);
 
     /** Every counter, with every change made before the call. */
     Map<String, Counter> readAll();
+
+    /**
+     * Reads the counters whose names start with {@code prefix}, a bounded number at a time. A counter may come twice.
+     * The default has one page, so a store that can grow large should override it.
+     *
+     * @param cursor null for the first page, and then the last page's {@link Page#next}
+     */
+    default Page scan(String prefix, @Nullable String cursor) {
+        Map<String, Counter> counters = new HashMap<>(readAll());
+        counters.keySet().removeIf(name -> !name.startsWith(prefix));
+        return new Page(counters, null);
+    }
+
+    /** The server that answered the latest call, if the store can tell. Does no I/O. */
+    default Optional<Server> server() {
+        return Optional.empty();
+    }
+
+    /**
+     * How long the store lets one request to its server take. The allocator derives from it when to give up on a
+     * reservation that never returns.
+     */
+    default Duration requestTimeout() {
+        return Duration.ofSeconds(2);
+    }
 
     /** Throws unless the store can be reached and is set up well. Creates nothing. */
     default void check() {

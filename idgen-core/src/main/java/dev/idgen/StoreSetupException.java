@@ -4,28 +4,38 @@ import org.jspecify.annotations.Nullable;
 
 /** A failure that no retry can cure, such as a missing table or a wrong password. Callers get it at once. */
 public final class StoreSetupException extends IdGenException {
+    /** What the failure says about the store as a whole. */
+    public enum Kind {
+        /** The store cannot be used. Ids that it gave earlier are still good. */
+        UNUSABLE_STORE,
+        /** The store is not the one that it was taken for, so the allocator drops the ids that it holds from it. */
+        WRONG_STORE,
+        /** The store works, but it has no counter for one key and may not make one. */
+        MISSING_COUNTER
+    }
+
+    private final Kind kind;
     private final String problem;
     private final String remedy;
-    private final boolean wrongStore;
 
     public StoreSetupException(String problem, String remedy, @Nullable Throwable cause) {
-        this(problem, remedy, cause, false);
+        this(Kind.UNUSABLE_STORE, problem, remedy, cause);
     }
 
-    private StoreSetupException(String problem, String remedy, @Nullable Throwable cause, boolean wrongStore) {
+    public StoreSetupException(Kind kind, String problem, String remedy, @Nullable Throwable cause) {
         super(problem + " " + remedy, cause);
+        this.kind = kind;
         this.problem = problem;
         this.remedy = remedy;
-        this.wrongStore = wrongStore;
     }
 
-    /** The store is not the one that it was taken for, so the allocator also drops the ids that it holds from it. */
+    /** A failure of the kind {@link Kind#WRONG_STORE}. */
     public static StoreSetupException wrongStore(String problem, String remedy) {
-        return new StoreSetupException(problem, remedy, null, true);
+        return new StoreSetupException(Kind.WRONG_STORE, problem, remedy, null);
     }
 
-    boolean isWrongStore() {
-        return wrongStore;
+    public Kind kind() {
+        return kind;
     }
 
     /** What is wrong, in whole sentences. */

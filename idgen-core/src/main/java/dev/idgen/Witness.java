@@ -1,6 +1,6 @@
 package dev.idgen;
 
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.Keys;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;

@@ -2,7 +2,7 @@ package dev.idgen.faults;
 
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.Keys;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package dev.idgen.faults;
 
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.Keys;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.idgen.jdbc;
 
 import dev.idgen.Counter;
 import dev.idgen.StoreSetupException;
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.Keys;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

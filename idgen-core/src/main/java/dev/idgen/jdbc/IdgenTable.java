@@ -2,8 +2,8 @@ package dev.idgen.jdbc;
 
 import dev.idgen.Counter;
 import dev.idgen.StoreSetupException;
-import dev.idgen.internal.CoreSettings;
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.CoreSettings;
+import dev.idgen.internal.config.Keys;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import dev.idgen.Counter;
 import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
-import dev.idgen.internal.CoreSettings;
+import dev.idgen.internal.config.CoreSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;

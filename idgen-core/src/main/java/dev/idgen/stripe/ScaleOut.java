@@ -3,7 +3,7 @@ package dev.idgen.stripe;
 import dev.idgen.Counter;
 import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.Keys;
 import dev.idgen.stripe.StripeRecord.Phase;
 import java.util.Comparator;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.idgen.stripe;
 
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.Keys;
 import java.util.Collections;
 import java.util.List;
 import java.util.SortedMap;

@@ -3,7 +3,7 @@ package dev.idgen.stripe;
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.Keys;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;

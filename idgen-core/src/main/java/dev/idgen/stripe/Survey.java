@@ -2,7 +2,7 @@ package dev.idgen.stripe;
 
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.Keys;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.idgen.hibernate;
 
-import dev.idgen.adapter.CounterUrl;
+import dev.idgen.internal.config.CounterUrl;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import java.sql.Connection;
 import java.sql.DriverManager;

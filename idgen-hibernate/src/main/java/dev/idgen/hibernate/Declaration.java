@@ -1,8 +1,8 @@
 package dev.idgen.hibernate;
 
-import dev.idgen.adapter.KeyColumn;
-import dev.idgen.internal.CoreSettings;
-import dev.idgen.internal.Setting;
+import dev.idgen.internal.config.CoreSettings;
+import dev.idgen.internal.config.Setting;
+import dev.idgen.internal.table.KeyColumn;
 import jakarta.persistence.GenerationType;
 import java.util.List;
 import java.util.Objects;

@@ -2,8 +2,8 @@ package dev.idgen.hibernate;
 
 import dev.idgen.IdFormat;
 import dev.idgen.IdSequence;
-import dev.idgen.adapter.KeyColumn;
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.table.KeyColumn;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;

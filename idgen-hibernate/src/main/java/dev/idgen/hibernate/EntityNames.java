@@ -1,8 +1,8 @@
 package dev.idgen.hibernate;
 
-import dev.idgen.adapter.Settings;
-import dev.idgen.internal.Keys;
-import dev.idgen.internal.Setting;
+import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.config.Setting;
+import dev.idgen.internal.config.Settings;
 import jakarta.persistence.Entity;
 import java.util.List;
 import java.util.stream.Stream;

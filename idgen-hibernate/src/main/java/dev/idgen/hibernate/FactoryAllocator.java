@@ -1,9 +1,9 @@
 package dev.idgen.hibernate;
 
 import dev.idgen.IdAllocator;
-import dev.idgen.adapter.Settings;
 import dev.idgen.hibernate.internal.HibernateSettings;
-import dev.idgen.internal.Setting;
+import dev.idgen.internal.config.Setting;
+import dev.idgen.internal.config.Settings;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.idgen.hibernate;
 
-import dev.idgen.adapter.Settings;
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.config.Settings;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;

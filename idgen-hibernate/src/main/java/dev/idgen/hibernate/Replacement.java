@@ -4,7 +4,7 @@ import static dev.idgen.hibernate.internal.HibernateSettings.EXCLUDE_ENTITIES;
 import static dev.idgen.hibernate.internal.HibernateSettings.INCLUDE_ENTITIES;
 import static dev.idgen.hibernate.internal.HibernateSettings.REPLACE;
 
-import dev.idgen.adapter.Settings;
+import dev.idgen.internal.config.Settings;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.idgen.mybatis;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.IdGenException;
-import dev.idgen.adapter.CounterUrl;
-import dev.idgen.adapter.Settings;
+import dev.idgen.internal.config.CounterUrl;
+import dev.idgen.internal.config.Settings;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import java.util.IdentityHashMap;
 import java.util.Properties;

@@ -2,8 +2,8 @@ package dev.idgen.mybatis;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.IdFormat;
-import dev.idgen.adapter.KeyColumn;
-import dev.idgen.adapter.NumberColumn;
+import dev.idgen.internal.table.KeyColumn;
+import dev.idgen.internal.table.NumberColumn;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.atomic.AtomicLong;

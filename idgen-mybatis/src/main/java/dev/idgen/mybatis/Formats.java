@@ -1,8 +1,8 @@
 package dev.idgen.mybatis;
 
 import dev.idgen.IdFormat;
-import dev.idgen.adapter.FormatSettings;
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.FormatSettings;
+import dev.idgen.internal.config.Keys;
 import dev.idgen.mybatis.Rules.Glob;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -2,7 +2,7 @@ package dev.idgen.mybatis;
 
 import dev.idgen.IdGenException;
 import dev.idgen.IdSequence;
-import dev.idgen.adapter.KeyColumn;
+import dev.idgen.internal.table.KeyColumn;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.atomic.AtomicLong;

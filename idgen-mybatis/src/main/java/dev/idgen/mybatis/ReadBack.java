@@ -1,7 +1,7 @@
 package dev.idgen.mybatis;
 
 import dev.idgen.IdGenException;
-import dev.idgen.adapter.KeyColumn;
+import dev.idgen.internal.table.KeyColumn;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -1,10 +1,10 @@
 package dev.idgen.mybatis;
 
 import dev.idgen.IdFormat;
-import dev.idgen.adapter.CounterUrl;
-import dev.idgen.adapter.Settings;
-import dev.idgen.internal.Keys;
-import dev.idgen.internal.Setting;
+import dev.idgen.internal.config.CounterUrl;
+import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.config.Setting;
+import dev.idgen.internal.config.Settings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;

@@ -3,7 +3,7 @@ package dev.idgen.mybatis;
 import static java.util.stream.Collectors.joining;
 
 import dev.idgen.IdGenException;
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.Keys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

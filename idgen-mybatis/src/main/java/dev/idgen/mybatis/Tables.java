@@ -2,7 +2,7 @@ package dev.idgen.mybatis;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.IdFormat;
-import dev.idgen.adapter.KeyColumn;
+import dev.idgen.internal.table.KeyColumn;
 import dev.idgen.mybatis.TableShape.Column;
 import java.sql.SQLException;
 import java.util.Map;

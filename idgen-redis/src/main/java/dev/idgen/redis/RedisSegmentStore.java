@@ -4,7 +4,7 @@ import dev.idgen.Counter;
 import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.Keys;
 import dev.idgen.redis.internal.RedisSettings;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisException;

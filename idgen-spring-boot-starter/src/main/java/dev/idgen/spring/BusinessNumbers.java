@@ -3,7 +3,7 @@ package dev.idgen.spring;
 import dev.idgen.FormattedSequence;
 import dev.idgen.IdAllocator;
 import dev.idgen.IdFormat;
-import dev.idgen.adapter.FormatSettings;
+import dev.idgen.internal.config.FormatSettings;
 import java.time.Clock;
 import java.util.Set;
 import java.util.TreeSet;

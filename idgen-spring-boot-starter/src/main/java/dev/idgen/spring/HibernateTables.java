@@ -4,7 +4,7 @@ import dev.idgen.IdFormat;
 import dev.idgen.IdGenException;
 import dev.idgen.IdSequence;
 import dev.idgen.hibernate.SegmentIds;
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.Keys;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.PersistenceException;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.idgen.spring;
 
-import dev.idgen.internal.Setting;
+import dev.idgen.internal.config.Setting;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;

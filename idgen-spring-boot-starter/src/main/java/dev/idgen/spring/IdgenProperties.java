@@ -1,7 +1,7 @@
 package dev.idgen.spring;
 
-import dev.idgen.adapter.Settings;
-import dev.idgen.internal.Setting;
+import dev.idgen.internal.config.Setting;
+import dev.idgen.internal.config.Settings;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package dev.idgen.spring;
 
 import dev.idgen.IdAllocator;
-import dev.idgen.adapter.Settings;
-import dev.idgen.internal.Keys;
+import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.config.Settings;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;

@@ -1,6 +1,6 @@
 package dev.idgen.spring;
 
-import dev.idgen.internal.Setting;
+import dev.idgen.internal.config.Setting;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;

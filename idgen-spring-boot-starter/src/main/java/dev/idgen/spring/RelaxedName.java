@@ -1,7 +1,7 @@
 package dev.idgen.spring;
 
-import dev.idgen.internal.Keys;
-import dev.idgen.internal.Setting;
+import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.config.Setting;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.idgen.spring;
 
 import dev.idgen.hibernate.internal.HibernateSettings;
-import dev.idgen.internal.CoreSettings;
-import dev.idgen.internal.Setting;
+import dev.idgen.internal.config.CoreSettings;
+import dev.idgen.internal.config.Setting;
 import dev.idgen.redis.internal.RedisSettings;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,9 +1,9 @@
 package dev.idgen.spring;
 
 import dev.idgen.SegmentStore;
-import dev.idgen.adapter.Settings;
-import dev.idgen.internal.CoreSettings;
-import dev.idgen.internal.Setting;
+import dev.idgen.internal.config.CoreSettings;
+import dev.idgen.internal.config.Setting;
+import dev.idgen.internal.config.Settings;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.redis.RedisSegmentStore;
 import dev.idgen.redis.internal.RedisSettings;

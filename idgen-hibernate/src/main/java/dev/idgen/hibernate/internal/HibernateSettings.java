@@ -1,6 +1,6 @@
 package dev.idgen.hibernate.internal;
 
-import dev.idgen.internal.Setting;
+import dev.idgen.internal.config.Setting;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package dev.idgen.redis.internal;
 
-import dev.idgen.internal.Setting;
+import dev.idgen.internal.config.Setting;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;

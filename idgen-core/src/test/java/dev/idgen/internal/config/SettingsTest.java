@@ -1,12 +1,10 @@
-package dev.idgen.adapter;
+package dev.idgen.internal.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.OnH2;
-import dev.idgen.internal.CoreSettings;
-import dev.idgen.internal.Keys;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import java.time.Duration;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.idgen.internal;
+package dev.idgen.internal.config;
 
 import java.util.Locale;
 import java.util.Objects;

@@ -1,4 +1,4 @@
-package dev.idgen.adapter;
+package dev.idgen.internal.config;
 
 import dev.idgen.jdbc.JdbcSegmentStore;
 import java.util.HashMap;

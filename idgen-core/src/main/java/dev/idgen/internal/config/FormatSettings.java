@@ -1,8 +1,6 @@
-package dev.idgen.adapter;
+package dev.idgen.internal.config;
 
 import dev.idgen.IdFormat;
-import dev.idgen.internal.CoreSettings;
-import dev.idgen.internal.Setting;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

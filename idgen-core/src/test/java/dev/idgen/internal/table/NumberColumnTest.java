@@ -1,4 +1,4 @@
-package dev.idgen.adapter;
+package dev.idgen.internal.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package dev.idgen.internal;
+package dev.idgen.internal.config;
 
 import java.time.Duration;
 import java.time.format.DateTimeParseException;

@@ -1,4 +1,4 @@
-package dev.idgen.internal;
+package dev.idgen.internal.config;
 
 import dev.idgen.jdbc.TableLayout;
 import java.time.Duration;

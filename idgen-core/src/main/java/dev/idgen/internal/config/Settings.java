@@ -1,11 +1,8 @@
-package dev.idgen.adapter;
+package dev.idgen.internal.config;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.KeyOptions;
 import dev.idgen.SegmentStore;
-import dev.idgen.internal.CoreSettings;
-import dev.idgen.internal.Keys;
-import dev.idgen.internal.Setting;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import java.util.ArrayList;
 import java.util.Collection;

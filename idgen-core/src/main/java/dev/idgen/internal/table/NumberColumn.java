@@ -1,4 +1,4 @@
-package dev.idgen.adapter;
+package dev.idgen.internal.table;
 
 import dev.idgen.FormattedSequence;
 import dev.idgen.IdGenException;
