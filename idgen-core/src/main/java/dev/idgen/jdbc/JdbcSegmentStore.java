@@ -5,6 +5,12 @@ import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
 import dev.idgen.internal.config.CoreSettings;
+import dev.idgen.internal.jdbc.connection.ConnectionSource;
+import dev.idgen.internal.jdbc.sql.CounterTable;
+import dev.idgen.internal.jdbc.sql.DatabaseInfo;
+import dev.idgen.internal.jdbc.sql.RowUpdate;
+import dev.idgen.internal.jdbc.sql.SqlErrors;
+import dev.idgen.internal.jdbc.sql.SqlRunner;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -30,12 +36,13 @@ import org.slf4j.LoggerFactory;
 public final class JdbcSegmentStore implements SegmentStore {
     private static final Logger log = LoggerFactory.getLogger(JdbcSegmentStore.class);
 
-    private final Connections connections;
+    private final ConnectionSource connections;
     private final String tableName;
     private final CounterTable table;
+    private final boolean foreign;
     private final boolean createTable;
     private final Duration statementTimeout;
-    private volatile @Nullable Database database;
+    private volatile @Nullable DatabaseInfo database;
     private volatile boolean closed;
 
     /** Opens a new connection that belongs to no pool. */
@@ -45,15 +52,14 @@ public final class JdbcSegmentStore implements SegmentStore {
     }
 
     private interface Operation<T> {
-        T run(Session session) throws SQLException;
+        T run(SqlRunner runner) throws SQLException;
     }
 
     private JdbcSegmentStore(Builder builder) {
         this.connections = builder.connections;
         this.tableName = Objects.requireNonNullElse(builder.table, builder.layout.usualTable);
-        this.table = builder.layout == TableLayout.IDGEN
-                ? new IdgenTable(tableName, builder.createRows)
-                : ForeignTable.of(builder.layout, tableName);
+        this.table = CounterTable.of(builder.layout, tableName, builder.createRows);
+        this.foreign = builder.layout != TableLayout.IDGEN;
         this.createTable = builder.createTable;
         this.statementTimeout = builder.statementTimeout;
     }
@@ -64,47 +70,45 @@ public final class JdbcSegmentStore implements SegmentStore {
     }
 
     public static Builder builder(DataSource dataSource) {
-        return new Builder(Connections.of(Objects.requireNonNull(dataSource, "dataSource")));
+        return new Builder(ConnectionSource.of(Objects.requireNonNull(dataSource, "dataSource")));
     }
 
     /** A store that keeps a connection of its own. The driver's {@code properties} hold the user and password. */
     public static Builder builder(String url, Properties properties) {
-        return connectingWith(new UrlConnector(url, properties));
+        return new Builder(ConnectionSource.of(url, properties));
     }
 
     /** A store that keeps a connection of its own, and closes it. */
     public static Builder connectingWith(Connector connector) {
-        return new Builder(new PrivateConnections(Objects.requireNonNull(connector, "connector")));
+        return new Builder(ConnectionSource.of(Objects.requireNonNull(connector, "connector")));
     }
 
     @Override
     public @Nullable Counter getAndUpdate(String name, Change change) {
-        Operation<Optional<Counter>> update = session -> {
-            Optional<Counter> before = new RowUpdate(table, session, name, change).run();
-            if (databaseOf(session.connection()).needsFlush()) {
-                WriteDelay.flush(session);
-            }
+        Operation<Optional<Counter>> update = runner -> {
+            Optional<Counter> before = new RowUpdate(table, runner, name, change).run();
+            databaseOf(runner.connection()).flush(runner);
             return before;
         };
-        return run(update, session -> {
-                    create(session);
-                    return update.run(session);
+        return run(update, runner -> {
+                    create(runner);
+                    return update.run(runner);
                 })
                 .orElse(null);
     }
 
     @Override
     public Map<String, Counter> read(Set<String> names) {
-        return run(session -> session.inTransaction(() -> table.read(session, names)), this::withoutTable);
+        return run(runner -> runner.inTransaction(() -> table.read(runner, names)), this::withoutTable);
     }
 
     @Override
     public Map<String, Counter> readAll() {
-        return run(session -> session.inTransaction(() -> table.readAll(session)), this::withoutTable);
+        return run(runner -> runner.inTransaction(() -> table.readAll(runner)), this::withoutTable);
     }
 
-    private Map<String, Counter> withoutTable(Session session) {
-        requireCreation(session);
+    private Map<String, Counter> withoutTable(SqlRunner runner) {
+        requireCreation(runner);
         return new HashMap<>();
     }
 
@@ -113,72 +117,71 @@ public final class JdbcSegmentStore implements SegmentStore {
             throw new IdGenException("The store " + this + " is closed.");
         }
         // The network timeout is the longer one, so that a statement can be cancelled on a server that still answers.
-        try (Connections.Lease lease = connections.lease(statementTimeout.plusSeconds(1))) {
-            Session session = new Session(
-                    lease.connection(), databaseOf(lease.connection()).dialect(), statementTimeout);
-            T result;
-            try {
-                result = operation.run(session);
-            } catch (SQLException e) {
-                if (!SqlErrors.isMissingTable(e)) {
-                    throw e;
+        try {
+            return connections.withConnection(statementTimeout.plusSeconds(1), connection -> {
+                SqlRunner runner =
+                        new SqlRunner(connection, databaseOf(connection).dialect(), statementTimeout);
+                try {
+                    return operation.run(runner);
+                } catch (SQLException e) {
+                    if (!SqlErrors.isMissingTable(e)) {
+                        throw e;
+                    }
+                    return ifTableIsMissing.run(runner);
                 }
-                result = ifTableIsMissing.run(session);
-            }
-            lease.keep();
-            return result;
+            });
         } catch (SQLException e) {
             throw translate(e);
         }
     }
 
-    private Database databaseOf(Connection connection) throws SQLException {
-        Database known = database;
+    private DatabaseInfo databaseOf(Connection connection) throws SQLException {
+        DatabaseInfo known = database;
         if (known == null) {
-            known = Database.of(connection, statementTimeout);
+            known = DatabaseInfo.of(connection, statementTimeout);
             database = known;
             log.info("The id counters are in {}. Services that write the same table must share them.", this);
         }
         return known;
     }
 
-    private void requireCreation(Session session) {
+    private void requireCreation(SqlRunner runner) {
         if (isForeign()) {
-            throw missingTable(session, "idgen does not create another generator's table", null);
+            throw missingTable(runner, "idgen does not create another generator's table", null);
         }
         if (!createTable) {
-            throw missingTable(session, CoreSettings.CREATE_TABLE.name() + " is off", null);
+            throw missingTable(runner, CoreSettings.CREATE_TABLE.name() + " is off", null);
         }
     }
 
-    private void create(Session session) throws SQLException {
-        requireCreation(session);
+    private void create(SqlRunner runner) throws SQLException {
+        requireCreation(runner);
         try {
-            session.update(session.dialect().ddl(tableName), List.of());
+            runner.update(runner.dialect().ddl(tableName), List.of());
             log.info("Created the counter table {}.", this);
         } catch (SQLException failure) {
             try {
                 // Another process may have been quicker; each database reports that in its own way.
-                table.probe(session);
+                table.probe(runner);
             } catch (SQLException stillMissing) {
                 if (SqlErrors.isRefusedStatement(failure) && !SqlErrors.isExistingTable(failure)) {
-                    throw missingTable(session, "idgen may not create it: " + failure.getMessage(), failure);
+                    throw missingTable(runner, "idgen may not create it: " + failure.getMessage(), failure);
                 }
                 throw new IdGenException("Could not create " + this + ": " + failure.getMessage(), failure);
             }
         }
     }
 
-    private StoreSetupException missingTable(Session session, String reason, @Nullable SQLException cause) {
+    private StoreSetupException missingTable(SqlRunner runner, String reason, @Nullable SQLException cause) {
         return new StoreSetupException(
                 "The counter table " + this + " does not exist, and " + reason + ".",
-                table.describeShape(session.dialect()),
+                table.describeShape(runner.dialect()),
                 cause);
     }
 
     private IdGenException translate(SQLException e) {
         String problem = "Cannot use " + this + ": " + e.getMessage();
-        Database known = database;
+        DatabaseInfo known = database;
         if (SqlErrors.isRefusedLogin(e) || (known == null && SqlErrors.isRefusedStatement(e))) {
             return new StoreSetupException(problem + ".", "Check the database's name, the user and the password.", e);
         }
@@ -194,12 +197,12 @@ public final class JdbcSegmentStore implements SegmentStore {
 
     @Override
     public boolean isForeign() {
-        return table instanceof ForeignTable;
+        return foreign;
     }
 
     @Override
     public Optional<String> timeoutHint() {
-        Database known = database;
+        DatabaseInfo known = database;
         return connections
                 .timeoutHint()
                 .or(() -> known == null ? Optional.empty() : known.dialect().timeoutHint());
@@ -218,20 +221,20 @@ public final class JdbcSegmentStore implements SegmentStore {
 
     @Override
     public String toString() {
-        Database known = database;
+        DatabaseInfo known = database;
         return known == null ? tableName : tableName + " (" + known.location() + ")";
     }
 
     /** Each method refuses a value outside its limits with an {@link IllegalArgumentException}. */
     public static final class Builder {
-        private final Connections connections;
+        private final ConnectionSource connections;
         private TableLayout layout = CoreSettings.LAYOUT.defaultValue();
         private @Nullable String table;
         private boolean createTable = CoreSettings.CREATE_TABLE.defaultValue();
         private boolean createRows = CoreSettings.CREATE_ROWS.defaultValue();
         private Duration statementTimeout = CoreSettings.STATEMENT_TIMEOUT.defaultValue();
 
-        private Builder(Connections connections) {
+        private Builder(ConnectionSource connections) {
             this.connections = connections;
         }
 

@@ -12,6 +12,7 @@ import dev.idgen.IdSequence;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreFixture;
 import dev.idgen.StoreSetupException;
+import dev.idgen.internal.jdbc.sql.SqlDialect;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.TestDatabase;
 import java.io.IOException;
@@ -183,7 +184,7 @@ class ForeignTableTest extends StoreFixture {
         List<long[]> draws = new ArrayList<>(List.of(old.reserve(pool), wholeSegmentOfANewNode()));
 
         database.execute(
-                Dialect.MARIADB.ddl("idgen_segment"),
+                SqlDialect.MARIADB.ddl("idgen_segment"),
                 "rename table " + layout.usualTable + " to old_counters",
                 manual(name));
         layout = TableLayout.IDGEN;
@@ -203,7 +204,7 @@ class ForeignTableTest extends StoreFixture {
         database.execute(
                 "insert into idg_1 values ('Orders', 1, 201, 2, 100)",
                 "insert into idg_2 values ('Orders', 2, 8000, 2, 100)",
-                Dialect.MARIADB.ddl("idgen_segment"),
+                SqlDialect.MARIADB.ddl("idgen_segment"),
                 manual("flickr"));
 
         try (IdAllocator node = node()) {

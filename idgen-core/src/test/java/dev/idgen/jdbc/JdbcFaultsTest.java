@@ -8,6 +8,7 @@ import dev.idgen.IdAllocator;
 import dev.idgen.IdSequence;
 import dev.idgen.IdTimeoutException;
 import dev.idgen.OnH2;
+import dev.idgen.internal.jdbc.sql.SqlDialect;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.TestDatabase;
 import java.sql.Connection;
@@ -122,7 +123,7 @@ class JdbcFaultsTest extends OnH2 {
     @ValueSource(booleans = {false, true})
     void readsOutsideATransactionGoToAStaleReplica(boolean replicaHasTheRow) throws SQLException {
         TestDatabase replica = closing(Engine.H2.newDatabase());
-        replica.execute(Dialect.H2.ddl("idgen_segment"));
+        replica.execute(SqlDialect.H2.ddl("idgen_segment"));
         if (replicaHasTheRow) {
             replica.execute("insert into idgen_segment (name, max_id, stride) values ('k', 5, 1)");
         }
@@ -178,7 +179,7 @@ class JdbcFaultsTest extends OnH2 {
     @Test
     void aTableWithoutItsPrimaryKeyIsRefusedOnceItHoldsAKeyTwice() {
         database.execute(
-                Dialect.H2.ddl("idgen_segment").replace("primary key", ""),
+                SqlDialect.H2.ddl("idgen_segment").replace("primary key", ""),
                 "insert into idgen_segment (name) values ('k'), ('k')");
 
         assertThatThrownBy(node().sequence("k")::next).hasMessageContainingAll("2 rows", "primary key");
@@ -186,7 +187,7 @@ class JdbcFaultsTest extends OnH2 {
 
     @Test
     void theStandardDdlServesADatabaseThatIsNotRecognised() {
-        database.execute(Dialect.STANDARD.ddl("idgen_segment"));
+        database.execute(SqlDialect.STANDARD.ddl("idgen_segment"));
 
         assertThat(node().sequence("k").next()).isEqualTo(1);
     }

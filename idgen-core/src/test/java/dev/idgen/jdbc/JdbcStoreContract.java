@@ -12,6 +12,7 @@ import dev.idgen.IdSequence;
 import dev.idgen.SegmentStore;
 import dev.idgen.SegmentStoreContract;
 import dev.idgen.StoreSetupException;
+import dev.idgen.internal.jdbc.sql.SqlDialect;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.TestDatabase;
 import java.sql.Connection;
@@ -156,7 +157,7 @@ abstract class JdbcStoreContract extends SegmentStoreContract {
     @Test
     void aMandatoryColumnOfTheOperatorsIsReportedAtOnce() throws SQLException {
         try (Connection connection = database.connect()) {
-            String ddl = Dialect.of(connection.getMetaData()).ddl("idgen_segment");
+            String ddl = SqlDialect.of(connection.getMetaData()).ddl("idgen_segment");
             database.execute(ddl.replace("    description", "tenant varchar(9) not null, description"));
         }
 

@@ -1,4 +1,4 @@
-package dev.idgen.jdbc;
+package dev.idgen.internal.jdbc.connection;
 
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.util.Credentials;

@@ -1,4 +1,4 @@
-package dev.idgen.jdbc;
+package dev.idgen.internal.jdbc.sql;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,8 +11,8 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 
-/** What differs by database. Each has its DDL in a file of its name beside this class. */
-enum Dialect {
+/** What differs by database. Each has its DDL in a file of its name, in the jar's folder dev/idgen/jdbc. */
+public enum SqlDialect {
     MARIADB("mariadb"),
     MYSQL("mysql"),
     POSTGRESQL("postgresql"),
@@ -25,11 +25,11 @@ enum Dialect {
 
     private final String productName;
 
-    Dialect(String productName) {
+    SqlDialect(String productName) {
         this.productName = productName;
     }
 
-    static Dialect of(DatabaseMetaData database) throws SQLException {
+    public static SqlDialect of(DatabaseMetaData database) throws SQLException {
         String product = database.getDatabaseProductName().toLowerCase(Locale.ROOT);
         return Arrays.stream(values())
                 .filter(dialect -> product.contains(dialect.productName))
@@ -38,9 +38,9 @@ enum Dialect {
     }
 
     /** The shipped CREATE TABLE statement for {@code table}, without its comments and semicolon. */
-    String ddl(String table) {
-        String file = name().toLowerCase(Locale.ROOT) + ".sql";
-        try (InputStream in = Objects.requireNonNull(Dialect.class.getResourceAsStream(file), file)) {
+    public String ddl(String table) {
+        String file = "/dev/idgen/jdbc/" + name().toLowerCase(Locale.ROOT) + ".sql";
+        try (InputStream in = Objects.requireNonNull(SqlDialect.class.getResourceAsStream(file), file)) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8)
                     .replaceAll("(?m)^--.*$|;", "")
                     .replace("idgen_segment", table)
@@ -51,7 +51,7 @@ enum Dialect {
     }
 
     /** How the caller's own transaction can be what keeps idgen waiting. */
-    Optional<String> timeoutHint() {
+    public Optional<String> timeoutHint() {
         return switch (this) {
             case SQLITE ->
                 Optional.of("SQLite has one writer: while the caller's transaction holds the file's lock, idgen cannot"

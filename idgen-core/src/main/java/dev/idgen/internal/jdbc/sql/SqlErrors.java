@@ -1,11 +1,11 @@
-package dev.idgen.jdbc;
+package dev.idgen.internal.jdbc.sql;
 
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Set;
 
 /** Sorts the drivers' exceptions by what can be done about them. */
-final class SqlErrors {
+public final class SqlErrors {
     private static final Set<String> NO_SUCH_TABLE =
             Set.of("42S02", "42S03", "42S04", "42P01", "42X05", "42704", "S0002");
     private static final Set<String> SERIALIZATION_FAILURE = Set.of("40001", "40P01");
@@ -20,14 +20,14 @@ final class SqlErrors {
 
     private SqlErrors() {}
 
-    static boolean isMissingTable(SQLException e) {
+    public static boolean isMissingTable(SQLException e) {
         return NO_SUCH_TABLE.contains(state(e))
                 || e.getErrorCode() == HSQLDB_NO_SUCH_OBJECT
                 || (state(e).equals("42000") && e.getErrorCode() == ORACLE_NO_SUCH_TABLE)
                 || (isSqlite(e, SQLITE_ERROR) && String.valueOf(e.getMessage()).contains("no such table"));
     }
 
-    static boolean isExistingTable(SQLException e) {
+    public static boolean isExistingTable(SQLException e) {
         return Set.of("42S01", "42P07", "42710", "42504").contains(state(e));
     }
 
@@ -39,12 +39,12 @@ final class SqlErrors {
                 || (isSqlite(e, SQLITE_CONSTRAINT) && !isRefusedRow(e));
     }
 
-    static boolean isRefusedLogin(SQLException e) {
+    public static boolean isRefusedLogin(SQLException e) {
         return state(e).startsWith("28") || state(e).equals("3D000");
     }
 
     /** A missing right, schema or column. A read-only server is not among them, since a failover cures that. */
-    static boolean isRefusedStatement(SQLException e) {
+    public static boolean isRefusedStatement(SQLException e) {
         return (state(e).startsWith("42") && !MYSQL_TOO_MANY_CONNECTIONS.contains(e.getErrorCode()))
                 || Set.of("3F000", "90079", "90096").contains(state(e))
                 || (state(e).startsWith("S0") && SQL_SERVER_DENIED.contains(e.getErrorCode()))

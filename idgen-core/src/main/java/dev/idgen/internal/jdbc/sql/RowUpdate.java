@@ -1,4 +1,4 @@
-package dev.idgen.jdbc;
+package dev.idgen.internal.jdbc.sql;
 
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore.Change;
@@ -12,29 +12,29 @@ import org.jspecify.annotations.Nullable;
  * One atomic change to one row. It tries compare-and-set in auto-commit, which holds no lock across a round trip.
  * After a few lost races it locks the row, so that no node starves and a stale replica cannot mislead it for ever.
  */
-final class RowUpdate {
+public final class RowUpdate {
     private static final int OPTIMISTIC_TRIES = 3;
     private static final int ALL_TRIES = 8;
 
     private final CounterTable table;
-    private final Session session;
+    private final SqlRunner runner;
     private final String name;
     private final Change change;
     private @Nullable Counter before;
 
-    RowUpdate(CounterTable table, Session session, String name, Change change) {
+    public RowUpdate(CounterTable table, SqlRunner runner, String name, Change change) {
         this.table = table;
-        this.session = session;
+        this.runner = runner;
         this.name = name;
         this.change = change;
     }
 
     /** Returns the counter that was replaced. */
-    Optional<Counter> run() throws SQLException {
+    public Optional<Counter> run() throws SQLException {
         SQLException lastLoss = null;
         for (int attempt = 0; attempt < ALL_TRIES; attempt++) {
             try {
-                if (attempt < OPTIMISTIC_TRIES ? tryOnce(false) : session.inLockingTransaction(() -> tryOnce(true))) {
+                if (attempt < OPTIMISTIC_TRIES ? tryOnce(false) : runner.inLockingTransaction(() -> tryOnce(true))) {
                     return Optional.ofNullable(before);
                 }
             } catch (SQLException e) {
@@ -49,9 +49,9 @@ final class RowUpdate {
 
     private boolean tryOnce(boolean locked) throws SQLException {
         if (locked) {
-            table.lock(session, name);
+            table.lock(runner, name);
         }
-        before = table.read(session, name);
+        before = table.read(runner, name);
         Counter after = change.apply(before);
         if (locked && Objects.equals(before, after)) {
             return true;
@@ -63,6 +63,6 @@ final class RowUpdate {
             // With nothing to write, only a transaction shows that the row is really absent.
             return false;
         }
-        return table.replace(session, name, before, after);
+        return table.replace(runner, name, before, after);
     }
 }

@@ -1,13 +1,13 @@
-package dev.idgen.jdbc;
+package dev.idgen.internal.jdbc.connection;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.jdbc.JdbcSegmentStore.Connector;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -20,31 +20,48 @@ import org.slf4j.LoggerFactory;
  * <p>A general pool would not do: it backs off for seconds after a failed connect, hides a wrong password behind its
  * own timeout, and sets the JVM-wide login timeout.
  */
-final class PrivateConnections implements Connections {
+final class OwnConnections extends ConnectionSource {
     private static final Logger log = LoggerFactory.getLogger(JdbcSegmentStore.class);
 
     private final Connector connector;
-    private final NetworkTimeouts networkTimeouts = new NetworkTimeouts();
     private final Semaphore permits = new Semaphore(2, true);
 
     // Guarded by this, which is never held during I/O.
     private @Nullable Connection idle;
     private int disconnects;
 
-    PrivateConnections(Connector connector) {
+    OwnConnections(Connector connector) {
         this.connector = connector;
     }
 
     @Override
-    public Lease lease(Duration networkTimeout) throws SQLException {
+    public <T> T withConnection(Duration networkTimeout, Work<T> work) throws SQLException {
         acquirePermit(networkTimeout);
-        Kept lease = new Kept();
+        Connection connection;
+        int disconnectsBefore;
+        synchronized (this) {
+            disconnectsBefore = disconnects;
+            connection = idle;
+            idle = null;
+        }
         try {
-            lease.connect(networkTimeout);
-            return lease;
-        } catch (Throwable e) {
-            lease.close();
-            throw e;
+            if (connection == null) {
+                connection = connector.connect();
+                swapNetworkTimeout(connection, (int) networkTimeout.toMillis());
+                connection.setAutoCommit(true);
+                connection.setReadOnly(false);
+            }
+            T result = work.run(connection);
+            synchronized (this) {
+                if (idle == null && disconnects == disconnectsBefore) {
+                    idle = connection;
+                    connection = null;
+                }
+            }
+            return result;
+        } finally {
+            discard(connection);
+            permits.release();
         }
     }
 
@@ -75,62 +92,8 @@ final class PrivateConnections implements Connections {
             if (connection != null) {
                 connection.close();
             }
-        } catch (SQLException e) {
+        } catch (SQLException | RuntimeException e) {
             log.debug("Could not close a connection to the id counters.", e);
-        }
-    }
-
-    private final class Kept implements Lease {
-        private final int disconnectsBefore;
-        private @Nullable Connection connection;
-        private boolean healthy;
-
-        Kept() {
-            synchronized (PrivateConnections.this) {
-                disconnectsBefore = disconnects;
-                connection = idle;
-                idle = null;
-            }
-        }
-
-        void connect(Duration networkTimeout) throws SQLException {
-            if (connection == null) {
-                connection = connector.connect();
-                networkTimeouts.swap(connection, (int) networkTimeout.toMillis());
-                connection.setAutoCommit(true);
-                connection.setReadOnly(false);
-            }
-        }
-
-        @Override
-        public Connection connection() {
-            return Objects.requireNonNull(connection);
-        }
-
-        @Override
-        public void keep() {
-            healthy = true;
-        }
-
-        @Override
-        public void close() {
-            try {
-                if (!healthy || !becomeIdle()) {
-                    discard(connection);
-                }
-            } finally {
-                permits.release();
-            }
-        }
-
-        private boolean becomeIdle() {
-            synchronized (PrivateConnections.this) {
-                boolean wanted = idle == null && disconnects == disconnectsBefore;
-                if (wanted) {
-                    idle = connection;
-                }
-                return wanted;
-            }
         }
     }
 }

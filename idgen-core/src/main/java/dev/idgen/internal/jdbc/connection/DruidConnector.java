@@ -1,4 +1,4 @@
-package dev.idgen.jdbc;
+package dev.idgen.internal.jdbc.connection;
 
 import dev.idgen.jdbc.JdbcSegmentStore.Connector;
 import java.lang.reflect.InvocationTargetException;

@@ -1,36 +1,39 @@
-package dev.idgen.jdbc;
+package dev.idgen.internal.jdbc.sql;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Runs statements on one connection, each with the store's timeout. */
-record Session(Connection connection, Dialect dialect, Duration timeout) {
-    interface Work<T> {
+public record SqlRunner(Connection connection, SqlDialect dialect, Duration timeout) {
+    public interface Work<T> {
         T run() throws SQLException;
     }
 
-    interface RowReader {
-        void read(ResultSet row) throws SQLException;
+    interface RowMapper<T> {
+        T map(ResultSet row) throws SQLException;
     }
 
-    int update(String sql, List<?> parameters) throws SQLException {
+    public int update(String sql, List<?> parameters) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             bind(statement, parameters);
             return statement.executeUpdate();
         }
     }
 
-    void query(String sql, List<?> parameters, RowReader reader) throws SQLException {
+    <T> List<T> query(String sql, List<?> parameters, RowMapper<T> mapper) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             bind(statement, parameters);
             try (ResultSet rows = statement.executeQuery()) {
+                List<T> result = new ArrayList<>();
                 while (rows.next()) {
-                    reader.read(rows);
+                    result.add(mapper.map(rows));
                 }
+                return result;
             }
         }
     }
@@ -45,7 +48,7 @@ record Session(Connection connection, Dialect dialect, Duration timeout) {
     }
 
     /** Proxies that split reads from writes send a transaction to the primary. */
-    <T> T inTransaction(Work<T> work) throws SQLException {
+    public <T> T inTransaction(Work<T> work) throws SQLException {
         connection.setAutoCommit(false);
         try (Cleanup unused = () -> connection.setAutoCommit(true)) {
             try {

@@ -1,8 +1,9 @@
-package dev.idgen.jdbc;
+package dev.idgen.internal.jdbc.sql;
 
 import dev.idgen.Counter;
 import dev.idgen.StoreSetupException;
 import dev.idgen.internal.config.Keys;
+import dev.idgen.jdbc.TableLayout;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -83,8 +84,8 @@ final class ForeignTable extends CounterTable {
 
     /** The table's collation may have matched a key to a row that is spelt in another case. */
     @Override
-    Map<String, Counter> read(Session session, Set<String> names) throws SQLException {
-        Map<String, Counter> rows = readAll(session);
+    public Map<String, Counter> read(SqlRunner runner, Set<String> names) throws SQLException {
+        Map<String, Counter> rows = readAll(runner);
         Map<String, Counter> rowsInAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         rowsInAnyCase.putAll(rows);
         Map<String, Counter> found = new HashMap<>();
@@ -98,7 +99,7 @@ final class ForeignTable extends CounterTable {
     }
 
     @Override
-    boolean replace(Session session, String name, @Nullable Counter before, @Nullable Counter after)
+    boolean replace(SqlRunner runner, String name, @Nullable Counter before, @Nullable Counter after)
             throws SQLException {
         if (before == null || after == null || after.maxId() < before.maxId()) {
             throw new UnsupportedOperationException("idgen only raises the counters in " + table);
@@ -108,7 +109,7 @@ final class ForeignTable extends CounterTable {
             parameters.add(Instant.now().getEpochSecond());
         }
         parameters.addAll(List.of(name, before.maxId() + offset()));
-        return session.update(
+        return runner.update(
                         "update " + table + " set " + maxColumn + " = ?, " + alsoSet + " where " + keyColumn
                                 + " = ? and coalesce(" + maxColumn + ", 0) = ?",
                         parameters)
@@ -131,7 +132,7 @@ final class ForeignTable extends CounterTable {
     }
 
     @Override
-    String describeShape(Dialect dialect) {
+    public String describeShape(SqlDialect dialect) {
         return "Check idgen.jdbc.layout and idgen.jdbc.table. The layout " + layout + " needs this to work: " + select;
     }
 }

@@ -1,4 +1,4 @@
-package dev.idgen.jdbc;
+package dev.idgen.internal.jdbc.sql;
 
 import dev.idgen.Counter;
 import dev.idgen.StoreSetupException;
@@ -46,12 +46,12 @@ final class IdgenTable extends CounterTable {
     }
 
     @Override
-    String describeShape(Dialect dialect) {
+    public String describeShape(SqlDialect dialect) {
         return "To create it, run:\n" + dialect.ddl(table) + ";";
     }
 
     @Override
-    boolean replace(Session session, String name, @Nullable Counter before, @Nullable Counter after)
+    boolean replace(SqlRunner runner, String name, @Nullable Counter before, @Nullable Counter after)
             throws SQLException {
         List<Object> parameters = new ArrayList<>();
         if (after != null) {
@@ -78,7 +78,7 @@ final class IdgenTable extends CounterTable {
             sql = "update " + table + " set max_id = ?, floor_id = ?, step = ?, stride = ?, residue = ?, birth = ?,"
                     + (describe ? " description = ?," : "") + " updated_at = current_timestamp" + UNCHANGED;
         }
-        return session.update(sql, parameters) == 1;
+        return runner.update(sql, parameters) == 1;
     }
 
     private static List<Object> numbersOf(Counter counter) {

@@ -1,10 +1,10 @@
-package dev.idgen.jdbc;
+package dev.idgen.internal.jdbc.sql;
 
 import dev.idgen.Counter;
 import dev.idgen.StoreSetupException;
+import dev.idgen.jdbc.TableLayout;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL for one table of counters. It is the same on every database; subclasses know the layout. */
-abstract sealed class CounterTable permits IdgenTable, ForeignTable {
+public abstract sealed class CounterTable permits IdgenTable, ForeignTable {
     private static final int LONGEST_IN_LIST = 500;
 
     final String table;
@@ -29,10 +29,14 @@ abstract sealed class CounterTable permits IdgenTable, ForeignTable {
         this.select = "select " + keyColumn + ", " + maxColumn + ", " + otherColumns + " from " + table;
     }
 
+    public static CounterTable of(TableLayout layout, String table, boolean createRows) {
+        return layout == TableLayout.IDGEN ? new IdgenTable(table, createRows) : ForeignTable.of(layout, table);
+    }
+
     abstract Counter counterIn(ResultSet row) throws SQLException;
 
     /** Returns false, or throws a constraint violation, if the row is no longer as in {@code before}. */
-    abstract boolean replace(Session session, String name, @Nullable Counter before, @Nullable Counter after)
+    abstract boolean replace(SqlRunner runner, String name, @Nullable Counter before, @Nullable Counter after)
             throws SQLException;
 
     /** Whether an absent row may be inserted. */
@@ -41,16 +45,15 @@ abstract sealed class CounterTable permits IdgenTable, ForeignTable {
     abstract StoreSetupException missingRow(String name);
 
     /** For an operator whose table is missing or differs. */
-    abstract String describeShape(Dialect dialect);
+    public abstract String describeShape(SqlDialect dialect);
 
-    void probe(Session session) throws SQLException {
-        session.query("select 1 from " + table + " where 1 = 0", List.of(), row -> {});
+    public void probe(SqlRunner runner) throws SQLException {
+        runner.query("select 1 from " + table + " where 1 = 0", List.of(), row -> 1);
     }
 
     @Nullable
-    Counter read(Session session, String name) throws SQLException {
-        List<Counter> rows = new ArrayList<>();
-        session.query(select + " where " + keyColumn + " = ?", List.of(name), row -> rows.add(counterIn(row)));
+    Counter read(SqlRunner runner, String name) throws SQLException {
+        List<Counter> rows = runner.query(select + " where " + keyColumn + " = ?", List.of(name), this::counterIn);
         if (rows.size() > 1) {
             throw new StoreSetupException(
                     "The table " + table + " has " + rows.size() + " rows for \"" + name + "\".",
@@ -60,29 +63,30 @@ abstract sealed class CounterTable permits IdgenTable, ForeignTable {
         return rows.isEmpty() ? null : rows.get(0);
     }
 
-    Map<String, Counter> read(Session session, Set<String> names) throws SQLException {
+    public Map<String, Counter> read(SqlRunner runner, Set<String> names) throws SQLException {
         if (names.isEmpty() || names.size() > LONGEST_IN_LIST) {
-            Map<String, Counter> all = readAll(session);
+            Map<String, Counter> all = readAll(runner);
             all.keySet().retainAll(names);
             return all;
         }
         String marks = String.join(", ", Collections.nCopies(names.size(), "?"));
-        return readWhere(session, " where " + keyColumn + " in (" + marks + ")", List.copyOf(names));
+        return readWhere(runner, " where " + keyColumn + " in (" + marks + ")", List.copyOf(names));
     }
 
-    Map<String, Counter> readAll(Session session) throws SQLException {
-        return readWhere(session, "", List.of());
+    public Map<String, Counter> readAll(SqlRunner runner) throws SQLException {
+        return readWhere(runner, "", List.of());
     }
 
-    private Map<String, Counter> readWhere(Session session, String where, List<String> names) throws SQLException {
+    private Map<String, Counter> readWhere(SqlRunner runner, String where, List<String> names) throws SQLException {
         Map<String, Counter> counters = new HashMap<>();
-        session.query(select + where, names, row -> counters.put(row.getString(1), counterIn(row)));
+        runner.query(select + where, names, row -> Map.entry(row.getString(1), counterIn(row)))
+                .forEach(row -> counters.put(row.getKey(), row.getValue()));
         return counters;
     }
 
     /** An UPDATE, because SELECT ... FOR UPDATE is spelt differently or missing on some databases. */
-    void lock(Session session, String name) throws SQLException {
-        session.update(
+    void lock(SqlRunner runner, String name) throws SQLException {
+        runner.update(
                 "update " + table + " set " + maxColumn + " = " + maxColumn + " where " + keyColumn + " = ?",
                 List.of(name));
     }

@@ -1,4 +1,4 @@
-package dev.idgen.jdbc;
+package dev.idgen.internal.jdbc.connection;
 
 import dev.idgen.StoreSetupException;
 import dev.idgen.jdbc.JdbcSegmentStore.Connector;

@@ -1,0 +1,60 @@
+package dev.idgen.internal.jdbc.connection;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+import javax.sql.DataSource;
+
+/** Borrows from the application's DataSource for each call, and gives the connection back as it came. */
+final class BorrowedConnections extends ConnectionSource {
+    private final DataSource dataSource;
+    private volatile boolean lastBorrowSucceeded = true;
+
+    /** Unlike a finally block, it cannot hide the failure that came first. */
+    private interface Restore extends AutoCloseable {
+        @Override
+        void close() throws SQLException;
+    }
+
+    BorrowedConnections(DataSource dataSource) {
+        this.dataSource = dataSource;
+    }
+
+    @Override
+    public <T> T withConnection(Duration networkTimeout, Work<T> work) throws SQLException {
+        lastBorrowSucceeded = false;
+        try (Connection connection = dataSource.getConnection()) {
+            lastBorrowSucceeded = true;
+            try (Restore unused = prepare(connection, networkTimeout)) {
+                return work.run(connection);
+            }
+        }
+    }
+
+    private Restore prepare(Connection connection, Duration timeout) throws SQLException {
+        int networkTimeout = swapNetworkTimeout(connection, (int) timeout.toMillis());
+        boolean autoCommit = connection.getAutoCommit();
+        boolean readOnly = connection.isReadOnly();
+        connection.setAutoCommit(true);
+        if (readOnly) {
+            connection.setReadOnly(false);
+        }
+        return () -> {
+            if (readOnly) {
+                connection.setReadOnly(true);
+            }
+            connection.setAutoCommit(autoCommit);
+            swapNetworkTimeout(connection, networkTimeout);
+        };
+    }
+
+    @Override
+    public Optional<String> timeoutHint() {
+        return lastBorrowSucceeded
+                ? Optional.empty()
+                : Optional.of("idgen shares the application's pool and got no connection from it; callers that wait"
+                        + " for ids may be holding them all. Give the counters their own DataSource"
+                        + " (idgen.datasource.url), or pass the HikariDataSource or DruidDataSource itself.");
+    }
+}
