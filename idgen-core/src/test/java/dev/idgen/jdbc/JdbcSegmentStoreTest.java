@@ -2,6 +2,7 @@ package dev.idgen.jdbc;
 
 import dev.idgen.testing.Engine;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 
 @SuppressWarnings("ClassCanBeStatic") // JUnit runs only inner classes as nested tests.
 class JdbcSegmentStoreTest {
@@ -41,13 +42,6 @@ class JdbcSegmentStoreTest {
     }
 
     @Nested
-    class OnMariadbViaMysqlDriver extends JdbcStoreContract {
-        OnMariadbViaMysqlDriver() {
-            super(Engine.MARIADB_VIA_MYSQL_DRIVER);
-        }
-    }
-
-    @Nested
     class OnMysql extends JdbcStoreContract {
         OnMysql() {
             super(Engine.MYSQL);
@@ -55,6 +49,7 @@ class JdbcSegmentStoreTest {
     }
 
     @Nested
+    @Tag("commercial")
     class OnSqlServer extends JdbcStoreContract {
         OnSqlServer() {
             super(Engine.SQL_SERVER);
@@ -62,6 +57,7 @@ class JdbcSegmentStoreTest {
     }
 
     @Nested
+    @Tag("commercial")
     class OnOracle extends JdbcStoreContract {
         OnOracle() {
             super(Engine.ORACLE);

@@ -44,7 +44,7 @@ class RealServerTest extends StoreFixture {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB", "MARIADB_VIA_MYSQL_DRIVER"})
+    @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})
     void aLockedRowDoesNotStopOtherKeys(Engine engine) throws SQLException {
         on(engine);
         node().sequence("locked").next();
@@ -96,7 +96,7 @@ class RealServerTest extends StoreFixture {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB", "MARIADB_VIA_MYSQL_DRIVER"})
+    @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})
     void missingRightsAndAWrongPasswordAreReportedAtOnce(Engine engine) {
         on(engine);
         Properties login = userWithoutRights();

@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 @Tag("mybatis-plus")
 @ParameterizedClass
-@EnumSource(names = {"H2", "MARIADB_VIA_MYSQL_DRIVER", "POSTGRESQL"})
+@EnumSource(names = {"H2", "MYSQL", "POSTGRESQL"})
 class MyBatisPlusTest {
     private static final long SMALLEST_SNOWFLAKE = 1L << 50;
 

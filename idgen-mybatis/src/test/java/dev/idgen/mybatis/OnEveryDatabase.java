@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Runs each test with a new {@link Shop} on each database. */
 @ParameterizedClass
-@EnumSource(names = {"H2", "MARIADB_VIA_MYSQL_DRIVER", "POSTGRESQL"})
+@EnumSource(names = {"H2", "MYSQL", "POSTGRESQL"})
 abstract class OnEveryDatabase {
     @Parameter
     Engine engine;

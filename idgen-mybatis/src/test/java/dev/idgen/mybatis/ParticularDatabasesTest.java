@@ -98,8 +98,8 @@ class ParticularDatabasesTest {
     }
 
     @Test
-    void mariaDbKeepsReturningAnAutoIncrementColumnBesideTheKey() {
-        try (Shop shop = new Shop(Engine.MARIADB_VIA_MYSQL_DRIVER)) {
+    void mySqlKeepsReturningAnAutoIncrementColumnBesideTheKey() {
+        try (Shop shop = new Shop(Engine.MYSQL)) {
             shop.createTable("orders", "id varchar(20) primary key, seq bigint auto_increment unique");
             Order order = new Order(77L, "a");
             shop.insert(BINDING.replace("#{id}", "#{customer}"), order);
@@ -140,8 +140,8 @@ class ParticularDatabasesTest {
     }
 
     @Test
-    void aTemporaryMariaDbTableIsTakenOnceItIsListed() {
-        try (Shop shop = new Shop(Engine.MARIADB_VIA_MYSQL_DRIVER)) {
+    void aTemporaryMySqlTableIsTakenOnceItIsListed() {
+        try (Shop shop = new Shop(Engine.MYSQL)) {
             shop.set("idgen.mybatis.tables", "drafts");
             String create = shop.statement("", "create temporary table drafts like orders");
             String insert = shop.statement(ID, OMITTING.replace("orders", "drafts"));
@@ -159,7 +159,7 @@ class ParticularDatabasesTest {
 
     @Test
     void mariaDbShowsATriggerToAUserWhoMayOnlyReadAndWriteRows() {
-        try (Shop shop = new Shop(Engine.MARIADB_VIA_MYSQL_DRIVER)) {
+        try (Shop shop = new Shop(Engine.MARIADB)) {
             shop.database.execute(
                     "create trigger numbering before insert on orders for each row set new.id = 77",
                     "create user clerk identified by 'clerk'",

@@ -75,7 +75,7 @@ class SetUpTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"H2", "MARIADB_VIA_MYSQL_DRIVER", "POSTGRESQL"})
+    @EnumSource(names = {"H2", "MYSQL", "POSTGRESQL"})
     void aPluginFromXmlNeitherStarvesNorRobsAPoolOfOne(Engine engine) {
         try (Shop shop = new Shop(engine)) {
             TestDatabase database = shop.database;

@@ -77,7 +77,7 @@ final class Shop implements AutoCloseable {
     }
 
     boolean isMySql() {
-        return database.engine() == Engine.MARIADB_VIA_MYSQL_DRIVER;
+        return database.engine() == Engine.MYSQL;
     }
 
     boolean isPostgres() {

@@ -46,11 +46,11 @@ class TriggersTest {
             pool.setUsername(user);
             pool.setPassword("clerk");
         });
-        shop.use(shop.database.engine() == Engine.MYSQL ? source : LikeMySql.disguise(source));
+        shop.use(source);
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"MARIADB_VIA_MYSQL_DRIVER", "POSTGRESQL"})
+    @EnumSource(names = {"MYSQL", "POSTGRESQL"})
     void aListedTableThatReplacesIdsFailsAndIsThenRefused(Engine engine) {
         try (Shop shop = listed(engine, "77")) {
             Order order = new Order("a");
@@ -65,7 +65,7 @@ class TriggersTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"MARIADB_VIA_MYSQL_DRIVER", "POSTGRESQL"})
+    @EnumSource(names = {"MYSQL", "POSTGRESQL"})
     void aTriggerThatCountsAlongWithIdgenFailsTheBatch(Engine engine) {
         try (Shop shop = listed(engine, NEXT_ID);
                 SqlSession session = shop.open(ExecutorType.BATCH)) {
@@ -87,7 +87,7 @@ class TriggersTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"MARIADB_VIA_MYSQL_DRIVER", "POSTGRESQL"})
+    @EnumSource(names = {"MYSQL", "POSTGRESQL"})
     void aTriggerThatKeepsIdsCostsOnlyTheFirstBatchItsUnity(Engine engine) {
         try (Shop shop = listed(engine, "coalesce(new.id, 77)");
                 SqlSession session = shop.open(ExecutorType.BATCH)) {
@@ -105,10 +105,9 @@ class TriggersTest {
         }
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"MYSQL", "MARIADB_VIA_MYSQL_DRIVER"})
-    void aTriggerThatMySqlHidesFailsOneInsertAndThenKeepsItsTable(Engine engine) {
-        try (Shop shop = new Shop(engine)) {
+    @Test
+    void aTriggerThatMySqlHidesFailsOneInsertAndThenKeepsItsTable() {
+        try (Shop shop = new Shop(Engine.MYSQL)) {
             setIdsTo(shop, "77");
             logInWith(shop, "select, insert, update, delete");
             Order order = new Order("a");
@@ -120,16 +119,14 @@ class TriggersTest {
         }
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"MYSQL", "MARIADB_VIA_MYSQL_DRIVER"})
-    void anOrdinaryMySqlUserNeedsNoSetting(Engine engine) {
-        assertThat(idsOn(engine, "select, insert")).containsExactly(1L, 3L, 4L, 5L);
+    @Test
+    void anOrdinaryMySqlUserNeedsNoSetting() {
+        assertThat(idsWith("select, insert")).containsExactly(1L, 3L, 4L, 5L);
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"MYSQL", "MARIADB_VIA_MYSQL_DRIVER"})
-    void aMySqlUserWhoSeesTriggersIsNotChecked(Engine engine) {
-        assertThat(idsOn(engine, "select, insert, trigger")).containsExactly(1L, 2L, 3L, 4L);
+    @Test
+    void aMySqlUserWhoSeesTriggersIsNotChecked() {
+        assertThat(idsWith("select, insert, trigger")).containsExactly(1L, 2L, 3L, 4L);
     }
 
     @Test
@@ -146,8 +143,8 @@ class TriggersTest {
         }
     }
 
-    private static List<Long> idsOn(Engine engine, String privileges) {
-        try (Shop shop = new Shop(engine)) {
+    private static List<Long> idsWith(String privileges) {
+        try (Shop shop = new Shop(Engine.MYSQL)) {
             logInWith(shop, privileges);
             List<Order> orders = Order.of("a", "b", "c", "d");
             orders.forEach(order -> shop.insert(OMITTING, order));

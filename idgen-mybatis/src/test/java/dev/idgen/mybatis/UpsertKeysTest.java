@@ -30,8 +30,8 @@ class UpsertKeysTest {
     @CsvSource({
         "POSTGRESQL, tables, orders, SIMPLE",
         "POSTGRESQL, allow-upserts, true, BATCH",
-        "MARIADB_VIA_MYSQL_DRIVER, tables, orders, SIMPLE",
-        "MARIADB_VIA_MYSQL_DRIVER, allow-upserts, true, BATCH",
+        "MYSQL, tables, orders, SIMPLE",
+        "MYSQL, allow-upserts, true, BATCH",
         "MARIADB, tables, orders, BATCH"
     })
     void anObjectGetsTheIdOfTheRowThatItUpdated(Engine engine, String setting, String value, ExecutorType executor) {
@@ -76,7 +76,7 @@ class UpsertKeysTest {
     @Test
     void keysGoByPositionOnlyWhereEachObjectGetsItsOwn() {
         List<Order> orders = List.of(new Order(10L, "a"), new Order(20L, "b"));
-        try (Shop shop = shopWithUniqueCustomers(Engine.MARIADB_VIA_MYSQL_DRIVER)) {
+        try (Shop shop = shopWithUniqueCustomers(Engine.MYSQL)) {
             shop.assertRefused(shop.statement(ID, BINDING_EACH + LAST_ID), orders, "one object a call");
         }
         try (Shop shop = shopWithUniqueCustomers(Engine.POSTGRESQL)) {

@@ -43,14 +43,14 @@ class HibernateTest extends ApplicationFixture {
 
     @Test
     void entitiesMappersAndBeansShareOneAllocatorAndAutoIncrementIsNotUsed() {
-        try (TestDatabase mariadb = Engine.MARIADB.newDatabase()) {
-            mariadb.execute("create table orders (id bigint auto_increment primary key, customer varchar(50))");
-            myBatis(jpa(applicationOn(mariadb)))
+        try (TestDatabase mysql = Engine.MYSQL.newDatabase()) {
+            mysql.execute("create table orders (id bigint auto_increment primary key, customer varchar(50))");
+            myBatis(jpa(applicationOn(mysql)))
                     .withPropertyValues("idgen.keys.orders.start-above=500")
                     .run(context -> assertThat(
                                     List.of(insert(context), persist(context), next(context), insert(context)))
                             .containsExactly(501L, 502L, 503L, 504L));
-            assertThat(mariadb.queryLongs("select id from orders order by id")).containsExactly(501L, 502L, 504L);
+            assertThat(mysql.queryLongs("select id from orders order by id")).containsExactly(501L, 502L, 504L);
         }
     }
 

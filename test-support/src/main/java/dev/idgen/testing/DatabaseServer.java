@@ -21,14 +21,14 @@ final class DatabaseServer {
         this.shared = shared;
     }
 
-    TestDatabase newDatabase(Engine driver) {
+    TestDatabase newDatabase() {
         String name = "test_" + databases.incrementAndGet();
         if (engine == Engine.ORACLE) {
             administration().execute("create user " + name + " identified by " + password, "grant dba to " + name);
-            return new TestDatabase(driver, url(driver, name), name, password, database -> {});
+            return new TestDatabase(engine, url(name), name, password, database -> {});
         }
         administration().execute("create database " + name);
-        return new TestDatabase(driver, url(driver, name), user, password, database -> discard(name));
+        return new TestDatabase(engine, url(name), user, password, database -> discard(name));
     }
 
     boolean acceptsConnections() {
@@ -56,17 +56,17 @@ final class DatabaseServer {
     }
 
     TestDatabase existing(String name) {
-        return new TestDatabase(engine, url(engine, name), user, password, database -> {});
+        return new TestDatabase(engine, url(name), user, password, database -> {});
     }
 
-    private String url(Engine driver, String name) {
-        return switch (driver) {
+    private String url(String name) {
+        return switch (engine) {
             case POSTGRESQL -> "jdbc:postgresql://" + address + "/" + name;
             case MARIADB -> "jdbc:mariadb://" + address + "/" + name;
-            case MYSQL, MARIADB_VIA_MYSQL_DRIVER -> "jdbc:mysql://" + address + "/" + name;
+            case MYSQL -> "jdbc:mysql://" + address + "/" + name;
             case SQL_SERVER -> "jdbc:sqlserver://" + address + ";encrypt=false;databaseName=" + name;
             case ORACLE -> "jdbc:oracle:thin:@" + address + "/freepdb1";
-            case H2, SQLITE, HSQLDB -> throw new IllegalArgumentException(driver + " has no server");
+            case H2, SQLITE, HSQLDB -> throw new IllegalArgumentException(engine + " has no server");
         };
     }
 }

@@ -12,7 +12,6 @@ public enum Engine {
     HSQLDB,
     POSTGRESQL,
     MARIADB,
-    MARIADB_VIA_MYSQL_DRIVER,
     /** Without Docker this needs MySQL's own {@code mysqld}, on the PATH or named by {@code IDGEN_MYSQLD}. */
     MYSQL,
     /** Needs Docker and the Maven profile {@code commercial-databases}. */
@@ -29,8 +28,7 @@ public enum Engine {
             case H2 -> EmbeddedDatabases.h2();
             case SQLITE -> EmbeddedDatabases.sqlite();
             case HSQLDB -> EmbeddedDatabases.hsqldb();
-            case MARIADB_VIA_MYSQL_DRIVER -> SharedServers.get(MARIADB).newDatabase(this);
-            default -> SharedServers.get(this).newDatabase(this);
+            default -> SharedServers.get(this).newDatabase();
         };
     }
 }

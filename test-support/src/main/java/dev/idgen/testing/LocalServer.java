@@ -53,7 +53,7 @@ public final class LocalServer implements AutoCloseable {
 
     /** Creates an empty database, which lives as long as this server. */
     public TestDatabase newDatabase() {
-        return databases.newDatabase(engine);
+        return databases.newDatabase();
     }
 
     /**

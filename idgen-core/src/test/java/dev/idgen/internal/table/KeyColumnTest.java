@@ -37,8 +37,8 @@ class KeyColumnTest extends StoreFixture {
         "MARIADB, mediumint, 8388607",
         "MARIADB, int(11) unsigned, 4294967295",
         "MARIADB, bigint unsigned, 9223372036854775807",
-        "MARIADB_VIA_MYSQL_DRIVER, mediumint unsigned, 16777215",
-        "MARIADB_VIA_MYSQL_DRIVER, int unsigned, 4294967295"
+        "MYSQL, mediumint unsigned, 16777215",
+        "MYSQL, int unsigned, 4294967295"
     })
     void startsAboveTheRowsAndEndsWithTheColumn(Engine engine, String type, long largest) throws SQLException {
         tableOf(engine, type, "(9), (100), (3)");
