@@ -6,12 +6,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** The address of a running server and an administrator's credentials, wherever it runs. */
 final class DatabaseServer {
+    /** One count for all servers, since a copy of a server has the original's databases. */
+    private static final AtomicInteger DATABASES = new AtomicInteger();
+
     private final Engine engine;
     private final String address;
     private final String user;
     private final String password;
     private final boolean shared;
-    private final AtomicInteger databases = new AtomicInteger();
 
     DatabaseServer(Engine engine, String address, String user, String password, boolean shared) {
         this.engine = engine;
@@ -22,7 +24,7 @@ final class DatabaseServer {
     }
 
     TestDatabase newDatabase() {
-        String name = "test_" + databases.incrementAndGet();
+        String name = "test_" + DATABASES.incrementAndGet();
         if (engine == Engine.ORACLE) {
             administration().execute("create user " + name + " identified by " + password, "grant dba to " + name);
             return new TestDatabase(engine, url(name), name, password, database -> {});

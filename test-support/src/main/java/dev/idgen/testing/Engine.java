@@ -14,21 +14,29 @@ public enum Engine {
     MARIADB,
     /** Without Docker this needs MySQL's own {@code mysqld}, on the PATH or named by {@code IDGEN_MYSQLD}. */
     MYSQL,
-    /** Needs Docker and the Maven profile {@code commercial-databases}. */
+    /** Needs Docker and the Maven profile {@code commercial-databases}. Tag its tests "commercial". */
     SQL_SERVER,
-    /** Needs Docker and the Maven profile {@code commercial-databases}. */
+    /** Needs Docker and the Maven profile {@code commercial-databases}. Tag its tests "commercial". */
     ORACLE;
 
     /**
-     * Creates an empty database. Where the engine cannot be had this skips the calling test, except that with {@code
-     * CI=true} a missing MariaDB or PostgreSQL fails it.
+     * Creates an empty database. Where the engine cannot be had this skips the calling test, or fails it with {@code
+     * CI=true}.
      */
     public TestDatabase newDatabase() {
+        skipIfLeftOut();
         return switch (this) {
             case H2 -> EmbeddedDatabases.h2();
             case SQLITE -> EmbeddedDatabases.sqlite();
             case HSQLDB -> EmbeddedDatabases.hsqldb();
             default -> SharedServers.get(this).newDatabase();
         };
+    }
+
+    /** Skips the calling test if {@code IDGEN_TEST_WITHOUT} names this engine. */
+    void skipIfLeftOut() {
+        if (name().equalsIgnoreCase(System.getenv("IDGEN_TEST_WITHOUT"))) {
+            throw Unavailable.skip(name(), "IDGEN_TEST_WITHOUT says so");
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.idgen.testing;
 
+import java.util.List;
 import java.util.UUID;
 
 /**
@@ -14,36 +15,51 @@ public final class LocalServer implements AutoCloseable {
     private final ServerProcess process;
     private final DatabaseServer databases;
 
-    private LocalServer(Engine engine, boolean shared) {
-        this(engine, program(engine, !shared), shared);
-    }
-
-    private LocalServer(Engine engine, ServerProgram program, boolean shared) {
+    private LocalServer(Engine engine, ServerProcess process, boolean shared) {
         this.engine = engine;
-        process = new ServerProcess(program);
+        this.process = process;
         databases = new DatabaseServer(engine, Machine.LOOPBACK + ":" + process.port(), USER, PASSWORD, shared);
         process.start(databases::acceptsConnections);
     }
 
     public static LocalServer mariadb() {
-        return new LocalServer(Engine.MARIADB, false);
+        return start(Engine.MARIADB);
     }
 
     public static LocalServer postgresql() {
-        return new LocalServer(Engine.POSTGRESQL, false);
+        return start(Engine.POSTGRESQL);
     }
 
-    /** Nobody crashes a shared server, so it need not wait for the disk. */
+    /** Starts PostgreSQL, MariaDB or MySQL with further command-line options, such as {@code --max_connections=5}. */
+    public static LocalServer start(Engine engine, String... options) {
+        return new LocalServer(engine, new ServerProcess(program(engine, List.of(options))), false);
+    }
+
+    /** A server that confirms commits before it writes them, so that {@link #kill()} loses up to a second of them. */
+    public static LocalServer withLazyCommits(Engine engine) {
+        return start(
+                engine,
+                engine == Engine.POSTGRESQL ? "--synchronous_commit=off" : "--innodb-flush-log-at-trx-commit=0");
+    }
+
+    /** Nobody crashes a shared server, so it need not wait for the disk. Its commits still count as durable. */
     static LocalServer shared(Engine engine) {
-        return new LocalServer(engine, true);
+        List<String> withoutSync = switch (engine) {
+            case POSTGRESQL -> List.of("--fsync=off", "--full_page_writes=off");
+            case MARIADB -> List.of("--debug-no-sync");
+            case MYSQL -> List.of("--innodb-flush-method=nosync", "--innodb-doublewrite=OFF");
+            default -> List.of();
+        };
+        return new LocalServer(engine, new ServerProcess(program(engine, withoutSync)), true);
     }
 
-    private static ServerProgram program(Engine engine, boolean durable) {
+    private static ServerProgram program(Engine engine, List<String> options) {
+        engine.skipIfLeftOut();
         return switch (engine) {
-            case POSTGRESQL -> Postgres.find(durable);
-            case MARIADB -> MySqlFamily.findMariaDb(durable);
-            case MYSQL -> MySqlFamily.findMySql(durable);
-            default -> throw Unavailable.because(engine, "start Docker and build with -Pcommercial-databases");
+            case POSTGRESQL -> Postgres.find(options);
+            case MARIADB -> MySqlFamily.findMariaDb(options);
+            case MYSQL -> MySqlFamily.findMySql(options);
+            default -> throw Unavailable.because(engine.name(), "start Docker and build with -Pcommercial-databases");
         };
     }
 
@@ -57,6 +73,14 @@ public final class LocalServer implements AutoCloseable {
     }
 
     /**
+     * Starts another server from a snapshot of this one's files. This one pauses for the snapshot and then runs on, so
+     * the copy also stands for a replica that has stopped following. A copy of MySQL gets its own {@code server_uuid}.
+     */
+    public LocalServer copy() {
+        return new LocalServer(engine, process.copy(), false);
+    }
+
+    /**
      * Starts a streaming replica of this PostgreSQL server, from a base backup.
      *
      * @param followPort the loopback port at which the replica finds this server: its own, or a proxy's
@@ -65,12 +89,13 @@ public final class LocalServer implements AutoCloseable {
         if (engine != Engine.POSTGRESQL) {
             throw new UnsupportedOperationException("Only PostgreSQL can be replicated, not " + engine + ".");
         }
-        return new LocalServer(engine, new Postgres.Replica(Postgres.find(true), followPort), false);
+        return new LocalServer(
+                engine, new ServerProcess(new Postgres.Replica(Postgres.find(List.of()), followPort)), false);
     }
 
-    /** This replica's copy of a database of its primary. */
+    /** A database of the server from which this one was copied or replicated. */
     public TestDatabase copyOf(TestDatabase original) {
-        return databases.existing(original.url().substring(original.url().lastIndexOf('/') + 1));
+        return databases.existing(original.name());
     }
 
     public int port() {

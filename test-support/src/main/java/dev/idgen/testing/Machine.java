@@ -8,6 +8,7 @@ import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -19,10 +20,30 @@ import java.util.stream.Stream;
 final class Machine {
     static final String LOOPBACK = "127.0.0.1";
 
+    private static final int NOBODY = 65534;
+
     private Machine() {}
 
     static boolean isRoot() {
         return "root".equals(System.getProperty("user.name"));
+    }
+
+    /** For programs that refuse to run as root. Unlike su, setpriv leaves no process between us and the program. */
+    static List<String> unprivileged(Path program, String... arguments) {
+        List<String> command = new ArrayList<>();
+        if (isRoot()) {
+            command.addAll(List.of("setpriv", "--reuid=" + NOBODY, "--regid=" + NOBODY, "--clear-groups"));
+        }
+        command.add(program.toString());
+        command.addAll(List.of(arguments));
+        return command;
+    }
+
+    /** Gives a file to the user that {@link #unprivileged} programs run as. */
+    static void giveToUnprivileged(Path file) {
+        if (isRoot()) {
+            unchecked(() -> Files.setAttribute(file, "unix:uid", NOBODY));
+        }
     }
 
     /** Looks on the PATH and then in {@code elsewhere}. */
@@ -57,6 +78,11 @@ final class Machine {
 
     static Path temporaryDirectory() {
         return unchecked(() -> Files.createTempDirectory("idgen-"));
+    }
+
+    /** Copies a directory with its owners and modes. The target must not exist. */
+    static void copy(Path directory, Path target) {
+        run(List.of("cp", "-Rp", directory.toString(), target.toString()));
     }
 
     static void delete(Path directory) {

@@ -7,40 +7,46 @@ import java.util.List;
 import java.util.Optional;
 
 /** MariaDB or MySQL from local binaries. They differ in how the data directory is made, and in a few options. */
-record MySqlFamily(Path server, List<String> installer, List<String> ownOptions, boolean durable)
-        implements ServerProgram {
+record MySqlFamily(Path server, List<String> installer, List<String> options) implements ServerProgram {
 
-    static MySqlFamily findMariaDb(boolean durable) {
+    static MySqlFamily findMariaDb(List<String> options) {
         Optional<Path> server = Machine.find("mariadbd", "/usr/sbin", "/usr/libexec");
         Optional<Path> installer = Machine.find("mariadb-install-db");
         if (server.isEmpty() || installer.isEmpty()) {
-            throw Unavailable.because(Engine.MARIADB, "install the MariaDB server");
+            throw Unavailable.because("MariaDB", "install the MariaDB server");
         }
         return new MySqlFamily(
                 server.get(),
                 List.of(installer.get().toString(), "--no-defaults", "--skip-test-db", "--debug-no-sync"),
-                durable ? List.of() : List.of("--debug-no-sync", "--innodb-log-file-size=16M"),
-                durable);
+                options);
     }
 
-    static MySqlFamily findMySql(boolean durable) {
+    static MySqlFamily findMySql(List<String> options) {
         Path server = Optional.ofNullable(System.getenv("IDGEN_MYSQLD"))
                 .map(Path::of)
                 .or(() -> Machine.find("mysqld", "/usr/sbin"))
-                .filter(found ->
-                        !Machine.run(List.of(found.toString(), "--version")).contains("MariaDB"))
-                .orElseThrow(() ->
-                        Unavailable.because(Engine.MYSQL, "start Docker, or set IDGEN_MYSQLD to MySQL's own mysqld"));
-        return new MySqlFamily(
-                server,
-                List.of(server.toString(), "--no-defaults", "--initialize-insecure"),
-                List.of("--mysqlx=OFF", "--skip-log-bin"),
-                durable);
+                .filter(found -> !version(found).contains("MariaDB"))
+                .orElseThrow(() -> Unavailable.because("MySQL", "set IDGEN_MYSQLD to MySQL's own mysqld"));
+        List<String> all = new ArrayList<>(List.of("--mysqlx=OFF", "--skip-log-bin"));
+        all.addAll(options);
+        return new MySqlFamily(server, List.of(server.toString(), "--no-defaults", "--initialize-insecure"), all);
+    }
+
+    private static String version(Path server) {
+        return Machine.run(List.of(server.toString(), "--version"));
     }
 
     @Override
     public void initialize(Path directory) {
-        Machine.run(withCommonOptions(installer, directory));
+        Path template = Templates.get(version(server), empty -> Machine.run(withCommonOptions(installer, empty)));
+        initializeFrom(template.resolve("data"), directory);
+    }
+
+    @Override
+    public void initializeFrom(Path data, Path directory) {
+        Machine.copy(data, directory.resolve("data"));
+        // It holds MySQL's server_uuid, which no two servers may share.
+        Machine.unchecked(() -> Files.deleteIfExists(directory.resolve("data/auto.cnf")));
         String account = "'" + LocalServer.USER + "'@'%'";
         Machine.unchecked(() -> Files.write(
                 directory.resolve("init.sql"),
@@ -52,7 +58,6 @@ record MySqlFamily(Path server, List<String> installer, List<String> ownOptions,
     @Override
     public List<String> command(Path directory, int port) {
         List<String> command = withCommonOptions(List.of(server.toString(), "--no-defaults"), directory);
-        command.addAll(ownOptions);
         command.addAll(List.of(
                 "--port=" + port,
                 "--bind-address=" + Machine.LOOPBACK,
@@ -60,16 +65,21 @@ record MySqlFamily(Path server, List<String> installer, List<String> ownOptions,
                 "--init-file=" + directory.resolve("init.sql"),
                 "--character-set-server=utf8mb4",
                 "--max-connections=300"));
+        command.addAll(options);
         return command;
     }
 
-    private List<String> withCommonOptions(List<String> start, Path directory) {
+    private static List<String> withCommonOptions(List<String> start, Path directory) {
         List<String> command = new ArrayList<>(start);
         command.add("--datadir=" + directory.resolve("data"));
         // A starting server deletes the temporary tables that it finds, also those of its neighbours.
         command.add("--tmpdir=" + directory);
         command.add("--skip-name-resolve");
-        command.add("--innodb-flush-log-at-trx-commit=" + (durable ? 1 : 0));
+        // Emulators lack the system calls for it.
+        command.add("--innodb-use-native-aio=0");
+        // A small log is quick to copy. MariaDB reads the first option, and MySQL the second.
+        command.add("--loose-innodb-log-file-size=16M");
+        command.add("--loose-innodb-redo-log-capacity=16M");
         if (Machine.isRoot()) {
             command.add("--user=root");
         }

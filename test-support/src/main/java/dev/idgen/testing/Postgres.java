@@ -3,17 +3,14 @@ package dev.idgen.testing;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 
 /** PostgreSQL from local binaries. */
-record Postgres(Path binaries, boolean durable) implements ServerProgram {
-    private static final int NOBODY = 65534;
-
-    static Postgres find(boolean durable) {
+record Postgres(Path binaries, List<String> options) implements ServerProgram {
+    static Postgres find(List<String> options) {
         // Debian keeps the server off the PATH.
         File[] versions = Objects.requireNonNullElse(new File("/usr/lib/postgresql").listFiles(), new File[0]);
         String[] newestFirst = Arrays.stream(versions)
@@ -21,15 +18,15 @@ record Postgres(Path binaries, boolean durable) implements ServerProgram {
                 .sorted(Comparator.reverseOrder())
                 .toArray(String[]::new);
         Path initdb = Machine.find("initdb", newestFirst)
-                .orElseThrow(() -> Unavailable.because(Engine.POSTGRESQL, "install the PostgreSQL server"));
-        return new Postgres(Machine.unchecked(initdb::toRealPath).resolveSibling(""), durable);
+                .orElseThrow(() -> Unavailable.because("PostgreSQL", "install the PostgreSQL server"));
+        return new Postgres(Machine.unchecked(initdb::toRealPath).resolveSibling(""), options);
     }
 
     @Override
     public void initialize(Path directory) {
         Path password = Machine.unchecked(() -> Files.writeString(directory.resolve("password"), LocalServer.PASSWORD));
-        handToServer(directory);
-        handToServer(password);
+        Machine.giveToUnprivileged(directory);
+        Machine.giveToUnprivileged(password);
         Machine.run(unprivileged(
                 "initdb",
                 "--pgdata=" + directory.resolve("data"),
@@ -43,16 +40,16 @@ record Postgres(Path binaries, boolean durable) implements ServerProgram {
 
     @Override
     public List<String> command(Path directory, int port) {
-        return unprivileged(
+        List<String> command = unprivileged(
                 "postgres",
                 "-D",
                 directory.resolve("data").toString(),
                 "--port=" + port,
                 "--listen_addresses=" + Machine.LOOPBACK,
                 "--unix_socket_directories=",
-                "--max_connections=300",
-                "--fsync=" + durable,
-                "--full_page_writes=" + durable);
+                "--max_connections=300");
+        command.addAll(options);
+        return command;
     }
 
     @Override
@@ -60,28 +57,23 @@ record Postgres(Path binaries, boolean durable) implements ServerProgram {
         return "QUIT"; // KILL would leak its shared memory.
     }
 
-    private static void handToServer(Path file) {
-        if (Machine.isRoot()) {
-            Machine.unchecked(() -> Files.setAttribute(file, "unix:uid", NOBODY));
-        }
+    @Override
+    public void initializeFrom(Path data, Path directory) {
+        Machine.giveToUnprivileged(directory);
+        Machine.copy(data, directory.resolve("data"));
+        // The process that it names still runs, which would keep the copy from starting.
+        Machine.unchecked(() -> Files.deleteIfExists(directory.resolve("data/postmaster.pid")));
     }
 
-    /** PostgreSQL refuses to run as root. Unlike su, setpriv leaves no process between us and the server. */
     private List<String> unprivileged(String program, String... arguments) {
-        List<String> command = new ArrayList<>();
-        if (Machine.isRoot()) {
-            command.addAll(List.of("setpriv", "--reuid=" + NOBODY, "--regid=" + NOBODY, "--clear-groups"));
-        }
-        command.add(binaries.resolve(program).toString());
-        command.addAll(List.of(arguments));
-        return command;
+        return Machine.unprivileged(binaries.resolve(program), arguments);
     }
 
     /** Starts from a base backup of the server at {@code followPort}, and streams from it until it is promoted. */
     record Replica(Postgres postgres, int followPort) implements ServerProgram {
         @Override
         public void initialize(Path directory) {
-            handToServer(directory);
+            Machine.giveToUnprivileged(directory);
             Machine.run(postgres.unprivileged(
                     "pg_basebackup",
                     "--pgdata=" + directory.resolve("data"),
@@ -91,6 +83,11 @@ record Postgres(Path binaries, boolean durable) implements ServerProgram {
                     "--checkpoint=fast",
                     "--no-manifest",
                     "--no-sync"));
+        }
+
+        @Override
+        public void initializeFrom(Path data, Path directory) {
+            postgres.initializeFrom(data, directory);
         }
 
         @Override

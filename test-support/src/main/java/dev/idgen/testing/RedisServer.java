@@ -45,8 +45,8 @@ public final class RedisServer implements AutoCloseable {
     }
 
     private RedisServer(List<String> settings, boolean sentinel) {
-        Path binary = Machine.find("redis-server")
-                .orElseThrow(() -> Unavailable.because("Redis", true, "install redis-server"));
+        Path binary =
+                Machine.find("redis-server").orElseThrow(() -> Unavailable.because("Redis", "install redis-server"));
         process = new ServerProcess(new Program(binary, settings, sentinel));
         process.start(this::answers);
     }

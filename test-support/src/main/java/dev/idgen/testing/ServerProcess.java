@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A server of any kind with its own directory and loopback port. Signals go only to it and to its children. */
@@ -21,9 +22,13 @@ final class ServerProcess implements AutoCloseable {
     private boolean closed;
 
     ServerProcess(ServerProgram program) {
+        this(program, program::initialize);
+    }
+
+    private ServerProcess(ServerProgram program, Consumer<Path> initialize) {
         this.program = program;
         try {
-            program.initialize(directory);
+            initialize.accept(directory);
         } catch (RuntimeException e) {
             Machine.delete(directory);
             throw e;
@@ -51,6 +56,16 @@ final class ServerProcess implements AutoCloseable {
                         program + " did not start:\n" + Machine.unchecked(() -> Files.readString(log)));
             }
             LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+        }
+    }
+
+    /** A new server, not yet started, with this one's files as they are now. */
+    synchronized ServerProcess copy() {
+        freeze();
+        try {
+            return new ServerProcess(program, target -> program.initializeFrom(directory.resolve("data"), target));
+        } finally {
+            thaw();
         }
     }
 

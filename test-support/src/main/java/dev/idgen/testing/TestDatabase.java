@@ -3,6 +3,7 @@ package dev.idgen.testing;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.util.DriverDataSource;
+import java.net.URI;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -46,6 +47,20 @@ public final class TestDatabase implements AutoCloseable {
 
     public String password() {
         return password;
+    }
+
+    /** The same database by another URL: with parameters, through a proxy, or through another driver. */
+    public TestDatabase withUrl(String otherUrl) {
+        return new TestDatabase(engine, otherUrl, user, password, database -> {});
+    }
+
+    /** The database's name on its server, for PostgreSQL, MariaDB and MySQL. */
+    public String name() {
+        return address().getPath().substring(1);
+    }
+
+    URI address() {
+        return URI.create(url.substring("jdbc:".length()));
     }
 
     /** Opens a connection in auto-commit, which the caller closes. */

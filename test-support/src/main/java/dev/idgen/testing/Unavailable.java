@@ -10,7 +10,6 @@ import org.opentest4j.TestAbortedException;
 
 /** What happens to a test whose database this machine lacks. */
 final class Unavailable {
-    private static final Set<Engine> REQUIRED_IN_CI = Set.of(Engine.MARIADB, Engine.POSTGRESQL);
     private static final Set<String> ANNOUNCED = ConcurrentHashMap.newKeySet();
 
     // Surefire sends System.err to a file, but passes the process's own standard error on to the console.
@@ -19,15 +18,16 @@ final class Unavailable {
 
     private Unavailable() {}
 
-    static RuntimeException because(Engine engine, String remedy) {
-        return because(engine.name(), REQUIRED_IN_CI.contains(engine), remedy);
-    }
-
-    static RuntimeException because(String server, boolean requiredInCi, String remedy) {
-        if (Boolean.parseBoolean(System.getenv("CI")) && requiredInCi) {
+    /** Skips the test, or fails it with {@code CI=true}. */
+    static RuntimeException because(String server, String remedy) {
+        if (Boolean.parseBoolean(System.getenv("CI"))) {
             return new IllegalStateException("With CI=true the tests on " + server + " must run: " + remedy + ".");
         }
-        String line = "Skipping the tests on " + server + ": " + remedy + ".";
+        return skip(server, remedy);
+    }
+
+    static TestAbortedException skip(String server, String reason) {
+        String line = "Skipping the tests on " + server + ": " + reason + ".";
         if (ANNOUNCED.add(server)) {
             CONSOLE.println(line);
         }

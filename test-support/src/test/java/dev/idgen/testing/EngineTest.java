@@ -5,12 +5,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.EnumSource.Mode;
 
 class EngineTest {
     @ParameterizedTest
-    @EnumSource
+    @Tag("commercial")
+    @EnumSource(names = {"SQL_SERVER", "ORACLE"})
+    void commercialDatabasesAreSeparateToo(Engine engine) throws SQLException {
+        databasesAreSeparateAndOutliveTheirConnections(engine);
+    }
+
+    @ParameterizedTest
+    @EnumSource(
+            mode = Mode.EXCLUDE,
+            names = {"SQL_SERVER", "ORACLE"})
     void databasesAreSeparateAndOutliveTheirConnections(Engine engine) throws SQLException {
         HikariDataSource pool;
         try (TestDatabase first = engine.newDatabase();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -13,7 +14,7 @@ class LocalServerTest {
     @ParameterizedTest
     @EnumSource(names = {"MARIADB", "POSTGRESQL"})
     void commitsSurviveAFreezeAndACrash(Engine engine) throws SQLException {
-        try (LocalServer server = engine == Engine.MARIADB ? LocalServer.mariadb() : LocalServer.postgresql();
+        try (LocalServer server = LocalServer.start(engine);
                 TestDatabase database = server.newDatabase()) {
             database.execute("create table t (n int)", "insert into t values (7)");
 
@@ -30,6 +31,35 @@ class LocalServerTest {
             assertThatThrownBy(database::connect).isInstanceOf(SQLException.class);
             server.restart();
             assertThat(database.queryLong("select n from t")).isEqualTo(7);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "POSTGRESQL"})
+    void aCopyHasTheRowsSoFarAndThenGoesItsOwnWay(Engine engine) {
+        try (LocalServer server = LocalServer.start(engine);
+                TestDatabase database = server.newDatabase()) {
+            database.execute("create table t (n int)", "insert into t values (1)");
+
+            try (LocalServer copy = server.copy()) {
+                database.execute("insert into t values (2)");
+                copy.copyOf(database).execute("insert into t values (3)");
+
+                assertThat(database.queryLongs("select n from t")).containsExactly(1L, 2L);
+                assertThat(copy.copyOf(database).queryLongs("select n from t")).containsExactly(1L, 3L);
+            }
+        }
+    }
+
+    @Test
+    void clientsOfPgBouncerShareItsServerConnections() throws SQLException {
+        try (TestDatabase database = Engine.POSTGRESQL.newDatabase();
+                PgBouncer bouncer = PgBouncer.inFrontOf(database, "default_pool_size = 1");
+                Connection first = bouncer.database().connect();
+                Statement statement = first.createStatement()) {
+            statement.execute("create temporary table t as select 7 as n");
+
+            assertThat(bouncer.database().queryLong("select n from t")).isEqualTo(7);
         }
     }
 }
