@@ -81,7 +81,7 @@ public final class NumberColumn {
                 ResultSet none = statement.executeQuery()) {
             ResultSetMetaData type = none.getMetaData();
             boolean tooShort = type.getPrecision(1) > 0 && type.getPrecision(1) < length;
-            if (!KeyColumn.TEXT_TYPES.contains(type.getColumnType(1)) || tooShort) {
+            if (!ColumnType.read(connection, column).text() || tooShort) {
                 throw new IdGenException("The column " + column.table() + "." + column.column() + " cannot hold the"
                         + " format " + numbers.format() + ". Make it a text column of at least " + length
                         + " characters.");

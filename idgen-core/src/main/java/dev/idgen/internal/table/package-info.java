@@ -1,4 +1,8 @@
-/** Ties a key to the table that receives its ids, for every framework adapter. */
+/**
+ * Ties a key to the tables that receive its ids: where the ids start, where they end, and what happens when one is
+ * already taken. Hibernate, MyBatis, Spring Data JDBC and plain JDBC all get an {@link
+ * dev.idgen.internal.table.IdSource} from {@link dev.idgen.internal.table.TableBindings}.
+ */
 @NullMarked
 package dev.idgen.internal.table;
 

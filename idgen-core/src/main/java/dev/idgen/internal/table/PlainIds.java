@@ -1,0 +1,217 @@
+package dev.idgen.internal.table;
+
+import dev.idgen.IdAllocator;
+import dev.idgen.IdExhaustedException;
+import dev.idgen.IdGenException;
+import dev.idgen.IdSequence;
+import dev.idgen.internal.table.Collisions.Suspicion;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Whole numbers from one key, above the rows of all its tables and within this table's column. */
+final class PlainIds extends IdSource {
+    private final Supplier<IdAllocator> allocator;
+    private final String key;
+    private final StartValue start;
+    private final SharedKey shared;
+
+    /** Null until the table has been read. */
+    private volatile @Nullable Binding binding;
+
+    // These two only spare repeated calls of the sequence, so a lost update does no harm.
+    private volatile long narrowestRange = Long.MAX_VALUE;
+    private volatile long highestReserved;
+
+    private record Binding(IdSequence sequence, ColumnType type, long highestId) {}
+
+    PlainIds(Supplier<IdAllocator> allocator, KeyColumn column, String key, StartValue start, SharedKey shared) {
+        super(column);
+        this.allocator = allocator;
+        this.key = key;
+        this.start = start;
+        this.shared = shared;
+    }
+
+    @Override
+    public String key() {
+        return key;
+    }
+
+    @Override
+    public Object next(IdType type, Supplier<Connection> connection) {
+        if (collisions.pending() != null) {
+            return super.next(type, connection);
+        }
+        Binding bound = bound(connection);
+        return box(sequenceFor(type, bound).next(), type, bound);
+    }
+
+    @Override
+    public Object[] next(int count, IdType type, Supplier<Connection> connection) {
+        Suspicion suspicion = collisions.pending();
+        Binding bound = bound(connection);
+        IdSequence sequence = sequenceFor(type, bound);
+        long[] ids = sequence.next(count);
+        if (suspicion != null && count > 0 && heal(suspicion, ids[0], bound, connection.get())) {
+            ids = sequence.next(count);
+        }
+        Object[] boxed = new Object[count];
+        for (int i = 0; i < count; i++) {
+            boxed[i] = box(ids[i], type, bound);
+        }
+        return boxed;
+    }
+
+    private IdSequence sequenceFor(IdType type, Binding bound) {
+        long range = Math.min(type.maxValue(), bound.type.maxValue());
+        if (range < narrowestRange) {
+            narrowestRange = range;
+        }
+        return bound.sequence;
+    }
+
+    private Object box(long id, IdType type, Binding bound) {
+        if (id > bound.type.maxValue()) {
+            throw outgrown(id, "the column " + column, bound.type.maxValue());
+        }
+        if (id > type.maxValue()) {
+            throw outgrown(id, "the Java type of the id for " + column, type.maxValue());
+        }
+        return type.box(id);
+    }
+
+    private IdExhaustedException outgrown(long id, String holder, long maxValue) {
+        return new IdExhaustedException(
+                "Key \"" + key + "\" has reached " + id + ", but " + holder + " ends at " + maxValue + ". Widen it.");
+    }
+
+    @Override
+    public void keep(Object presetId, Supplier<Connection> connection) {
+        // The rows are read first, or the preset id would pass for a text column's start value.
+        Binding bound = bound(connection);
+        long id = IdType.unbox(presetId);
+        // The database will refuse an id that is too large, and such a slip must not use up the key.
+        if (id == 0 || id > bound.type.maxValue()) {
+            return;
+        }
+        IdSequence sequence = sequenceFor(IdType.LONG, bound);
+        try {
+            if (id > highestReserved) {
+                moveCounterTo(id, sequence);
+            }
+            sequence.startAbove(id);
+        } catch (IdExhaustedException e) {
+            // The key will never give this id, so it cannot collide.
+        }
+    }
+
+    /**
+     * Draws the id itself, which takes the store's counter past it for every node. Unlike {@code skipPast}, this costs
+     * an import one write for each segment, not one for each row.
+     */
+    private void moveCounterTo(long id, IdSequence sequence) {
+        if (id > sequence.stats().highestReserved()) {
+            sequence.startAbove(id - 1);
+            sequence.next();
+        }
+        highestReserved = sequence.stats().highestReserved();
+    }
+
+    @Override
+    public boolean isAboveRows(Object id, Supplier<Connection> connection) {
+        Binding bound = bound(connection);
+        long number = IdType.unbox(id);
+        return number > bound.highestId && number <= bound.type.maxValue();
+    }
+
+    @Override
+    public long maxValue(Supplier<Connection> connection) {
+        return bound(connection).type.maxValue();
+    }
+
+    private Binding bound(Supplier<Connection> connection) {
+        Binding bound = binding;
+        if (bound == null) {
+            bound = bind(allocator.get().sequence(key), connection.get());
+            binding = bound;
+        }
+        return bound;
+    }
+
+    private Binding bind(IdSequence sequence, Connection connection) {
+        List<ExistingRows> tables = read(connection, shared.highest("") == null);
+        requireStart(sequence, tables, start);
+        // A counter that exists stays where it is: a column's own generator may have been moved far ahead on purpose.
+        boolean mayBeBehindGenerator =
+                tables.stream().anyMatch(rows -> rows.type().generatesKeys()) && !sequence.hasStart();
+        long highest = mayBeBehindGenerator
+                ? ExistingRows.highestEverUsed(connection, tables)
+                : ExistingRows.highestId(tables);
+        sequence.startAbove(Math.max(highest, start.above()));
+        shared.record("", highest);
+        return new Binding(sequence, tables.get(0).type(), highest);
+    }
+
+    /** This table comes first. */
+    private List<ExistingRows> read(Connection connection, boolean withOthers) {
+        try {
+            List<ExistingRows> tables = new ArrayList<>(List.of(ExistingRows.read(connection, column)));
+            if (withOthers) {
+                tables.addAll(shared.readOthers(connection, column));
+            }
+            return tables;
+        } catch (SQLException e) {
+            throw TableErrors.unreadable(column, e);
+        }
+    }
+
+    static void requireStart(IdSequence sequence, List<ExistingRows> tables, StartValue start) {
+        for (ExistingRows rows : tables) {
+            if (rows.hasText() && !start.coversRows() && !sequence.hasStart()) {
+                throw new IdGenException("The text column " + rows.column() + " has rows, but \"" + sequence.key()
+                        + "\" has no counter yet, and idgen cannot tell which numbers are taken. Set idgen.keys."
+                        + sequence.key() + ".start-above to the highest number in use, or to 1 if there is none.");
+            }
+        }
+    }
+
+    /** Returns whether there was a collision, so that ids drawn before now may be taken. */
+    private boolean heal(Suspicion suspicion, long nextId, Binding bound, Connection connection) {
+        try {
+            if (!collisions.confirm(suspicion, bound.type.text() ? Long.toString(nextId) : nextId, connection)) {
+                return false;
+            }
+        } catch (SQLException e) {
+            throw TableErrors.unreadable(column, e);
+        }
+        IdSequence sequence = bound.sequence;
+        long found = ExistingRows.highestEverUsed(connection, read(connection, true));
+        long highest = Math.min(Math.max(found, nextId - 1), sequence.stats().maxValue());
+        sequence.startAbove(highest);
+        binding = new Binding(sequence, bound.type, highest);
+        collisions.settle(suspicion, key, highest, advice(bound.type), () -> sequence.skipPast(highest));
+        return true;
+    }
+
+    private static String advice(ColumnType type) {
+        if (type.text()) {
+            return "That may be too low, as a text column has no highest number. Call skipPast with the highest in use.";
+        }
+        return type.generatesKeys()
+                ? "The column still generates keys, so probably another writer leaves its ids to the database. An"
+                        + " import, or a node with a second counter, has the same effect."
+                : "Probably rows were imported with their own ids. If it happens again, look for another writer, or a"
+                        + " node with a second counter under another key or in another store.";
+    }
+
+    /** Null if no id was ever asked for. */
+    @Nullable
+    IdSequence sequenceInUse() {
+        Binding bound = binding;
+        return bound == null ? null : bound.sequence;
+    }
+}

@@ -1,0 +1,99 @@
+package dev.idgen.internal.table;
+
+import dev.idgen.IdAllocator;
+import dev.idgen.IdFormat;
+import dev.idgen.internal.table.SharedKey.Reading;
+import java.sql.Connection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An adapter's tables, each with its {@link IdSource}. It remembers only those used last, since an application may
+ * create a table for each day. A source that it has forgotten goes on working for whoever holds it.
+ *
+ * <p>A {@code database} is any value that tells tenants apart. Only {@link #highestId} does I/O.
+ */
+public final class TableBindings {
+    static final int MOST_TABLES = 2048;
+
+    private final Supplier<IdAllocator> allocator;
+
+    // Guarded by this. Both are in the order of use, the latest last.
+    private final Map<Table, IdSource> sources = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<Key, AtomicReference<@Nullable Reading>> lastReads = new LinkedHashMap<>(16, 0.75f, true);
+
+    private record Table(Object database, KeyColumn column, Object keyOrFormat) {}
+
+    private record Key(Object database, String name) {}
+
+    /** The allocator is asked for at the first id, under no lock. */
+    public TableBindings(Supplier<IdAllocator> allocator) {
+        this.allocator = allocator;
+    }
+
+    /** The source of a table whose ids are whole numbers. */
+    public IdSource ids(Object database, KeyColumn column, String key, KeyTables tables) {
+        return ids(database, column, key, tables, StartValue.NONE);
+    }
+
+    public IdSource ids(Object database, KeyColumn column, String key, KeyTables tables, StartValue start) {
+        return source(
+                new Table(database, column, key),
+                new Key(database, key.toLowerCase(Locale.ROOT)),
+                lastRead -> new PlainIds(allocator, column, key, start, new SharedKey(tables, lastRead)));
+    }
+
+    /** The source of a table whose ids are business numbers. */
+    public IdSource numbers(Object database, KeyColumn column, IdFormat format, KeyTables tables) {
+        return source(
+                new Table(database, column, format),
+                new Key(database, format.toString()),
+                lastRead -> new FormattedIds(allocator, column, format, new SharedKey(tables, lastRead)));
+    }
+
+    /** Whether the key's tables have been read in some database, so that its sequence is above their rows. */
+    public synchronized boolean hasRead(String key) {
+        return lastReads.entrySet().stream()
+                .anyMatch(entry -> entry.getKey().name.equalsIgnoreCase(key)
+                        && entry.getValue().get() != null);
+    }
+
+    /**
+     * The id above which a key must start. Text columns and tables that do not exist count as empty.
+     *
+     * @param newCounter whether the store has no counter yet, so that the columns' own generators count too
+     */
+    public static long highestId(Connection connection, List<KeyColumn> columns, boolean newCounter) {
+        List<ExistingRows> tables = ExistingRows.readAll(connection, columns);
+        return newCounter ? ExistingRows.highestEverUsed(connection, tables) : ExistingRows.highestId(tables);
+    }
+
+    private IdSource source(Table table, Key key, Function<AtomicReference<@Nullable Reading>, IdSource> factory) {
+        IdSource source;
+        synchronized (this) {
+            source = sources.computeIfAbsent(
+                    table, absent -> factory.apply(lastReads.computeIfAbsent(key, first -> new AtomicReference<>())));
+            if (lastReads.size() > MOST_TABLES) {
+                removeOldest(lastReads);
+            }
+            if (sources.size() > MOST_TABLES) {
+                removeOldest(sources);
+            }
+        }
+        return source;
+    }
+
+    private static <T> T removeOldest(Map<?, T> map) {
+        Iterator<T> values = map.values().iterator();
+        T oldest = values.next();
+        values.remove();
+        return oldest;
+    }
+}
