@@ -33,6 +33,8 @@
     <maven.source.skip>${unpublished}</maven.source.skip>
     <maven.javadoc.skip>${unpublished}</maven.javadoc.skip>
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
+    <!-- Tests on SQL Server and Oracle, which need Docker and a licence. -->
+    <excludedGroups>commercial</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.*</errorprone>
 
     <cosid.version>4.1.1</cosid.version>
@@ -252,6 +254,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>commercial-databases</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <profile>
       <id>demo</id>
       <properties>

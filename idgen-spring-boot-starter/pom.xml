@@ -49,6 +49,13 @@
       <groupId>dev.idgen</groupId>
       <artifactId>idgen-redis</artifactId>
       <version>${project.version}</version>
+      <exclusions>
+        <!-- An application that keeps its counters in Redis adds idgen-redis itself, and gets Lettuce with it. -->
+        <exclusion>
+          <groupId>io.lettuce</groupId>
+          <artifactId>lettuce-core</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -136,28 +143,16 @@
   <build>
     <plugins>
       <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>ide-metadata</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>${java.home}/bin/java</executable>
-              <classpathScope>compile</classpathScope>
-              <arguments>
-                <argument>-classpath</argument>
-                <classpath/>
-                <argument>dev.idgen.spring.IdeMetadata</argument>
-                <argument>${project.basedir}/src/main/metadata/descriptions.properties</argument>
-                <argument>${project.build.outputDirectory}/META-INF/spring-configuration-metadata.json</argument>
-              </arguments>
-            </configuration>
-          </execution>
-        </executions>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.springframework.boot</groupId>
+              <artifactId>spring-boot-configuration-processor</artifactId>
+              <version>${boot3.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -175,9 +170,6 @@
               <Automatic-Module-Name>dev.idgen.spring</Automatic-Module-Name>
             </manifestEntries>
           </archive>
-          <excludes>
-            <exclude>**/IdeMetadata*</exclude>
-          </excludes>
         </configuration>
       </plugin>
       <plugin>

@@ -1,5 +1,10 @@
 package dev.idgen.spring;
 
+import dev.idgen.spring.internal.actuator.ActuatorConfiguration;
+import dev.idgen.spring.internal.aot.IdgenRuntimeHints;
+import dev.idgen.spring.internal.jpa.HibernateConfiguration;
+import dev.idgen.spring.internal.mybatis.MyBatisConfiguration;
+import dev.idgen.spring.internal.store.AllocatorConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportRuntimeHints;
@@ -10,7 +15,7 @@ import org.springframework.context.annotation.ImportRuntimeHints;
     AllocatorConfiguration.class,
     HibernateConfiguration.class,
     MyBatisConfiguration.class,
-    OperationsConfiguration.class
+    ActuatorConfiguration.class
 })
 @ImportRuntimeHints(IdgenRuntimeHints.class)
 public final class IdgenAutoConfiguration {

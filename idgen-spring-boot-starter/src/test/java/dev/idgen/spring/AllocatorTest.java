@@ -31,7 +31,7 @@ class AllocatorTest extends ApplicationFixture {
                         .hasNotFailed()
                         .doesNotHaveBean(IdAllocator.class)
                         .doesNotHaveBean(SegmentIdInterceptor.class)
-                        .doesNotHaveBean(IdgenMetrics.class));
+                        .doesNotHaveBean("idgenMetrics"));
     }
 
     @Test

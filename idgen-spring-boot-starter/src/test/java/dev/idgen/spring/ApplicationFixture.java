@@ -3,6 +3,7 @@ package dev.idgen.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.IdAllocator;
+import dev.idgen.spring.internal.config.SetupFailureAnalyzer;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.TestDatabase;
 import jakarta.persistence.EntityManager;
@@ -25,11 +26,11 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 
 /** Small applications on a database of their own. */
-abstract class ApplicationFixture {
-    static final String ORDERS = "create table orders (id bigint primary key, customer varchar(50))";
+public abstract class ApplicationFixture {
+    protected static final String ORDERS = "create table orders (id bigint primary key, customer varchar(50))";
 
     @AutoClose
-    final TestDatabase database = Engine.H2.newDatabase();
+    protected final TestDatabase database = Engine.H2.newDatabase();
 
     @Configuration(proxyBeanMethods = false)
     static class Mappers {
@@ -41,11 +42,11 @@ abstract class ApplicationFixture {
         }
     }
 
-    static ApplicationContextRunner withoutDatabase() {
+    protected static ApplicationContextRunner withoutDatabase() {
         return new ApplicationContextRunner().withConfiguration(AutoConfigurations.of(IdgenAutoConfiguration.class));
     }
 
-    static ApplicationContextRunner applicationOn(TestDatabase database) {
+    protected static ApplicationContextRunner applicationOn(TestDatabase database) {
         return withoutDatabase()
                 .withConfiguration(AutoConfigurations.of(
                         DataSourceAutoConfiguration.class,
@@ -54,28 +55,28 @@ abstract class ApplicationFixture {
                 .withPropertyValues(login("spring.datasource", database));
     }
 
-    ApplicationContextRunner application() {
+    protected ApplicationContextRunner application() {
         return applicationOn(database);
     }
 
-    static ApplicationContextRunner jpa(ApplicationContextRunner application) {
+    protected static ApplicationContextRunner jpa(ApplicationContextRunner application) {
         return jpa(application, Order.class);
     }
 
-    static ApplicationContextRunner jpa(ApplicationContextRunner application, Class<?> entity) {
+    protected static ApplicationContextRunner jpa(ApplicationContextRunner application, Class<?> entity) {
         return application
                 .withConfiguration(AutoConfigurations.of(HibernateJpaAutoConfiguration.class))
                 .withBean(PersistenceManagedTypes.class, () -> PersistenceManagedTypes.of(entity.getName()))
                 .withPropertyValues("spring.jpa.hibernate.ddl-auto=none");
     }
 
-    static ApplicationContextRunner myBatis(ApplicationContextRunner application) {
+    protected static ApplicationContextRunner myBatis(ApplicationContextRunner application) {
         return application
                 .withConfiguration(AutoConfigurations.of(MybatisAutoConfiguration.class))
                 .withUserConfiguration(Mappers.class);
     }
 
-    static String[] login(String prefix, TestDatabase database) {
+    protected static String[] login(String prefix, TestDatabase database) {
         return new String[] {
             prefix + ".url=" + database.url(),
             prefix + ".username=" + database.user(),
@@ -83,11 +84,11 @@ abstract class ApplicationFixture {
         };
     }
 
-    static long next(BeanFactory beans) {
+    protected static long next(BeanFactory beans) {
         return beans.getBean(IdAllocator.class).sequence("orders").next();
     }
 
-    static long persist(EntityManagerFactory factory) {
+    protected static long persist(EntityManagerFactory factory) {
         Order order = new Order();
         try (EntityManager entities = factory.createEntityManager()) {
             entities.getTransaction().begin();
@@ -97,34 +98,34 @@ abstract class ApplicationFixture {
         return order.id;
     }
 
-    static long persist(BeanFactory beans) {
+    protected static long persist(BeanFactory beans) {
         return persist(beans.getBean(EntityManagerFactory.class));
     }
 
-    static long insert(OrderMapper mapper) {
+    protected static long insert(OrderMapper mapper) {
         Order order = new Order();
         mapper.insert(order);
         return order.id;
     }
 
-    static long insert(BeanFactory beans) {
+    protected static long insert(BeanFactory beans) {
         return insert(beans.getBean(OrderMapper.class));
     }
 
-    static long counter(TestDatabase database) {
+    protected static long counter(TestDatabase database) {
         return database.queryLong("select max_id from idgen_segment where name = 'orders'");
     }
 
-    static boolean hasCounterTable(TestDatabase database) {
+    protected static boolean hasCounterTable(TestDatabase database) {
         return database.queryLong(
                         "select count(*) from information_schema.tables where lower(table_name) = 'idgen_segment'")
                 > 0;
     }
 
     /** What Boot would print for the failed start. */
-    static String report(AssertableApplicationContext context) {
+    protected static String report(AssertableApplicationContext context) {
         assertThat(context).hasFailed();
-        FailureAnalysis analysis = new IdgenFailureAnalyzer().analyze(context.getStartupFailure());
+        FailureAnalysis analysis = new SetupFailureAnalyzer().analyze(context.getStartupFailure());
         assertThat(analysis)
                 .as("the analysis of %s", context.getStartupFailure())
                 .isNotNull();

@@ -1,9 +1,11 @@
 package dev.idgen.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.alibaba.druid.pool.DruidDataSource;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.idgen.StoreSetupException;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.TestDatabase;
 import java.util.Map;
@@ -133,14 +135,22 @@ class DataSourcesTest extends ApplicationFixture {
     }
 
     @Test
-    void severalWithoutAPrimaryOrNoneStopStartUp() {
+    void severalWithoutAPrimaryStopStartUp() {
         withoutDatabase()
                 .withBean("first", DataSource.class, database::unpooled)
                 .withBean("second", DataSource.class, other::unpooled)
                 .run(context -> assertThat(report(context))
                         .contains("[first, second]", "idgen.datasource.url", "@IdgenDataSource"));
-        withoutDatabase()
-                .run(context -> assertThat(report(context)).contains("has no DataSource", "idgen.datasource.url"));
+    }
+
+    @Test
+    void withoutADataSourceTheApplicationStartsAndAskingForAnIdGivesTheReason() {
+        withoutDatabase().withPropertyValues("idgen.jdbc.table=ids").run(context -> {
+            assertThat(context).hasNotFailed();
+            assertThatThrownBy(() -> next(context))
+                    .isInstanceOf(StoreSetupException.class)
+                    .hasMessageContainingAll("has no DataSource", "idgen.datasource.url");
+        });
     }
 
     @ParameterizedTest

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.idgen.FormattedSequence;
 import dev.idgen.IdAllocator;
 import dev.idgen.hibernate.SegmentId;
+import dev.idgen.spring.internal.store.AllocatorConfiguration;
 import dev.idgen.testing.TestDatabase;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityListeners;
@@ -116,7 +117,7 @@ class DatabaseInitializationTest extends ApplicationFixture {
 
     /** The bean {@code first} is wanted before the JPA factory, as by a servlet filter. */
     @ParameterizedTest
-    @ValueSource(strings = {"idgenProperties", "customers", AllocatorConfiguration.ALLOCATOR})
+    @ValueSource(strings = {"idgenSettings", "customers", AllocatorConfiguration.ALLOCATOR})
     void anEntityListenerInjectsTheAllocatorAndOtherBeansStillWaitForDeferredScripts(String first) {
         jpa(application(), NumberedOrder.class)
                 .withBean(TestDatabase.class, () -> database, bean -> bean.setDestroyMethodName(""))

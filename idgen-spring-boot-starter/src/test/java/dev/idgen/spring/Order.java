@@ -7,7 +7,7 @@ import jakarta.persistence.Table;
 
 @Entity
 @Table(name = "orders")
-class Order {
+public class Order {
     @Id
     @SegmentId
     Long id;

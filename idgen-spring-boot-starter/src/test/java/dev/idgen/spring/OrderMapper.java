@@ -3,7 +3,7 @@ package dev.idgen.spring;
 import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Options;
 
-interface OrderMapper {
+public interface OrderMapper {
     @Insert("insert into orders (customer) values (#{customer})")
     @Options(useGeneratedKeys = true, keyProperty = "id")
     void insert(Order order);

@@ -9,11 +9,17 @@ import com.alibaba.druid.pool.DruidDataSource;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.idgen.hibernate.SegmentIdGenerator;
+import dev.idgen.hibernate.internal.HibernateSettings;
+import dev.idgen.internal.config.CoreSettings;
+import dev.idgen.redis.internal.RedisSettings;
+import dev.idgen.spring.internal.aot.IdgenRuntimeHints;
+import dev.idgen.spring.internal.config.SetupFailureAnalyzer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.ibatis.executor.Executor;
 import org.apache.ibatis.plugin.Plugin;
 import org.junit.jupiter.api.Test;
@@ -23,7 +29,7 @@ import org.springframework.core.io.support.SpringFactoriesLoader;
 
 class PackagingTest {
     @Test
-    void theIdeMetadataDescribesEverySetting() throws IOException {
+    void theIdeMetadataDescribesEverySettingWithItsRealDefault() throws IOException {
         JsonNode metadata = new ObjectMapper()
                 .readTree(Path.of("target/classes/META-INF/spring-configuration-metadata.json")
                         .toFile());
@@ -33,11 +39,17 @@ class PackagingTest {
         assertThat(byName)
                 .containsKeys("idgen.keys", "idgen.mybatis.tables")
                 .allSatisfy((name, property) -> assertThat(
-                                property.get("description").asText())
-                        .as("the line for %s in descriptions.properties", name)
+                                property.path("description").asText())
+                        .as(name)
                         .isNotBlank());
-        assertThat(byName.get("idgen.runway").get("defaultValue").asText()).isEqualTo("60s");
-        assertThat(byName.get("idgen.runway").get("type").asText()).isEqualTo("java.time.Duration");
+        Stream.of(CoreSettings.ALL, HibernateSettings.ALL, RedisSettings.ALL)
+                .flatMap(List::stream)
+                .forEach(setting -> {
+                    assertThat(byName).containsKey(setting.name());
+                    Object shown = setting.parse(
+                            byName.get(setting.name()).path("defaultValue").asText());
+                    assertThat(shown).as("the default of %s", setting.name()).isEqualTo(setting.defaultValue());
+                });
     }
 
     @Test
@@ -56,6 +68,6 @@ class PackagingTest {
     void bootFindsTheFailureAnalyzer() {
         List<FailureAnalyzer> analyzers = SpringFactoriesLoader.forDefaultResourceLocation()
                 .load(FailureAnalyzer.class, (type, name, needsArguments) -> {});
-        assertThat(analyzers).hasAtLeastOneElementOfType(IdgenFailureAnalyzer.class);
+        assertThat(analyzers).hasAtLeastOneElementOfType(SetupFailureAnalyzer.class);
     }
 }

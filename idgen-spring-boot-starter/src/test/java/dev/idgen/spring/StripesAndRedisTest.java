@@ -9,6 +9,7 @@ import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.RedisServer;
 import io.lettuce.core.RedisClient;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.stream.Stream;
@@ -33,7 +34,7 @@ class StripesAndRedisTest extends ApplicationFixture {
                         long[] before = orders.next(2);
                         assertThat(before[1] - before[0]).isEqualTo(3);
                         MeterRegistry registry = new SimpleMeterRegistry();
-                        context.getBean(IdgenMetrics.class).bindTo(registry);
+                        context.getBean("idgenMetrics", MeterBinder.class).bindTo(registry);
 
                         mariadb.kill();
                         redis.kill();
@@ -89,7 +90,7 @@ class StripesAndRedisTest extends ApplicationFixture {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            idgen.stripes[0].table=a idgen.stripes[2].table=b               | has no idgen.stripes[1].*
+            idgen.stripes[0].table=a idgen.stripes[2].table=b               | from 0 without a gap
             idgen.stripes[0].tabel=a                                        | Unknown setting "idgen.stripes[0].tabel"
             idgen.stripes[0].table=a;b                                      | idgen.stripes[0].table is "a;b"
             idgen.stripes[0].password=sesame                                | idgen.stripes[0].url is missing

@@ -1,0 +1,73 @@
+package dev.idgen.spring.internal.store;
+
+import dev.idgen.IdAllocator;
+import dev.idgen.SegmentStore;
+import dev.idgen.spring.IdgenDataSource;
+import dev.idgen.spring.internal.config.EnabledCondition;
+import dev.idgen.spring.internal.config.StarterSettings;
+import dev.idgen.spring.internal.table.MappedTables;
+import dev.idgen.spring.internal.table.UnusedKeyCheck;
+import java.util.List;
+import javax.sql.DataSource;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.DependsOn;
+import org.springframework.context.annotation.Import;
+import org.springframework.core.env.ConfigurableEnvironment;
+
+/** The store, the allocator and their life. */
+@Configuration(proxyBeanMethods = false)
+@Conditional(EnabledCondition.class)
+@Import({FormattedSequenceRegistrar.class, InitializationOrder.class})
+public final class AllocatorConfiguration {
+    private static final String STORE = "idgenConfiguredStore";
+    public static final String ALLOCATOR = "idgenConfiguredAllocator";
+
+    @Bean
+    StarterSettings idgenSettings(ConfigurableEnvironment environment, ListableBeanFactory beans) {
+        StarterSettings settings = StarterSettings.of(environment);
+        if (!beans.containsBeanDefinition(ALLOCATOR)) {
+            StarterSettings.refuseIneffective(settings.core().allocatorNames(), "the application's own IdAllocator");
+        }
+        if (!beans.containsBeanDefinition(STORE)) {
+            StarterSettings.refuseIneffective(
+                    StoreFactory.namesIn(settings), "the application's own SegmentStore or IdAllocator");
+        }
+        return settings;
+    }
+
+    @Bean(STORE)
+    @ConditionalOnMissingBean({SegmentStore.class, IdAllocator.class})
+    SegmentStore store(
+            StarterSettings settings,
+            @IdgenDataSource ObjectProvider<DataSource> marked,
+            ObjectProvider<DataSource> any) {
+        return new StoreFactory(settings, new DataSourceBeans(marked, any)).create();
+    }
+
+    /** Waits for the migrations, so that no bean can make idgen create its table in a schema that should be empty. */
+    @Bean(ALLOCATOR)
+    @ConditionalOnMissingBean
+    @DependsOn(InitializationOrder.GATE)
+    IdAllocator allocator(StarterSettings settings, SegmentStore store) {
+        return settings.core().allocator(store);
+    }
+
+    /** The settings are a parameter so that they are checked also where beans are lazy. */
+    @Bean
+    AllocatorLifecycle idgenLifecycle(
+            ApplicationContext context, StarterSettings settings, List<IdAllocator> allocators) {
+        return new AllocatorLifecycle(context, allocators);
+    }
+
+    @Bean
+    UnusedKeyCheck idgenKeyCheck(
+            StarterSettings settings, ObjectProvider<IdAllocator> allocator, ObjectProvider<MappedTables> mapped) {
+        return new UnusedKeyCheck(settings, allocator, mapped);
+    }
+}

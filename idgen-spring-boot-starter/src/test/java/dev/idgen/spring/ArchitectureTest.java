@@ -1,0 +1,12 @@
+package dev.idgen.spring;
+
+import dev.idgen.testing.ArchitectureRules;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+
+    @Test
+    void internalPackagesHaveNoCyclesAndStayOutOfTheApi() {
+        ArchitectureRules.checkModuleOf(IdgenAutoConfiguration.class);
+    }
+}
