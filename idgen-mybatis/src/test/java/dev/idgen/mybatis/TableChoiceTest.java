@@ -34,6 +34,14 @@ class TableChoiceTest extends OnEveryDatabase {
     }
 
     private String nextValue() {
+        if (shop.isMySql()) {
+            // MySQL has no sequences.
+            shop.database.execute(
+                    "create table if not exists numbers select 39 as n",
+                    "create function if not exists next_number() returns bigint modifies sql data"
+                            + " begin update numbers set n = n + 1; return (select n from numbers); end");
+            return "next_number()";
+        }
         shop.database.execute("create sequence if not exists numbers start with 40");
         return shop.isPostgres() ? "nextval('numbers')" : "next value for numbers";
     }
@@ -60,7 +68,8 @@ class TableChoiceTest extends OnEveryDatabase {
     @Test
     void aDefaultCountsUnlessItIsAConstant() {
         shop.createTable("orders", "id bigint default 0 not null primary key");
-        shop.createTable("bills", "id bigint default (" + nextValue() + ") primary key");
+        String expression = shop.isMySql() ? "floor(40 + rand())" : nextValue();
+        shop.createTable("bills", "id bigint default (" + expression + ") primary key");
         shop.insert(OMITTING, new Order("a"));
         shop.insert(OMITTING.replace("orders", "bills"), new Order("b"));
 
