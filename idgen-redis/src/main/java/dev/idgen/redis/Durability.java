@@ -2,7 +2,6 @@ package dev.idgen.redis;
 
 import dev.idgen.StoreSetupException;
 import dev.idgen.redis.internal.RedisSettings;
-import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,15 +59,8 @@ final class Durability {
         }
     }
 
-    private static @Nullable String valueOf(String name, RedisCommands<String, String> redis) {
-        try {
-            return redis.configGet(name).get(name);
-        } catch (RedisCommandExecutionException e) {
-            // Other errors, such as LOADING and BUSY, pass.
-            if (String.valueOf(e.getMessage()).matches("(?s)(ERR|NOPERM) .*")) {
-                return null;
-            }
-            throw e;
-        }
+    /** Null if the server hides the setting. */
+    static @Nullable String valueOf(String name, RedisCommands<String, String> redis) {
+        return RedisErrors.unlessHidden(() -> redis.configGet(name).get(name));
     }
 }

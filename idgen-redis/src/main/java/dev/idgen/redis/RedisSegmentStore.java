@@ -5,15 +5,17 @@ import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
 import dev.idgen.internal.config.Keys;
+import dev.idgen.redis.CounterHash.Reply;
 import dev.idgen.redis.internal.RedisSettings;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisException;
-import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -30,34 +32,23 @@ import org.slf4j.LoggerFactory;
 public final class RedisSegmentStore implements SegmentStore {
     private static final Logger log = LoggerFactory.getLogger(RedisSegmentStore.class);
 
-    /** Returns what it found. It writes also when nothing changes, which a replica refuses. */
-    private static final String COMPARE_AND_SET = """
-            local found = redis.call('HGET', KEYS[1], ARGV[1]) or ''
-            if found == ARGV[2] then
-              if ARGV[3] == '' then
-                redis.call('HDEL', KEYS[1], ARGV[1])
-              else
-                redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
-              end
-              redis.call('PERSIST', KEYS[1])
-            end
-            return found
-            """;
-
     private static final int MOST_RACES = 200;
 
-    private final String hash;
+    private final CounterHash hash;
     private final String name;
+    private final Duration commandTimeout;
     private final boolean assumeDurable;
-    private final Link link;
+    private final ManagedConnection connection;
     private final AtomicBoolean announced = new AtomicBoolean();
+    private volatile @Nullable Server server;
 
     private RedisSegmentStore(Builder builder) {
-        Server server = builder.server.apply(builder.commandTimeout);
-        this.hash = builder.hash;
-        this.name = hash + " (" + server + ")";
+        ConnectionSource source = builder.source.apply(builder.commandTimeout);
+        this.hash = new CounterHash(builder.hash);
+        this.name = builder.hash + " (" + source + ")";
+        this.commandTimeout = builder.commandTimeout;
         this.assumeDurable = builder.assumeDurable;
-        this.link = new Link(server, builder.commandTimeout, this::inspect);
+        this.connection = new ManagedConnection(source, commandTimeout, builder.connectionLifetime, this::inspect);
     }
 
     /**
@@ -76,25 +67,26 @@ public final class RedisSegmentStore implements SegmentStore {
 
     /** See {@link #create(String)}. */
     public static Builder builder(String uri) {
-        Server.Owned.parse(Objects.requireNonNull(uri, "uri"));
-        return new Builder(timeout -> new Server.Owned(uri, timeout));
+        ConnectionSource.Owned.parse(Objects.requireNonNull(uri, "uri"));
+        return new Builder(timeout -> new ConnectionSource.Owned(uri, timeout));
     }
 
     /** See {@link #create(RedisClient)}. */
     public static Builder builder(RedisClient client) {
         Objects.requireNonNull(client, "client");
-        return new Builder(timeout -> new Server.Borrowed(client));
+        return new Builder(timeout -> new ConnectionSource.Borrowed(client));
     }
 
     @Override
     public @Nullable Counter getAndUpdate(String key, Change change) {
-        String seen = Objects.requireNonNullElse(run(redis -> redis.hget(hash, key)), CounterText.ABSENT);
+        String seen = Objects.requireNonNullElse(run(redis -> redis.hget(hash.key(), key)), CounterText.ABSENT);
         for (int race = 0; race < MOST_RACES; race++) {
             String expected = seen;
             Counter before = expected.equals(CounterText.ABSENT) ? null : parse(key, expected);
             String after = CounterText.of(change.apply(before));
-            seen = run(redis ->
-                    redis.eval(COMPARE_AND_SET, ScriptOutputType.VALUE, new String[] {hash}, key, expected, after));
+            boolean fillsHash = !after.equals(CounterText.ABSENT);
+            seen = ask(redis -> hash.compareAndSet(redis, key, expected, after), fillsHash)
+                    .value();
             if (seen.equals(expected)) {
                 return before;
             }
@@ -105,30 +97,48 @@ public final class RedisSegmentStore implements SegmentStore {
 
     @Override
     public Map<String, Counter> read(Set<String> keys) {
-        return readOnMaster(redis -> {
-            Map<String, String> found = new HashMap<>();
-            if (!keys.isEmpty()) {
-                redis.hmget(hash, keys.toArray(String[]::new))
-                        .forEach(field -> field.ifHasValue(text -> found.put(field.getKey(), text)));
-            }
-            return found;
-        });
+        List<String> all = List.copyOf(keys);
+        Map<String, Counter> counters = new HashMap<>();
+        for (int from = 0; from < all.size(); from += CounterHash.MOST_FIELDS) {
+            List<String> chunk = all.subList(from, Math.min(all.size(), from + CounterHash.MOST_FIELDS));
+            counters.putAll(parse(ask(redis -> hash.get(redis, chunk), false).value()));
+        }
+        return counters;
     }
 
     @Override
     public Map<String, Counter> readAll() {
-        return readOnMaster(redis -> redis.hgetall(hash));
+        Map<String, Counter> counters = new HashMap<>();
+        String cursor = null;
+        do {
+            Page page = scan("", cursor);
+            counters.putAll(page.counters());
+            cursor = page.next();
+        } while (cursor != null);
+        return counters;
     }
 
-    private Map<String, Counter> readOnMaster(Function<RedisCommands<String, String>, Map<String, String>> reading) {
-        Map<String, String> texts = run(redis -> {
-            Map<String, String> found = reading.apply(redis);
-            // No counter has this name. A replica, whose reading may be stale, refuses even such a write.
-            redis.hdel(hash, "");
-            return found;
-        });
+    @Override
+    public Page scan(String prefix, @Nullable String cursor) {
+        CounterHash.Fields page =
+                ask(redis -> hash.scan(redis, prefix, cursor), false).value();
+        return new Page(parse(page.texts()), page.next());
+    }
+
+    @Override
+    public Optional<Server> server() {
+        return Optional.ofNullable(server);
+    }
+
+    @Override
+    public Duration requestTimeout() {
+        return commandTimeout;
+    }
+
+    private Map<String, Counter> parse(Map<String, String> texts) {
         Map<String, Counter> counters = new HashMap<>();
         texts.forEach((key, text) -> counters.put(key, parse(key, text)));
+        counters.remove(CounterHash.SERVER_FIELD);
         return counters;
     }
 
@@ -149,51 +159,50 @@ public final class RedisSegmentStore implements SegmentStore {
     public void check() {
         run(redis -> {
             inspect(redis);
-            return redis.eval("return 1", ScriptOutputType.INTEGER, hash);
+            return hash.scan(redis, Keys.STRIPE, null);
         });
         read(Set.of(Keys.STRIPE));
     }
 
     private void inspect(RedisCommands<String, String> redis) {
         Durability.require(redis, name, assumeDurable);
+        if (hash.get(redis, List.of(Keys.STRIPE)).replicationId().isEmpty() && !assumeDurable) {
+            throw new StoreSetupException(
+                    "The server of " + this + " does not answer INFO, so idgen could not notice a failover.",
+                    "Allow INFO or, if the service never loses a confirmed write, set "
+                            + RedisSettings.ASSUME_DURABLE.name() + " to true.",
+                    null);
+        }
         if (announced.compareAndSet(false, true)) {
             log.info("The id counters are in {}. Services that write the same table must share them.", this);
         }
     }
 
-    private <T> T run(Function<RedisCommands<String, String>, T> commands) {
-        try {
-            return link.run(commands);
-        } catch (RedisException e) {
-            throw translate(e);
-        }
+    /** Runs a request, and notes which server answered it. */
+    private <T> Reply<T> ask(Function<RedisCommands<String, String>, Reply<T>> request, boolean fillsHash) {
+        return run(redis -> {
+            Reply<T> reply = request.apply(redis);
+            server = reply.replicationId().isEmpty() ? null : ServerIdentity.of(redis, hash, reply, fillsHash);
+            return reply;
+        });
     }
 
-    private IdGenException translate(RedisException e) {
-        Throwable root = e;
-        while (root.getCause() != null && root.getCause().getMessage() != null) {
-            root = root.getCause();
+    private <T> T run(Function<RedisCommands<String, String>, T> commands) {
+        try {
+            return connection.run(commands);
+        } catch (RedisException e) {
+            throw RedisErrors.translate(e, name);
         }
-        String reason = String.valueOf(root.getMessage());
-        String problem = "Cannot use " + this + ": " + reason + (reason.endsWith(".") ? "" : ".");
-        String remedy = switch (reason.split(" ", 2)[0]) {
-            case "NOAUTH", "WRONGPASS" -> "Check the user and the password.";
-            case "NOPERM" -> "Allow the user EVAL, HGET, HMGET, HGETALL, HSET, HDEL and PERSIST on the hash.";
-            case "WRONGTYPE" -> "Give idgen a key of its own with " + RedisSettings.HASH.name() + ".";
-            case "MOVED", "CLUSTERDOWN" -> "Redis Cluster is not supported: use a standalone server or Sentinel.";
-            default -> null;
-        };
-        return remedy == null ? new IdGenException(problem, e) : new StoreSetupException(problem, remedy, e);
     }
 
     @Override
     public void disconnect() {
-        link.disconnect();
+        connection.disconnect();
     }
 
     @Override
     public void close() {
-        link.close();
+        connection.close();
     }
 
     @Override
@@ -203,13 +212,14 @@ public final class RedisSegmentStore implements SegmentStore {
 
     /** Each method refuses a value outside its limits with an {@link IllegalArgumentException}. */
     public static final class Builder {
-        private final Function<Duration, Server> server;
+        private final Function<Duration, ConnectionSource> source;
         private String hash = RedisSettings.HASH.defaultValue();
         private Duration commandTimeout = RedisSettings.COMMAND_TIMEOUT.defaultValue();
         private boolean assumeDurable = RedisSettings.ASSUME_DURABLE.defaultValue();
+        private Duration connectionLifetime = Duration.ofMinutes(1);
 
-        private Builder(Function<Duration, Server> server) {
-            this.server = server;
+        private Builder(Function<Duration, ConnectionSource> source) {
+            this.source = source;
         }
 
         /** The key of the hash. Stores with different hashes are independent. Default {@code idgen:counters}. */
@@ -225,11 +235,17 @@ public final class RedisSegmentStore implements SegmentStore {
         }
 
         /**
-         * Vouches that a server which hides its settings never loses or evicts a confirmed write. Settings that it
+         * Vouches that a server which hides its settings or its INFO never loses or evicts a confirmed write, also in a
+         * failover. Settings that it
          * does show are still checked. Default false.
          */
         public Builder assumeDurable(boolean assume) {
             assumeDurable = assume;
+            return this;
+        }
+
+        Builder connectionLifetime(Duration time) {
+            connectionLifetime = time;
             return this;
         }
 

@@ -13,16 +13,22 @@ import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
 import dev.idgen.testing.RedisServer;
 import io.lettuce.core.KillArgs;
+import io.lettuce.core.RedisConnectionException;
+import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.output.StatusOutput;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -104,6 +110,43 @@ class OutageTest extends RedisFixture {
 
         assertThatThrownBy(change::join).hasCauseInstanceOf(IdGenException.class);
         assertThat(store.readAll()).isEmpty();
+    }
+
+    @Test
+    void aLoginThatHangsDoesNotHoldUpTheNext() throws IOException {
+        RedisServer server = use(RedisServer.durable());
+        ServerSocket silent = closing(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
+        RedisURI hanging = RedisURI.create("127.0.0.1", silent.getLocalPort());
+        hanging.setTimeout(Duration.ofHours(1));
+        AtomicBoolean first = new AtomicBoolean(true);
+        SegmentStore store = closing(RedisSegmentStore.builder(
+                        clientOf(() -> first.getAndSet(false) ? hanging : RedisURI.create(server.uri())))
+                .commandTimeout(Duration.ofMillis(300))
+                .build());
+
+        assertThatThrownBy(store::check).hasMessageContaining("No answer to a new connection");
+
+        await().atMost(PATIENT).ignoreExceptions().untilAsserted(store::check);
+        assertThat(store.requestTimeout()).hasMillis(300);
+    }
+
+    @Test
+    void anOldConnectionServesWhileNoNewOneOpens() {
+        RedisServer server = use(RedisServer.durable());
+        AtomicInteger logins = new AtomicInteger();
+        SegmentStore store = closing(RedisSegmentStore.builder(clientOf(() -> {
+                    if (logins.incrementAndGet() > 1) {
+                        throw new RedisConnectionException("No Sentinel answers");
+                    }
+                    return RedisURI.create(server.uri());
+                }))
+                .commandTimeout(PATIENT)
+                .connectionLifetime(Duration.ofMillis(1))
+                .build());
+
+        while (logins.get() < 4) {
+            assertThat(store.readAll()).isEmpty();
+        }
     }
 
     private static void clientCommand(RedisCommands<String, String> redis, String... words) {

@@ -18,7 +18,11 @@ import dev.idgen.testing.RedisServer;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
@@ -99,6 +103,29 @@ class RedisSegmentStoreTest extends SegmentStoreContract {
         await().atMost(PATIENT).until(() -> sequence.next() > afterDeletion + 1_000_000);
 
         assertThat(node().sequence("k").next()).isGreaterThan(afterDeletion + 1_000_000);
+    }
+
+    @Test
+    void aLargeHashIsReadInBoundedParts() {
+        Map<String, String> fields = new HashMap<>();
+        for (int i = 0; i < 10_000; i++) {
+            fields.put((i % 2 == 0 ? "a[*]\\" : "a*") + i, i + " 0 1 1 0 7");
+        }
+        redis.hset(hash, fields);
+        SegmentStore store = store();
+
+        Set<String> scanned = new HashSet<>();
+        String cursor = null;
+        do {
+            SegmentStore.Page page = store.scan("a[*]\\", cursor);
+            assertThat(page.counters()).hasSizeLessThan(600);
+            scanned.addAll(page.counters().keySet());
+            cursor = page.next();
+        } while (cursor != null);
+
+        assertThat(scanned).hasSize(5000).allMatch(name -> name.startsWith("a[*]\\"));
+        assertThat(store.read(fields.keySet())).hasSize(10_000).isEqualTo(store.readAll());
+        assertThat(store.scan("", "cursor0of0another0run:77")).isEqualTo(store.scan("", null));
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
 import dev.idgen.testing.RedisServer;
+import io.lettuce.core.AclSetuserArgs;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -63,7 +64,8 @@ class SetUpTest extends RedisFixture {
     @ValueSource(
             strings = {
                 "rename-command CONFIG \"\"",
-                "user default on nopass ~idgen:* +@connection +eval +hget +hmget +hgetall +hset +hdel +persist"
+                "user default on nopass " + NARROW_RIGHTS,
+                "user default on nopass +config|get " + NARROW_RIGHTS
             })
     void hiddenSettingsNeedTheUsersWord(String hiding) {
         RedisServer server = use(RedisServer.durable(hiding));
@@ -76,6 +78,47 @@ class SetUpTest extends RedisFixture {
                 RedisSegmentStore.builder(server.uri()).assumeDurable(true).build();
         vouched.check();
         assertThat(node(vouched, b -> b).sequence("k").next()).isEqualTo(1);
+    }
+
+    @Test
+    void theManualsRightsAreEnoughAndAMissingOneIsNamed() {
+        String rights = NARROW_RIGHTS + " +info +config|get";
+        RedisServer server =
+                use(RedisServer.durable("user default on nopass " + rights, "user old on >word " + rights + " -hscan"));
+
+        store().check();
+        assertThat(node().sequence("k").next()).isEqualTo(1);
+        assertThatThrownBy(closing(RedisSegmentStore.create("redis://old:word@" + server.address()))::check)
+                .isInstanceOf(StoreSetupException.class)
+                .hasMessageContaining("HSCAN");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"s3cret, true", "s3cret, false", "idgen:s3cret, false"})
+    void aSentinelGetsThePasswordIfItAsksForOne(String login, boolean sentinelAsks) {
+        RedisServer master = use(RedisServer.durable("requirepass s3cret", "user idgen on >s3cret ~* +@all"));
+        RedisServer sentinel = closing(master.newSentinel());
+        if (sentinelAsks) {
+            admin(sentinel).aclSetuser("default", AclSetuserArgs.Builder.addPassword("s3cret"));
+        }
+        String place = "@" + sentinel.address() + "#" + RedisServer.MASTER;
+
+        SegmentStore right = RedisSegmentStore.create("redis-sentinel://" + login + place);
+        Throwable wrong = catchThrowable(closing(RedisSegmentStore.create("redis-sentinel://s3cret2" + place))::check);
+
+        assertThat(node(right, b -> b).sequence("k").next()).isEqualTo(1);
+        assertThat(wrong).isInstanceOf(StoreSetupException.class).hasMessageContaining("Check the user");
+        assertThat(traceOf(wrong)).doesNotContain("s3cret");
+    }
+
+    @Test
+    void aPasswordThatTheServerEchoesIsNotShown() {
+        RedisServer server = use(RedisServer.durable("rename-command HELLO \"\"", "rename-command AUTH \"\""));
+
+        Throwable failure =
+                catchThrowable(closing(RedisSegmentStore.create("redis://:s3cret@" + server.address()))::check);
+
+        assertThat(traceOf(failure)).contains("unknown command").doesNotContain("s3cret");
     }
 
     @Test
@@ -137,6 +180,9 @@ class SetUpTest extends RedisFixture {
                 "redis://:s3cret@localhost:port",
                 "redis://:s3cret@localhost:1,localhost:2",
                 "redis://:s3cret@localhost/one",
+                "redis://localhost:6379,password=s3cret",
+                "redis-sentinel://localhost:1,password=s3cret#main",
+                "redis-sentinel://localhost:1#main,password=s3cret",
                 "redis-sentinel://s3cret@localhost"
             })
     void aBadUriIsRefusedWithoutBeingQuoted(String uri) {
@@ -153,8 +199,11 @@ class SetUpTest extends RedisFixture {
                 "redis://localhost | localhost:6379/0",
                 "rediss://user:s3cret@localhost:7000/3 | localhost:7000/3",
                 "redis://:s3@cret@localhost:7000 | localhost:7000/0",
+                "redis://:s3cret%40localhost | localhost:6379/0",
                 "redis://[::1]:7000 | [::1]:7000/0",
                 "redis://my_redis:7000 | my_redis:7000/0",
+                "redis-sentinel://my_sentinel:1#main | master main/0",
+                "redis-sentinel://[::1]:1#main | master main/0",
                 "redis-sentinel://s3cret@localhost:1,localhost:2#main | master main/0"
             })
     void theNameShowsTheAddressAlone(String uri, String address) {
