@@ -20,6 +20,7 @@
     <module>examples/mybatis-orders</module>
     <module>examples/order-service</module>
     <module>examples/stripes</module>
+    <module>compatibility</module>
     <module>fault-suite</module>
     <module>benchmarks</module>
   </modules>
