@@ -68,6 +68,7 @@
             </goals>
             <configuration>
               <reportNameSuffix>hibernate-7</reportNameSuffix>
+              <excludedGroups>hibernate-6</excludedGroups>
               <systemPropertyVariables>
                 <expected.hibernate>${hibernate7.version}</expected.hibernate>
               </systemPropertyVariables>

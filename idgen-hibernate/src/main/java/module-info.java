@@ -10,11 +10,14 @@ module dev.idgen.hibernate {
     exports dev.idgen.hibernate;
     exports dev.idgen.hibernate.internal to
             dev.idgen.spring;
+    exports dev.idgen.hibernate.internal.ids to
+            dev.idgen.spring,
+            org.hibernate.orm.core;
 
     provides org.hibernate.boot.spi.AdditionalMappingContributor with
-            dev.idgen.hibernate.IdgenBootstrap;
+            dev.idgen.hibernate.internal.boot.ReplacementContributor;
     provides org.hibernate.integrator.spi.Integrator with
-            dev.idgen.hibernate.IdgenBootstrap;
+            dev.idgen.hibernate.internal.boot.IdgenBootstrap;
     provides org.hibernate.service.spi.ServiceContributor with
-            dev.idgen.hibernate.IdgenBootstrap;
+            dev.idgen.hibernate.internal.boot.IdgenBootstrap;
 }

@@ -1,5 +1,6 @@
 package dev.idgen.hibernate;
 
+import dev.idgen.hibernate.internal.ids.AnnotationGenerator;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -14,11 +15,11 @@ import org.hibernate.annotations.IdGeneratorType;
  * @Id @SegmentId Long id;
  * }</pre>
  *
- * <p>The id, or the part of a composite id, may be a {@code Long}, {@code long}, {@code Integer}, {@code int}, {@code
- * BigInteger} or {@code String}.
+ * <p>The id, or the part of a composite id, may be a {@code long}, {@code int}, {@code short} or {@code byte} or their
+ * wrapper, a {@code BigInteger}, a {@code BigDecimal} or a {@code String}.
  */
 @Documented
-@IdGeneratorType(SegmentIdGenerator.ForAnnotation.class)
+@IdGeneratorType(AnnotationGenerator.class)
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.FIELD, ElementType.METHOD})
 public @interface SegmentId {
@@ -29,7 +30,7 @@ public @interface SegmentId {
      * Ids are above this value, as well as above the table's existing rows; -1 means not set. A text column that has
      * rows and no counter yet needs it, since text has no usable {@code max}.
      */
-    long startAbove() default Declaration.NO_START;
+    long startAbove() default -1;
 
     /**
      * Whether an id that the application has set is kept. Hibernate can then no longer tell a new entity from a deleted
@@ -49,5 +50,5 @@ public @interface SegmentId {
     String zone() default "";
 
     /** How many of a format's numbers a node reserves at least; 0 means the format's default, which is 10. */
-    long step() default Declaration.NO_STEP;
+    long step() default 0;
 }

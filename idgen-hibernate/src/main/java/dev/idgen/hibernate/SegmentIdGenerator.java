@@ -1,15 +1,11 @@
 package dev.idgen.hibernate;
 
-import java.lang.annotation.Annotation;
-import java.lang.reflect.Member;
-import java.util.EnumSet;
+import dev.idgen.hibernate.internal.ids.GeneratorDelegate;
+import dev.idgen.hibernate.internal.mapping.IdMapping;
 import java.util.Objects;
 import java.util.Properties;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
-import org.hibernate.generator.AnnotationBasedGenerator;
-import org.hibernate.generator.BeforeExecutionGenerator;
 import org.hibernate.generator.EventType;
-import org.hibernate.generator.EventTypeSets;
 import org.hibernate.generator.GeneratorCreationContext;
 import org.hibernate.id.IdentifierGenerator;
 import org.hibernate.service.ServiceRegistry;
@@ -26,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class SegmentIdGenerator implements IdentifierGenerator {
-    private final Link link = new Link();
+    private final GeneratorDelegate delegate = new GeneratorDelegate();
     private @Nullable GeneratorCreationContext context;
 
     /** For Hibernate. */
@@ -46,67 +42,22 @@ public final class SegmentIdGenerator implements IdentifierGenerator {
 
     /** Hibernate 7 calls this. */
     public void configure(GeneratorCreationContext creationContext, Properties parameters) {
-        link.declare(creationContext, entity -> Declaration.of(entity, parameters));
+        delegate.readMapping(creationContext, entity -> IdMapping.of(entity, parameters));
     }
 
     @Override
     public boolean allowAssignedIdentifiers() {
-        return link.allowsAssigned();
+        return delegate.allowsAssigned();
     }
 
     @Override
     public Object generate(SharedSessionContractImplementor session, Object entity) {
-        return link.generate(session, null);
+        return delegate.generate(session, entity, null);
     }
 
     @Override
     public Object generate(
             SharedSessionContractImplementor session, Object entity, @Nullable Object preset, EventType event) {
-        return link.generate(session, preset);
-    }
-
-    /**
-     * The generator behind {@link SegmentId} and replaced ids; only Hibernate uses it. It is a class of its own because 6.6 fails on an
-     * {@code @IdClass} whose annotation leads to an {@link IdentifierGenerator}.
-     */
-    public static final class ForAnnotation implements BeforeExecutionGenerator, AnnotationBasedGenerator<SegmentId> {
-        private final Link link = new Link();
-
-        /** For Hibernate. */
-        public ForAnnotation() {}
-
-        ForAnnotation(Declaration replacing, GeneratorCreationContext context) {
-            link.declare(context, entity -> replacing);
-        }
-
-        /** Hibernate calls this up to 7.2. */
-        @Override
-        public void initialize(SegmentId annotation, Member member, GeneratorCreationContext context) {
-            link.declare(
-                    context,
-                    entity -> Declaration.of(entity, annotation, part -> Members.maps(member, part.getName())));
-        }
-
-        /** Hibernate calls this since 7.3. The signature is the erasure of its interface's. */
-        public void initialize(Annotation annotation, GeneratorCreationContext context) {
-            link.declare(
-                    context, entity -> Declaration.of(entity, (SegmentId) annotation, context.getProperty()::equals));
-        }
-
-        @Override
-        public EnumSet<EventType> getEventTypes() {
-            return EventTypeSets.INSERT_ONLY;
-        }
-
-        @Override
-        public boolean allowAssignedIdentifiers() {
-            return link.allowsAssigned();
-        }
-
-        @Override
-        public Object generate(
-                SharedSessionContractImplementor session, Object entity, @Nullable Object preset, EventType event) {
-            return link.generate(session, preset);
-        }
+        return delegate.generate(session, entity, preset);
     }
 }

@@ -3,26 +3,19 @@ package dev.idgen.hibernate;
 import dev.idgen.IdAllocator;
 import dev.idgen.IdFormat;
 import dev.idgen.IdSequence;
+import dev.idgen.hibernate.internal.ids.FactoryIds;
+import dev.idgen.hibernate.internal.mapping.IdMapping;
 import jakarta.persistence.EntityManagerFactory;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.hibernate.Session;
-import org.hibernate.SessionFactory;
-import org.hibernate.boot.model.relational.SqlStringGenerationContext;
-import org.hibernate.engine.spi.SessionFactoryImplementor;
-import org.hibernate.engine.spi.SharedSessionContractImplementor;
 
 /** What idgen does for one factory. */
 public final class SegmentIds {
-    private final SessionFactory factory;
-    private final FactoryAllocator allocator;
-    private final Map<Declaration, IdSource> ids = new HashMap<>();
+    private final FactoryIds ids;
 
     /**
      * A table whose ids come from idgen.
@@ -33,18 +26,8 @@ public final class SegmentIds {
      */
     public record Table(String name, String column, String key) {}
 
-    SegmentIds(SessionFactoryImplementor factory, List<Declaration> declarations) {
-        this.factory = factory;
-        allocator = FactoryAllocator.of(factory.getServiceRegistry(), !declarations.isEmpty());
-        SqlStringGenerationContext sql = factory.getSqlStringGenerationContext();
-        for (Declaration declaration : declarations) {
-            ids.put(
-                    declaration,
-                    declaration.format().isEmpty()
-                            ? new EntityIds(declaration, sql, allocator)
-                            : new EntityNumbers(declaration, sql, allocator));
-        }
-        KeyReport.log(ids, allocator);
+    private SegmentIds(FactoryIds ids) {
+        this.ids = ids;
     }
 
     /**
@@ -53,8 +36,7 @@ public final class SegmentIds {
      * @throws IllegalStateException if the factory is closed
      */
     public static SegmentIds of(EntityManagerFactory factory) {
-        SessionFactoryImplementor hibernate = factory.unwrap(SessionFactoryImplementor.class);
-        return IdgenService.in(hibernate.getServiceRegistry()).idsOf(hibernate);
+        return new SegmentIds(FactoryIds.of(factory));
     }
 
     /**
@@ -62,8 +44,10 @@ public final class SegmentIds {
      * one key. Does no I/O, and does not ask for the allocator.
      */
     public List<Table> tables() {
-        return ids.values().stream()
-                .flatMap(entity -> entity.tables().stream())
+        return ids.mappings().stream()
+                .filter(mapping -> mapping.format().isEmpty())
+                .flatMap(mapping -> mapping.tableNames().stream()
+                        .map(table -> new Table(table, mapping.column().getName(), mapping.counterKey())))
                 .distinct()
                 .sorted(Comparator.comparing(Table::name).thenComparing(Table::column))
                 .toList();
@@ -72,39 +56,27 @@ public final class SegmentIds {
     /** The tables whose ids are business numbers, named as in {@link #tables}, each with its format. Does no I/O. */
     public Map<String, IdFormat> formats() {
         Map<String, IdFormat> formats = new TreeMap<>();
-        ids.values().forEach(entity -> formats.putAll(entity.formats()));
+        for (IdMapping mapping : ids.mappings()) {
+            IdFormat format = mapping.idFormat();
+            if (format != null) {
+                mapping.tableNames().forEach(table -> formats.put(table, format));
+            }
+        }
         return Collections.unmodifiableMap(formats);
     }
 
     /** The factory's allocator, for {@code skipPast}, statistics and further keys. Do not close it. */
     public IdAllocator allocator() {
-        return allocator.get();
+        return ids.allocator();
     }
 
     /**
-     * The sequence of {@code key}, limited to what its entities' types and columns hold, as it is from their first id.
-     * So its {@code skipPast} refuses a value that would leave them without ids. May read the tables, in a session of
-     * its own.
+     * The sequence of {@code key}, above its entities' rows and limited to what the widest of them holds. So its {@code
+     * skipPast} refuses a value that would leave them all without ids. May read the tables, in a session of its own.
      *
      * @param key one of those in {@link #tables}, in any letter case; for any other the result is empty
      */
     public Optional<IdSequence> sequence(String key) {
-        IdSequence sequence = null;
-        for (IdSource source : ids.values()) {
-            if (source instanceof EntityIds entity && entity.key().equalsIgnoreCase(key.strip())) {
-                try (Session session = factory.openSession()) {
-                    sequence = entity.sequence(session.unwrap(SharedSessionContractImplementor.class));
-                }
-            }
-        }
-        return Optional.ofNullable(sequence);
-    }
-
-    IdSource idsFor(Declaration declaration) {
-        return Objects.requireNonNull(ids.get(declaration), "The generator belongs to another factory");
-    }
-
-    void close() {
-        allocator.close();
+        return ids.sequence(key);
     }
 }

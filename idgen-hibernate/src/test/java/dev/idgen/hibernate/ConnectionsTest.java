@@ -31,8 +31,7 @@ class ConnectionsTest extends FactoryFixture {
     }
 
     static Stream<Arguments> pools() {
-        return Stream.of(Engine.POSTGRESQL, Engine.MARIADB)
-                .flatMap(engine -> Stream.of(Pool.values()).map(pool -> Arguments.of(engine, pool)));
+        return servers().flatMap(engine -> Stream.of(Pool.values()).map(pool -> Arguments.of(engine, pool)));
     }
 
     @ParameterizedTest

@@ -1,12 +1,17 @@
 package dev.idgen.hibernate;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.TestDatabase;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.hibernate.SessionFactory;
 import org.hibernate.Version;
 import org.hibernate.boot.MetadataSources;
@@ -31,6 +36,25 @@ abstract class FactoryFixture {
 
     static boolean isHibernate6() {
         return Version.getVersionString().startsWith("6.");
+    }
+
+    /** MySQL is slow where it is emulated, so only one of the Hibernate versions runs on it. */
+    static Stream<Engine> servers() {
+        return Stream.of(Engine.POSTGRESQL, Engine.MARIADB, Engine.MYSQL)
+                .filter(engine -> engine != Engine.MYSQL || isHibernate6());
+    }
+
+    /** What idgen logs while {@code action} runs. */
+    static String logOf(Runnable action) {
+        PrintStream original = System.err;
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        System.setErr(new PrintStream(log, true, UTF_8));
+        try {
+            action.run();
+        } finally {
+            System.setErr(original);
+        }
+        return log.toString(UTF_8);
     }
 
     <T extends AutoCloseable> T closedLater(T resource) {

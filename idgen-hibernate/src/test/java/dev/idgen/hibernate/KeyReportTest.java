@@ -1,6 +1,5 @@
 package dev.idgen.hibernate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.IdAllocator;
@@ -9,8 +8,6 @@ import dev.idgen.hibernate.MigrationTest.FromIdentity;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.TestDatabase;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -54,14 +51,6 @@ class KeyReportTest extends FactoryFixture {
     }
 
     private String startUpLog() {
-        PrintStream original = System.err;
-        ByteArrayOutputStream log = new ByteArrayOutputStream();
-        System.setErr(new PrintStream(log, true, UTF_8));
-        try {
-            factory(FromIdentity.class, Ticket.class);
-        } finally {
-            System.setErr(original);
-        }
-        return log.toString(UTF_8);
+        return logOf(() -> factory(FromIdentity.class, Ticket.class));
     }
 }

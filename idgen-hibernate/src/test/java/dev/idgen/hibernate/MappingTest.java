@@ -306,11 +306,11 @@ class MappingTest extends FactoryFixture {
     }
 
     @Test
-    void entitiesShareAKeyAndEachStaysAboveItsOwnRows() {
+    void entitiesShareAKeyAboveAllTheirRows() {
         SessionFactory factory = factory(Letter.class, Parcel.class);
         database.execute("insert into Parcel (id) values (500)");
 
-        assertThat(persist(factory, new Letter(), new Parcel(), new Letter())).containsExactly(1L, 501L, 502L);
+        assertThat(persist(factory, new Letter(), new Parcel(), new Letter())).containsExactly(501L, 502L, 503L);
     }
 
     @Entity(name = "Receipt")

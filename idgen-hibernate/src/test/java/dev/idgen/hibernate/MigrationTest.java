@@ -23,7 +23,6 @@ import org.hibernate.SessionFactory;
 import org.hibernate.annotations.GenericGenerator;
 import org.hibernate.annotations.Parameter;
 import org.hibernate.exception.ConstraintViolationException;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -46,6 +45,10 @@ class MigrationTest extends FactoryFixture {
         TABLE_POOLED,
         TABLE_POOLED_LO,
         TABLE_HILO
+    }
+
+    static Stream<Engine> withAutoIncrement() {
+        return servers().filter(engine -> engine != Engine.POSTGRESQL);
     }
 
     /** All but AUTO_INCREMENT. */
@@ -89,9 +92,10 @@ class MigrationTest extends FactoryFixture {
         goBack();
     }
 
-    @Test
-    void autoIncrementMovesWithAStopAndFollowsByItself() {
-        try (SessionFactory old = firstOldNode(Engine.MARIADB, Origin.IDENTITY)) {
+    @ParameterizedTest
+    @MethodSource("withAutoIncrement")
+    void autoIncrementMovesWithAStopAndFollowsByItself(Engine engine) {
+        try (SessionFactory old = firstOldNode(engine, Origin.IDENTITY)) {
             insert(old, 10);
         }
         try (SessionFactory moved = node(true)) {
@@ -104,9 +108,10 @@ class MigrationTest extends FactoryFixture {
         goBack();
     }
 
-    @Test
-    void autoIncrementJumpsOverAGapIntoIdgensSegment() {
-        SessionFactory old = firstOldNode(Engine.MARIADB, Origin.IDENTITY);
+    @ParameterizedTest
+    @MethodSource("withAutoIncrement")
+    void autoIncrementJumpsOverAGapIntoIdgensSegment(Engine engine) {
+        SessionFactory old = firstOldNode(engine, Origin.IDENTITY);
         settings.put("idgen.keys.orders.start-above", GAP);
         SessionFactory moved = node(true);
 
@@ -128,15 +133,21 @@ class MigrationTest extends FactoryFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"POSTGRESQL, IDENTITY", "MARIADB, IDENTITY", "MARIADB, SEQUENCE_IN_A_TABLE", "MARIADB, TABLE_HILO"})
+    @CsvSource({
+        "POSTGRESQL, IDENTITY",
+        "MARIADB, IDENTITY",
+        "MYSQL, IDENTITY",
+        "MYSQL, SEQUENCE_IN_A_TABLE",
+        "MARIADB, TABLE_HILO"
+    })
     void theWayBackKeepsAGeneratorThatIsAhead(Engine engine, Origin from) {
-        try (SessionFactory old = firstOldNode(engine, from)) {
-            insert(old, 300);
-        }
-        database.execute("delete from orders");
         settings.put("idgen.step", "10");
-        try (SessionFactory moved = node(true)) {
-            insert(moved, 1);
+        try (SessionFactory old = firstOldNode(engine, from)) {
+            try (SessionFactory moved = node(true)) {
+                insert(moved, 1);
+            }
+            database.execute("delete from orders");
+            insert(old, 300);
         }
 
         assertThat(runTheWayBack("orders")).isLessThan(100);

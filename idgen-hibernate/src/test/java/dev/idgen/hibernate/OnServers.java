@@ -4,12 +4,10 @@ import dev.idgen.testing.Engine;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** Runs a test once for each database server. */
+/** Runs a test once for each database server, given as an {@link Engine}. */
 @ParameterizedTest
-@EnumSource(
-        value = Engine.class,
-        names = {"POSTGRESQL", "MARIADB", "MYSQL"})
+@MethodSource("dev.idgen.hibernate.FactoryFixture#servers")
 @Retention(RetentionPolicy.RUNTIME)
 @interface OnServers {}

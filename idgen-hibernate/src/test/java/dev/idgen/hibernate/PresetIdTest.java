@@ -2,7 +2,6 @@ package dev.idgen.hibernate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.TestDatabase;
@@ -14,6 +13,7 @@ import jakarta.persistence.PersistenceException;
 import org.hibernate.SessionFactory;
 import org.hibernate.annotations.GenericGenerator;
 import org.hibernate.annotations.Parameter;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @SuppressWarnings({"deprecation", "removal"}) // @GenericGenerator
@@ -64,8 +64,8 @@ class PresetIdTest extends FactoryFixture {
     }
 
     @Test
+    @Tag("hibernate-6") // 7 has no save.
     void saveOverwritesAPresetIdUnlessItIsAllowed() {
-        assumeTrue(isHibernate6(), "Hibernate 7 has no save");
         factory.inTransaction(session -> {
             assertThat(session.save(order(77))).isEqualTo(1L);
             assertThat(session.save(kept(77L))).isEqualTo(77L);
@@ -97,11 +97,40 @@ class PresetIdTest extends FactoryFixture {
     }
 
     @Test
-    void zeroMeansUnsetOnlyForAPrimitive() {
+    void zeroAndEmptyTextMeanUnset() {
         KeptPrimitive preset = new KeptPrimitive();
         preset.id = 9;
 
-        assertThat(persist(factory, new KeptPrimitive(), preset, kept(0L))).containsExactly(1, 9, 0L);
+        assertThat(persist(factory, new KeptPrimitive(), preset, kept(0L), text("")))
+                .containsExactly(1, 9, 1L, "1");
+    }
+
+    @Entity(name = "StartsAtZero")
+    static class StartsAtZero {
+        @Id
+        @SegmentId
+        Long id = 0L;
+    }
+
+    /** Spring Data's save merges an entity whose id is not null. */
+    @Test
+    void mergingTwoEntitiesWithAZeroGivesTwoRows() {
+        SessionFactory other = factory(StartsAtZero.class);
+        for (int i = 0; i < 2; i++) {
+            factory.inTransaction(session -> session.merge(kept(0L)));
+            other.inTransaction(session -> session.merge(new StartsAtZero()));
+        }
+
+        assertThat(database.queryLongs("select id from Kept order by id")).containsExactly(1L, 2L);
+        assertThat(database.queryLongs("select id from StartsAtZero order by id"))
+                .containsExactly(1L, 2L);
+    }
+
+    @Test
+    void aKeptIdMovesTheCounterForOtherNodes() {
+        persist(factory, kept(50_000L));
+
+        assertThat(counter(database, "kept")).isGreaterThanOrEqualTo(50_000);
     }
 
     private static Order order(long id) {

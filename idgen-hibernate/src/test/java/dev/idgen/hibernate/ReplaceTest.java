@@ -15,11 +15,13 @@ import dev.idgen.hibernate.Unedited.Child;
 import dev.idgen.hibernate.Unedited.Contract;
 import dev.idgen.hibernate.Unedited.Custom;
 import dev.idgen.hibernate.Unedited.Detail;
+import dev.idgen.hibernate.Unedited.Fraction;
 import dev.idgen.hibernate.Unedited.Generic;
 import dev.idgen.hibernate.Unedited.InXml;
 import dev.idgen.hibernate.Unedited.LateSequence;
 import dev.idgen.hibernate.Unedited.LateTable;
 import dev.idgen.hibernate.Unedited.Line;
+import dev.idgen.hibernate.Unedited.OwnInsert;
 import dev.idgen.hibernate.Unedited.Revision;
 import dev.idgen.hibernate.Unedited.Small;
 import dev.idgen.jdbc.JdbcSegmentStore;
@@ -247,11 +249,21 @@ class ReplaceTest extends FactoryFixture {
     }
 
     @Test
-    void anUnsupportedTypeCanBeExcluded() {
-        assertThatThrownBy(() -> factory(Small.class)).hasMessageContainingAll("Small", "Short", EXCLUDE);
-
-        settings.put(EXCLUDE, "Small");
+    void aShortIsReplacedAndAnUnsupportedTypeIsNamed() {
+        assertThat(keys(factory(Small.class))).containsExactly("small");
         assertThat(persist(factory(Small.class), new Small())).containsExactly((short) 1);
+        assertThatThrownBy(() -> factory(Fraction.class)).hasMessageContainingAll("Fraction", "Double", EXCLUDE);
+    }
+
+    @Test
+    void anIdentityWithItsOwnInsertIsLeftAlone() {
+        SessionFactory factory = factory(OwnInsert.class);
+
+        assertThat(keys(factory)).isEmpty();
+        assertThat(persist(factory, new OwnInsert())).containsExactly(1L);
+
+        settings.put(INCLUDE, "OwnInsert");
+        assertThatThrownBy(() -> factory(OwnInsert.class)).hasMessageContainingAll("OwnInsert", "@SQLInsert");
     }
 
     @ParameterizedTest
@@ -276,12 +288,6 @@ class ReplaceTest extends FactoryFixture {
         createTables(use(Engine.POSTGRESQL), "create table ByIdentity (id bigint generated always as identity)");
 
         assertThatThrownBy(() -> factory(ByIdentity.class)).hasMessageContaining("GENERATED ALWAYS");
-    }
-
-    @Test
-    void aMissingHookNamesTheWayOut() {
-        assertThatThrownBy(() -> HibernateInternals.call("org.hibernate.mapping.SimpleValue", "gone", null))
-                .hasMessageContainingAll(REPLACE, "@SegmentId");
     }
 
     @Entity(name = "Edited")

@@ -13,6 +13,7 @@ import jakarta.persistence.TableGenerator;
 import java.io.Serializable;
 import java.util.UUID;
 import org.hibernate.annotations.GenericGenerator;
+import org.hibernate.annotations.SQLInsert;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.envers.Audited;
 import org.hibernate.envers.RevisionEntity;
@@ -147,6 +148,23 @@ final class Unedited {
         @Id
         @GeneratedValue
         Short id;
+    }
+
+    @Entity(name = "Fraction")
+    static class Fraction {
+        @Id
+        @GeneratedValue(strategy = GenerationType.IDENTITY)
+        Double id;
+    }
+
+    @Entity(name = "OwnInsert")
+    @SQLInsert(sql = "insert into OwnInsert (item) values (upper(?))")
+    static class OwnInsert {
+        @Id
+        @GeneratedValue(strategy = GenerationType.IDENTITY)
+        Long id;
+
+        String item = "tea";
     }
 
     @Entity(name = "Custom")

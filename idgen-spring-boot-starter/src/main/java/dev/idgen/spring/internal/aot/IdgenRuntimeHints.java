@@ -40,7 +40,11 @@ public final class IdgenRuntimeHints implements RuntimeHintsRegistrar {
                 .flatMap(List::stream)
                 .forEach(type -> reflection.registerTypeIfPresent(loader, type, MemberCategory.INVOKE_PUBLIC_METHODS));
         if (ClassUtils.isPresent(HibernateConfiguration.HIBERNATE, loader)) {
-            Stream.of("dev.idgen.hibernate.SegmentIdGenerator", "dev.idgen.hibernate.IdgenBootstrap")
+            Stream.of(
+                            "dev.idgen.hibernate.SegmentIdGenerator",
+                            "dev.idgen.hibernate.internal.boot.IdgenBootstrap",
+                            "dev.idgen.hibernate.internal.boot.ReplacementContributor",
+                            "dev.idgen.hibernate.internal.ids.AnnotationGenerator")
                     .forEach(type ->
                             reflection.registerType(TypeReference.of(type), MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS));
         }

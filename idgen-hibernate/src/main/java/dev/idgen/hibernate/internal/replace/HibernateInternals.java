@@ -1,4 +1,4 @@
-package dev.idgen.hibernate;
+package dev.idgen.hibernate.internal.replace;
 
 import dev.idgen.hibernate.internal.HibernateSettings;
 import jakarta.persistence.GeneratedValue;
@@ -61,10 +61,10 @@ final class HibernateInternals {
     }
 
     /**
-     * Lets {@code choice} exchange each generator that Hibernate builds for {@code id}. The original is built all the
+     * Lets {@code choice} replace each generator that Hibernate builds for {@code id}. The original is built all the
      * same, so its sequence, table or identity column stays in the schema.
      */
-    static void exchangeGenerator(SimpleValue id, BiFunction<Generator, GeneratorCreationContext, Generator> choice) {
+    static void replaceGenerator(SimpleValue id, BiFunction<Generator, GeneratorCreationContext, Generator> choice) {
         Method getter = method(SimpleValue.class.getName(), "getCustomIdGeneratorCreator");
         Object original = invoke(getter, id);
         Class<?> creator = getter.getReturnType();
@@ -77,7 +77,7 @@ final class HibernateInternals {
                     ? buildIn6(id, context)
                     : (Generator) Objects.requireNonNull(invoke(method, original, context));
             Generator chosen = choice.apply(built, context);
-            // 7 does this as it builds a generator, and 6.6 afterwards for the one that it gets.
+            // Keeps the original's sequence or table in the schema. 7 has done so while building it.
             if (IS_6 && !chosen.equals(built) && built instanceof ExportableProducer producer) {
                 producer.registerExportables(context.getDatabase());
             }
@@ -118,7 +118,7 @@ final class HibernateInternals {
             return Class.forName(type, false, SimpleValue.class.getClassLoader())
                     .getMethod(name, parameters);
         } catch (ReflectiveOperationException e) {
-            throw hookIsGone(e);
+            throw unsupportedVersion(e);
         }
     }
 
@@ -126,13 +126,13 @@ final class HibernateInternals {
         try {
             return method.invoke(target, arguments);
         } catch (InvocationTargetException e) {
-            throw e.getCause() instanceof RuntimeException hibernates ? hibernates : hookIsGone(e);
+            throw e.getCause() instanceof RuntimeException fromHibernate ? fromHibernate : unsupportedVersion(e);
         } catch (IllegalAccessException e) {
-            throw hookIsGone(e);
+            throw unsupportedVersion(e);
         }
     }
 
-    private static HibernateException hookIsGone(Exception cause) {
+    private static HibernateException unsupportedVersion(Exception cause) {
         return new HibernateException(
                 HibernateSettings.REPLACE.name() + " does not work with Hibernate " + Version.getVersionString()
                         + ". Upgrade idgen, or remove the setting and put @SegmentId in place of @GeneratedValue.",

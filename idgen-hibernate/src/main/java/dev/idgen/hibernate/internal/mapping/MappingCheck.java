@@ -1,5 +1,7 @@
-package dev.idgen.hibernate;
+package dev.idgen.hibernate.internal.mapping;
 
+import dev.idgen.hibernate.SegmentId;
+import dev.idgen.hibernate.SegmentIdGenerator;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
@@ -19,25 +21,24 @@ import org.hibernate.boot.Metadata;
 import org.hibernate.mapping.PersistentClass;
 
 /**
- * Finds annotations that ask for idgen and that Hibernate has passed over. It does so in silence, and takes the ids
- * from a sequence of its own or expects the application to set them.
+ * Finds annotations that ask for idgen and that Hibernate has ignored. Hibernate gives no warning: it takes the ids from
+ * a sequence of its own, or expects the application to set them.
  */
 @SuppressWarnings({"deprecation", "removal"}) // @GenericGenerator
-final class MappingCheck {
-    private final List<Declaration> declarations;
+public final class MappingCheck {
+    private final List<IdMapping> mappings;
     // Generator names may be global, so they are gathered from all entities.
     private final Set<String> ourNames = new HashSet<>();
     private final Set<String> otherNames = new HashSet<>();
 
-    private MappingCheck(List<Declaration> declarations) {
-        this.declarations = declarations;
+    private MappingCheck(List<IdMapping> mappings) {
+        this.mappings = mappings;
     }
 
-    static void run(Metadata metadata, List<Declaration> declarations) {
-        // A replaced id would get the default key, so it does not excuse an annotation that was passed over.
-        MappingCheck check = new MappingCheck(declarations.stream()
-                .filter(declaration -> declaration.replaces() == null)
-                .toList());
+    public static void run(Metadata metadata, List<IdMapping> mappings) {
+        // A replaced id would get the default key, so an ignored annotation on it is still an error.
+        MappingCheck check = new MappingCheck(
+                mappings.stream().filter(mapping -> mapping.replaces() == null).toList());
         metadata.getEntityBindings().forEach(check::gatherGenerators);
         metadata.getEntityBindings().forEach(check::checkMembers);
     }
@@ -64,11 +65,11 @@ final class MappingCheck {
 
     private static void checkParameters(PersistentClass entity, GenericGenerator generator) {
         for (Parameter parameter : generator.parameters()) {
-            if (!Declaration.PARAMETERS.contains(parameter.name())) {
-                throw Declaration.mistake(
+            if (!IdMapping.PARAMETERS.contains(parameter.name())) {
+                throw IdMapping.error(
                         entity,
                         "SegmentIdGenerator has no parameter \"" + parameter.name() + "\". It takes "
-                                + String.join(", ", Declaration.PARAMETERS) + ".");
+                                + String.join(", ", IdMapping.PARAMETERS) + ".");
             }
         }
     }
@@ -83,14 +84,14 @@ final class MappingCheck {
         }
         for (AnnotatedElement member : members) {
             if (!isGenerated(entity, (Member) member)) {
-                checkNotMeantForUs(entity, member, ((Member) member).getName());
+                checkNotIgnored(entity, member, ((Member) member).getName());
             }
         }
     }
 
-    private void checkNotMeantForUs(PersistentClass entity, AnnotatedElement member, String name) {
+    private void checkNotIgnored(PersistentClass entity, AnnotatedElement member, String name) {
         if (member.isAnnotationPresent(SegmentId.class)) {
-            throw Declaration.mistake(
+            throw IdMapping.error(
                     entity,
                     "@SegmentId is on '" + name + "', which Hibernate does not map as the id. Put it on the field or"
                             + " getter that has @Id, or on the one part of a composite id that idgen should generate.");
@@ -101,10 +102,10 @@ final class MappingCheck {
         if (!onMember.isEmpty() && (value != null || member.isAnnotationPresent(Id.class))) {
             meant = onMember;
         } else {
-            meant = value == null ? List.of() : meantFromAfar(entity, value);
+            meant = value == null ? List.of() : probablyMeant(entity, value);
         }
         if (!meant.isEmpty()) {
-            throw Declaration.mistake(
+            throw IdMapping.error(
                     entity,
                     "Hibernate does not use the SegmentIdGenerator for '" + name + "'. Annotate it with exactly"
                             + " @GeneratedValue(generator = \"" + meant.get(0) + "\"), or with @SegmentId instead.");
@@ -112,7 +113,7 @@ final class MappingCheck {
     }
 
     /** Our generators that {@code value} was probably meant to name, when none stands beside it. */
-    private List<String> meantFromAfar(PersistentClass entity, GeneratedValue value) {
+    private List<String> probablyMeant(PersistentClass entity, GeneratedValue value) {
         String name = value.generator();
         if (!name.isEmpty() && otherNames.contains(name)) {
             return List.of();
@@ -131,9 +132,9 @@ final class MappingCheck {
     }
 
     private boolean isGenerated(PersistentClass entity, Member member) {
-        return declarations.stream()
-                .anyMatch(declaration -> declaration.entity().equals(entity.getRootClass())
-                        && Members.maps(member, declaration.property().getName()));
+        return mappings.stream()
+                .anyMatch(mapping -> mapping.entity().equals(entity.getRootClass())
+                        && Members.maps(member, mapping.property().getName()));
     }
 
     private static List<String> ourGenerators(Stream<? extends AnnotatedElement> places) {

@@ -1,4 +1,4 @@
-package dev.idgen.hibernate;
+package dev.idgen.hibernate.internal.boot;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;

@@ -1,6 +1,7 @@
-package dev.idgen.hibernate;
+package dev.idgen.hibernate.internal.replace;
 
 import dev.idgen.hibernate.internal.HibernateSettings;
+import dev.idgen.hibernate.internal.mapping.IdMapping;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -54,9 +55,9 @@ final class IdentityCheck implements SessionFactoryObserver {
                     "Rebuild %s without IDENTITY on %s"));
 
     private final SessionFactoryImplementor factory;
-    private final List<Declaration> replaced;
+    private final List<IdMapping> replaced;
 
-    IdentityCheck(SessionFactoryImplementor factory, List<Declaration> replaced) {
+    IdentityCheck(SessionFactoryImplementor factory, List<IdMapping> replaced) {
         this.factory = factory;
         this.replaced = replaced;
     }
@@ -84,10 +85,10 @@ final class IdentityCheck implements SessionFactoryObserver {
         }
         try (PreparedStatement query = connection.prepareStatement(rule.query())) {
             String ownSchema = connection.getSchema();
-            for (Declaration declaration : replaced) {
-                for (Table table : declaration.entity().getIdentityTables()) {
-                    if (!table.isSubselect() && refusesValues(query, ownSchema, table, declaration.column())) {
-                        throw refusal(declaration, table, rule);
+            for (IdMapping mapping : replaced) {
+                for (Table table : mapping.entity().getIdentityTables()) {
+                    if (!table.isSubselect() && refusesValues(query, ownSchema, table, mapping.column())) {
+                        throw refusal(mapping, table, rule);
                     }
                 }
             }
@@ -110,14 +111,14 @@ final class IdentityCheck implements SessionFactoryObserver {
         }
     }
 
-    private RuntimeException refusal(Declaration declaration, Table table, Rule rule) {
+    private RuntimeException refusal(IdMapping mapping, Table table, Rule rule) {
         SqlStringGenerationContext sql = factory.getSqlStringGenerationContext();
         String fix = rule.fix()
                 .formatted(
                         sql.format(table.getQualifiedTableName()),
-                        declaration.column().getQuotedName(sql.getDialect()));
-        return Declaration.mistake(
-                declaration.entity(),
+                        mapping.column().getQuotedName(sql.getDialect()));
+        return IdMapping.error(
+                mapping.entity(),
                 "its column is GENERATED ALWAYS, so the database refuses other ids. " + fix + ", or add the entity to "
                         + HibernateSettings.EXCLUDE_ENTITIES.name() + ".");
     }

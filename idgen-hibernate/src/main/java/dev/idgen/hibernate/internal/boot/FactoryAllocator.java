@@ -1,8 +1,9 @@
-package dev.idgen.hibernate;
+package dev.idgen.hibernate.internal.boot;
 
 import dev.idgen.IdAllocator;
+import dev.idgen.StoreSetupException;
 import dev.idgen.hibernate.internal.HibernateSettings;
-import dev.idgen.internal.config.Setting;
+import dev.idgen.internal.config.CounterLocation;
 import dev.idgen.internal.config.Settings;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import java.util.HashMap;
@@ -39,25 +40,26 @@ final class FactoryAllocator {
                 services.requireService(ConfigurationService.class).getSettings());
         Object given = properties.remove(ALLOCATOR);
         if (given != null) {
-            Settings told =
-                    properties.remove(HibernateSettings.ALLOCATOR_SETTINGS) instanceof Settings them ? them : null;
-            refuseIdleSettings(properties);
+            Settings itsSettings =
+                    properties.remove(HibernateSettings.ALLOCATOR_SETTINGS) instanceof Settings known ? known : null;
+            refuseIneffectiveSettings(properties);
             if (given instanceof Supplier<?> supplier) {
-                return new FactoryAllocator(supplier, null, told);
+                return new FactoryAllocator(supplier, null, itsSettings);
             }
             IdAllocator allocator = asAllocator(given);
-            return new FactoryAllocator(() -> allocator, null, told);
+            return new FactoryAllocator(() -> allocator, null, itsSettings);
         }
         Settings settings = parse(properties);
-        JdbcSegmentStore.Builder store =
-                CounterDatabase.find(properties, services).orElse(null);
-        if (store == null) {
+        JdbcSegmentStore.Builder store;
+        try {
+            store = CounterDatabase.find(properties, services);
+        } catch (StoreSetupException noDatabase) {
             if (needed) {
-                throw CounterDatabase.unknown();
+                throw noDatabase;
             }
             return new FactoryAllocator(
                     () -> {
-                        throw CounterDatabase.unknown();
+                        throw noDatabase;
                     },
                     null,
                     null);
@@ -66,26 +68,18 @@ final class FactoryAllocator {
         return new FactoryAllocator(() -> allocator, allocator, settings);
     }
 
-    /** Only {@link HibernateSettings}; {@link #of} checks the other names. */
-    static Settings ownSettings(ServiceRegistry services) {
-        return Settings.parse(
-                services.requireService(ConfigurationService.class).getSettings(),
-                HibernateSettings.ALL,
-                name -> HibernateSettings.ALL.stream().map(Setting::name).noneMatch(name::equals));
-    }
-
     private static Settings parse(Map<String, Object> properties) {
-        return Settings.parse(properties, HibernateSettings.ALL, CounterDatabase.SETTINGS::contains);
+        return Settings.parse(properties, HibernateSettings.ALL, CounterLocation.SETTINGS::contains);
     }
 
-    private static void refuseIdleSettings(Map<String, Object> properties) {
+    private static void refuseIneffectiveSettings(Map<String, Object> properties) {
         // Hibernate mixes in the system properties, which are meant for whoever built the allocator.
         properties.keySet().removeAll(System.getProperties().stringPropertyNames());
-        Set<String> idle = new TreeSet<>(parse(properties).allocatorNames());
-        CounterDatabase.SETTINGS.stream().filter(properties::containsKey).forEach(idle::add);
-        if (!idle.isEmpty()) {
-            throw new IllegalArgumentException(String.join(", ", idle) + " would have no effect beside " + ALLOCATOR
-                    + ". Configure that allocator where it is built.");
+        Set<String> ineffective = new TreeSet<>(parse(properties).allocatorNames());
+        CounterLocation.SETTINGS.stream().filter(properties::containsKey).forEach(ineffective::add);
+        if (!ineffective.isEmpty()) {
+            throw new IllegalArgumentException(String.join(", ", ineffective) + " would have no effect beside "
+                    + ALLOCATOR + ". Configure that allocator where it is built.");
         }
     }
 

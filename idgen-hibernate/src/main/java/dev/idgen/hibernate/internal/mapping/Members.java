@@ -1,4 +1,4 @@
-package dev.idgen.hibernate;
+package dev.idgen.hibernate.internal.mapping;
 
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
@@ -10,11 +10,11 @@ import org.hibernate.mapping.PersistentClass;
 import org.jspecify.annotations.Nullable;
 
 /** The fields and getters that carry mapping annotations. */
-final class Members {
+public final class Members {
     private Members() {}
 
     /** Whether {@code member} is the field or the getter of a property. */
-    static boolean maps(Member member, String property) {
+    public static boolean maps(Member member, String property) {
         return member instanceof Field
                 ? member.getName().equals(property)
                 : member.getName().equalsIgnoreCase("get" + property)
@@ -22,7 +22,7 @@ final class Members {
     }
 
     /** The class and its superclasses; none for an entity without a class. */
-    static List<Class<?>> hierarchy(@Nullable Class<?> type) {
+    public static List<Class<?>> hierarchy(@Nullable Class<?> type) {
         List<Class<?>> classes = new ArrayList<>();
         for (Class<?> each = type; each != null && each != Object.class; each = each.getSuperclass()) {
             classes.add(each);
@@ -31,7 +31,7 @@ final class Members {
     }
 
     /** Where the id of an entity may be declared. */
-    static List<Class<?>> classesOf(PersistentClass entity) {
+    public static List<Class<?>> classesOf(PersistentClass entity) {
         List<Class<?>> classes = new ArrayList<>(hierarchy(entity.getMappedClass()));
         if (entity.getIdentifier() instanceof Component composite && composite.getComponentClassName() != null) {
             classes.addAll(hierarchy(composite.getComponentClass()));
@@ -39,7 +39,7 @@ final class Members {
         return classes;
     }
 
-    static List<AnnotatedElement> declaredBy(Class<?> type) {
+    public static List<AnnotatedElement> declaredBy(Class<?> type) {
         List<AnnotatedElement> members = new ArrayList<>(List.of(type.getDeclaredFields()));
         members.addAll(List.of(type.getDeclaredMethods()));
         return members;

@@ -1,4 +1,4 @@
-package dev.idgen.hibernate;
+package dev.idgen.hibernate.internal.replace;
 
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.config.Setting;
@@ -32,7 +32,7 @@ final class EntityNames {
         return names.stream().anyMatch(name -> isNamed(entity, name));
     }
 
-    /** Several factories may share the setting, so a name may be foreign here if it proves to be an entity's class. */
+    /** Refuses unknown names. The name of any entity class passes, because several factories may share the setting. */
     void check(Metadata metadata) {
         for (String name : names) {
             List<PersistentClass> named = metadata.getEntityBindings().stream()

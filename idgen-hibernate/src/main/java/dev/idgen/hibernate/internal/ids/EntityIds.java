@@ -1,0 +1,70 @@
+package dev.idgen.hibernate.internal.ids;
+
+import dev.idgen.hibernate.internal.mapping.IdMapping;
+import dev.idgen.internal.table.IdSource;
+import dev.idgen.internal.table.IdType;
+import dev.idgen.internal.table.KeyColumn;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.hibernate.boot.model.relational.SqlStringGenerationContext;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.mapping.Table;
+import org.jspecify.annotations.Nullable;
+
+/** The ids of one entity hierarchy in one factory. With TABLE_PER_CLASS it has several tables. */
+final class EntityIds {
+    private final IdType type;
+    private final List<TableIds> tables = new ArrayList<>();
+    private final Map<Class<?>, TableIds> tableByClass = new HashMap<>();
+
+    /** Once this is so, a duplicate primary key may be the application's doing. */
+    private volatile boolean hasPresetIds;
+
+    EntityIds(IdMapping mapping, SqlStringGenerationContext sql, BiFunction<Object, KeyColumn, IdSource> sources) {
+        type = mapping.idType();
+        for (Table table : mapping.entity().getIdentityTables()) {
+            TableIds ids = new TableIds(mapping.keyColumn(table, sql), sources);
+            tables.add(ids);
+            mapping.entity().getSubclassClosure().stream()
+                    .filter(entity -> entity.getIdentityTable().equals(table))
+                    .forEach(entity -> tableByClass.put(entity.getMappedClass(), ids));
+        }
+    }
+
+    /** A preset id comes only from a mapping that allows one. */
+    Object generate(SharedSessionContractImplementor session, Object entity, @Nullable Object preset) {
+        IdSource source = tableOf(entity).sourceFor(session);
+        if (preset == null || IdType.isUnset(preset)) {
+            return source.next(type, connectionOf(session));
+        }
+        hasPresetIds = true;
+        source.keep(preset, connectionOf(session));
+        return preset;
+    }
+
+    private TableIds tableOf(Object entity) {
+        return tables.size() == 1 ? tables.get(0) : tableByClass.getOrDefault(entity.getClass(), tables.get(0));
+    }
+
+    /** The largest id that the type and any of the columns hold. Reads the tables if that has not happened yet. */
+    long maxValue(SharedSessionContractImplementor session) {
+        long ofColumns = tables.stream()
+                .mapToLong(table -> table.sourceFor(session).maxValue(connectionOf(session)))
+                .reduce(1, Math::max);
+        return Math.min(ofColumns, type.maxValue());
+    }
+
+    void insertFailed(String table, SQLException failure) {
+        tables.forEach(ids -> ids.insertFailed(table, failure, !hasPresetIds));
+    }
+
+    private static Supplier<Connection> connectionOf(SharedSessionContractImplementor session) {
+        return () -> session.getJdbcCoordinator().getLogicalConnection().getPhysicalConnection();
+    }
+}
