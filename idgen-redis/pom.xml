@@ -24,7 +24,6 @@
       <groupId>io.lettuce</groupId>
       <artifactId>lettuce-core</artifactId>
       <version>${lettuce.version}</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>dev.idgen</groupId>

@@ -20,6 +20,8 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The store's one connection, which calls use in turn. It ends with its socket or its first failure, and is never
@@ -27,9 +29,11 @@ import org.jspecify.annotations.Nullable;
  * which asks Sentinel anew and inspects the server before anything else is sent.
  *
  * <p>A healthy connection is replaced too, once it is old, because the address may have moved to another server while
- * the old one still answers. It stays in use until its replacement is open.
+ * the old one still answers. If no replacement opens, as when every Sentinel is down, it stays in use.
  */
 final class ManagedConnection {
+    private static final Logger log = LoggerFactory.getLogger(ManagedConnection.class);
+
     /** A connection takes several round trips, and Sentinel's come first. */
     private static final int TIMEOUTS_TO_CONNECT = 3;
 
@@ -38,7 +42,6 @@ final class ManagedConnection {
 
     private final ConnectionSource source;
     private final Duration timeout;
-    private final Duration lifetime;
     private final Consumer<RedisCommands<String, String>> inspection;
     private final Semaphore logins = new Semaphore(MOST_HUNG_LOGINS);
 
@@ -47,7 +50,7 @@ final class ManagedConnection {
 
     // Guarded by this, which is never held while blocking.
     private @Nullable Channel current;
-    private @Nullable CompletableFuture<Channel> next;
+    private @Nullable CompletableFuture<Channel> login;
     private boolean closed;
 
     private static final class Channel implements RedisConnectionStateListener {
@@ -56,7 +59,7 @@ final class ManagedConnection {
 
         // Guarded by turn.
         boolean inspected;
-        long expiry;
+        long since = System.nanoTime();
 
         Channel(StatefulRedisConnection<String, String> connection) {
             this.connection = connection;
@@ -74,24 +77,20 @@ final class ManagedConnection {
         }
     }
 
-    ManagedConnection(
-            ConnectionSource source,
-            Duration timeout,
-            Duration lifetime,
-            Consumer<RedisCommands<String, String>> inspection) {
+    ManagedConnection(ConnectionSource source, Duration timeout, Consumer<RedisCommands<String, String>> inspection) {
         this.source = source;
         this.timeout = timeout;
-        this.lifetime = lifetime;
         this.inspection = inspection;
     }
 
-    <T> T run(Function<RedisCommands<String, String>, T> commands) {
+    /** Runs the commands on a connection that is no older than {@code maxAge}, if such a one can be had. */
+    <T> T run(Duration maxAge, Function<RedisCommands<String, String>, T> commands) {
         try {
-            if (!turn.tryLock(connectNanos(), NANOSECONDS)) {
+            if (!turn.tryLock(timeout.toNanos() * TIMEOUTS_TO_CONNECT, NANOSECONDS)) {
                 throw new RedisConnectionException("No answer to an earlier call");
             }
             try {
-                return runOn(channel(), commands);
+                return runOn(channel(maxAge), commands);
             } finally {
                 turn.unlock();
             }
@@ -104,15 +103,9 @@ final class ManagedConnection {
     private <T> T runOn(Channel channel, Function<RedisCommands<String, String>, T> commands) {
         try {
             RedisCommands<String, String> redis = channel.connection.sync();
-            boolean old = channel.inspected && System.nanoTime() - channel.expiry >= 0;
-            if (old) {
-                var unused = replacement();
-            }
-            // An old channel is inspected again, since its replacement may never open.
-            if (old || !channel.inspected) {
+            if (!channel.inspected) {
                 inspection.accept(redis);
                 channel.inspected = true;
-                channel.expiry = System.nanoTime() + lifetime.toNanos();
             }
             return commands.apply(redis);
         } catch (RedisException | IdGenException e) {
@@ -124,13 +117,31 @@ final class ManagedConnection {
         }
     }
 
-    private Channel channel() throws InterruptedException {
-        Channel open = newestOpen();
-        if (open != null) {
-            return open;
+    private Channel channel(Duration maxAge) throws InterruptedException {
+        Channel old = current();
+        if (old == null) {
+            return connect(timeout.multipliedBy(TIMEOUTS_TO_CONNECT));
+        }
+        if (System.nanoTime() - old.since < maxAge.toNanos()) {
+            return old;
         }
         try {
-            return replacement().get();
+            return connect(timeout);
+        } catch (RedisException e) {
+            log.debug("Could not replace the connection to {}, so it stays in use.", source);
+            old.since = System.nanoTime();
+            old.inspected = false;
+            return old;
+        }
+    }
+
+    private synchronized @Nullable Channel current() {
+        return current == null || current.ended.get() ? null : current;
+    }
+
+    private Channel connect(Duration limit) throws InterruptedException {
+        try {
+            return startLogin().orTimeout(limit.toNanos(), NANOSECONDS).get();
         } catch (ExecutionException e) {
             Throwable cause = e.getCause();
             throw cause instanceof RedisException failure
@@ -141,34 +152,20 @@ final class ManagedConnection {
         }
     }
 
-    private synchronized @Nullable Channel newestOpen() {
-        if (next != null && next.isDone()) {
-            if (!next.isCompletedExceptionally()) {
-                if (current != null) {
-                    current.end();
-                }
-                current = next.join();
-            }
-            next = null;
-        }
-        return current == null || current.ended.get() ? null : current;
-    }
-
-    /** Opens on a thread of its own, because the application's client may wait a minute for a silent server. */
-    private synchronized CompletableFuture<Channel> replacement() {
+    /** On a thread of its own, because the application's client may wait a minute for a silent server. */
+    private synchronized CompletableFuture<Channel> startLogin() {
         if (closed) {
             throw new RedisException("The store is closed");
         }
-        if (next == null) {
-            CompletableFuture<Channel> opening = new CompletableFuture<>();
-            next = opening.orTimeout(connectNanos(), NANOSECONDS);
-            if (logins.tryAcquire()) {
-                Thread thread = new Thread(null, () -> open(opening), "idgen-redis-connect", 0, false);
-                thread.setDaemon(true);
-                thread.start();
-            }
+        if (!logins.tryAcquire()) {
+            throw new RedisConnectionException("No answer to the last " + MOST_HUNG_LOGINS + " new connections");
         }
-        return next;
+        CompletableFuture<Channel> started = new CompletableFuture<>();
+        login = started;
+        Thread thread = new Thread(null, () -> open(started), "idgen-redis-connect", 0, false);
+        thread.setDaemon(true);
+        thread.start();
+        return started;
     }
 
     private void open(CompletableFuture<Channel> opening) {
@@ -176,9 +173,7 @@ final class ManagedConnection {
             Channel channel = new Channel(source.connect());
             channel.connection.setTimeout(timeout);
             channel.connection.addListener(channel);
-            if (!opening.complete(channel)) {
-                channel.end();
-            }
+            adopt(channel, opening);
         } catch (RuntimeException e) {
             opening.completeExceptionally(e);
         } finally {
@@ -186,8 +181,14 @@ final class ManagedConnection {
         }
     }
 
-    private long connectNanos() {
-        return timeout.toNanos() * TIMEOUTS_TO_CONNECT;
+    /** Makes the channel the current one, unless its caller has given up or the store was disconnected meanwhile. */
+    private synchronized void adopt(Channel channel, CompletableFuture<Channel> opening) {
+        if (opening.complete(channel)) {
+            disconnect();
+            current = channel;
+        } else {
+            channel.end();
+        }
     }
 
     synchronized void disconnect() {
@@ -195,9 +196,9 @@ final class ManagedConnection {
             current.end();
             current = null;
         }
-        if (next != null) {
-            var unused = next.thenAccept(Channel::end);
-            next = null;
+        if (login != null) {
+            login.completeExceptionally(new RedisConnectionException("The store was disconnected"));
+            login = null;
         }
     }
 

@@ -34,6 +34,11 @@ public final class RedisSegmentStore implements SegmentStore {
 
     private static final int MOST_RACES = 200;
 
+    private static final Duration CONNECTION_AGE = Duration.ofSeconds(30);
+
+    /** After a switch-over, a busy key that went on reserving from the old server would soon catch up with the leap. */
+    private static final Duration CONNECTION_AGE_TO_RESERVE = Duration.ofSeconds(1);
+
     private final CounterHash hash;
     private final String name;
     private final Duration commandTimeout;
@@ -48,7 +53,7 @@ public final class RedisSegmentStore implements SegmentStore {
         this.name = builder.hash + " (" + source + ")";
         this.commandTimeout = builder.commandTimeout;
         this.assumeDurable = builder.assumeDurable;
-        this.connection = new ManagedConnection(source, commandTimeout, builder.connectionLifetime, this::inspect);
+        this.connection = new ManagedConnection(source, commandTimeout, this::inspect);
     }
 
     /**
@@ -79,7 +84,8 @@ public final class RedisSegmentStore implements SegmentStore {
 
     @Override
     public @Nullable Counter getAndUpdate(String key, Change change) {
-        String seen = Objects.requireNonNullElse(run(redis -> redis.hget(hash.key(), key)), CounterText.ABSENT);
+        Duration maxAge = Keys.isOwn(key) ? CONNECTION_AGE : CONNECTION_AGE_TO_RESERVE;
+        String seen = Objects.requireNonNullElse(run(maxAge, redis -> redis.hget(hash.key(), key)), CounterText.ABSENT);
         for (int race = 0; race < MOST_RACES; race++) {
             String expected = seen;
             Counter before = expected.equals(CounterText.ABSENT) ? null : parse(key, expected);
@@ -157,7 +163,7 @@ public final class RedisSegmentStore implements SegmentStore {
     /** Also inspects the server's settings anew. */
     @Override
     public void check() {
-        run(redis -> {
+        run(CONNECTION_AGE, redis -> {
             inspect(redis);
             return hash.scan(redis, Keys.STRIPE, null);
         });
@@ -180,16 +186,16 @@ public final class RedisSegmentStore implements SegmentStore {
 
     /** Runs a request, and notes which server answered it. */
     private <T> Reply<T> ask(Function<RedisCommands<String, String>, Reply<T>> request, boolean fillsHash) {
-        return run(redis -> {
+        return run(CONNECTION_AGE, redis -> {
             Reply<T> reply = request.apply(redis);
             server = reply.replicationId().isEmpty() ? null : ServerIdentity.of(redis, hash, reply, fillsHash);
             return reply;
         });
     }
 
-    private <T> T run(Function<RedisCommands<String, String>, T> commands) {
+    private <T> T run(Duration maxAge, Function<RedisCommands<String, String>, T> commands) {
         try {
-            return connection.run(commands);
+            return connection.run(maxAge, commands);
         } catch (RedisException e) {
             throw RedisErrors.translate(e, name);
         }
@@ -216,7 +222,6 @@ public final class RedisSegmentStore implements SegmentStore {
         private String hash = RedisSettings.HASH.defaultValue();
         private Duration commandTimeout = RedisSettings.COMMAND_TIMEOUT.defaultValue();
         private boolean assumeDurable = RedisSettings.ASSUME_DURABLE.defaultValue();
-        private Duration connectionLifetime = Duration.ofMinutes(1);
 
         private Builder(Function<Duration, ConnectionSource> source) {
             this.source = source;
@@ -241,11 +246,6 @@ public final class RedisSegmentStore implements SegmentStore {
          */
         public Builder assumeDurable(boolean assume) {
             assumeDurable = assume;
-            return this;
-        }
-
-        Builder connectionLifetime(Duration time) {
-            connectionLifetime = time;
             return this;
         }
 

@@ -141,12 +141,13 @@ class OutageTest extends RedisFixture {
                     return RedisURI.create(server.uri());
                 }))
                 .commandTimeout(PATIENT)
-                .connectionLifetime(Duration.ofMillis(1))
                 .build());
 
-        while (logins.get() < 4) {
-            assertThat(store.readAll()).isEmpty();
+        while (logins.get() < 2) {
+            store.getAndUpdate("k", row -> Counter.unused(1));
+            LockSupport.parkNanos(50_000_000);
         }
+        assertThat(store.readAll()).containsOnlyKeys("k");
     }
 
     private static void clientCommand(RedisCommands<String, String> redis, String... words) {

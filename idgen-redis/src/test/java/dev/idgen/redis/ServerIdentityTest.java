@@ -10,7 +10,6 @@ import dev.idgen.SegmentStore.Server;
 import dev.idgen.testing.RedisServer;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.sync.RedisCommands;
-import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
@@ -124,15 +123,13 @@ class ServerIdentityTest extends RedisFixture {
         RedisServer old = closing(RedisServer.durable());
         RedisServer copy = closing(RedisServer.durable());
         AtomicReference<RedisURI> address = new AtomicReference<>(RedisURI.create(old.uri()));
-        SegmentStore store = closing(RedisSegmentStore.builder(clientOf(address::get))
-                .connectionLifetime(Duration.ofMillis(50))
-                .build());
+        SegmentStore store = closing(RedisSegmentStore.create(clientOf(address::get)));
         Server before = writeTo(store);
         admin(copy).restore(HASH, 0, admin(old).dump(HASH));
 
         address.set(RedisURI.create(copy.uri()));
 
-        await().atMost(PATIENT).until(() -> !readFrom(store).id().equals(before.id()));
+        await().atMost(PATIENT).until(() -> !writeTo(store).id().equals(before.id()));
         store.getAndUpdate("later", row -> Counter.unused(1));
         assertThat(admin(copy).hkeys(HASH)).contains("k", "later");
     }
