@@ -89,7 +89,7 @@ class OrderServiceTest {
             "idgen.timeout=20s"
         };
         ExecutorService clients = Executors.newFixedThreadPool(50);
-        try (TestDatabase database = Engine.MARIADB.newDatabase();
+        try (TestDatabase database = Engine.MYSQL.newDatabase();
                 Instance first = Instance.on(database, settings);
                 Instance second = Instance.on(database, settings)) {
             List<Callable<Long>> orders = IntStream.range(0, 5000)
