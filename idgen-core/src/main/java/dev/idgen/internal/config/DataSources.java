@@ -43,6 +43,11 @@ public final class DataSources {
                 : pool(dataSource);
     }
 
+    /** Whether the calling thread's state chooses the database, as with Spring's routing DataSource behind any proxy. */
+    public static boolean isRouter(DataSource dataSource) {
+        return behind(dataSource, ROUTERS).isPresent();
+    }
+
     /** Whether a connection is ShardingSphere's, whatever pool or proxy it came through. */
     public static boolean isSharded(Connection connection) {
         return behind(connection, SHARDING_SPHERE).isPresent();
@@ -51,7 +56,7 @@ public final class DataSources {
     /** Why this DataSource may not hold counters, if its connections can lead to several databases. */
     static Optional<String> routing(DataSource dataSource) {
         // Routers come first: asked for another class, a router answers for whichever target is current.
-        if (behind(dataSource, ROUTERS).isPresent()) {
+        if (isRouter(dataSource)) {
             return Optional.of("the DataSource routes to several databases");
         }
         if (behind(dataSource, SHARDING_SPHERE).isPresent()) {
