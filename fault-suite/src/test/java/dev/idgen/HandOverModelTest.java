@@ -5,7 +5,18 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.idgen.Lanes.Phase;
+import dev.idgen.internal.buffer.BufferContext;
+import dev.idgen.internal.buffer.WaitPolicy;
+import dev.idgen.internal.runtime.AllocatorRuntime;
+import dev.idgen.internal.runtime.AllocatorRuntime.State;
+import dev.idgen.internal.runtime.PollTimer;
+import dev.idgen.internal.source.KeyRange;
+import dev.idgen.internal.source.Request;
+import dev.idgen.internal.source.Segment;
+import dev.idgen.internal.source.SourceContext;
+import dev.idgen.internal.source.StoreSource;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -17,18 +28,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Lincheck chooses the interleavings of the real sequence, supply and window. It cannot steer idgen's executors and
+ * Lincheck chooses the interleavings of the real sequence, buffer and window. It cannot steer idgen's executors and
  * timer, so these stay idle, and the test passes in the store's replies as they would. Its clock stands still, so the
- * stock is large enough that nobody waits; {@link HandOverStressTest} has the waiting.
+ * buffer is large enough that nobody waits; {@link HandOverStressTest} has the waiting.
  */
 public class HandOverModelTest {
     private static final int INTERLEAVINGS = Integer.getInteger("faults.interleavings", 100);
 
-    /** They share nothing, or run under the supply's lock. Switching threads in them would only use up the budget. */
-    private static final String[] SINGLE_THREADED = Stream.of(
-                    Demand.class, Stock.class, Waiters.class, Refill.class, Request.class, Segment.class, Counter.class)
-            .map(Class::getName)
-            .toArray(String[]::new);
+    /** They share nothing, or run under the buffer's lock. Switching threads in them would only use up the budget. */
+    private static final String[] SINGLE_THREADED = Stream.of("internal.buffer.DemandEstimator", "internal.buffer.SegmentQueue", "internal.buffer.Waiters", "internal.buffer.Refills", "internal.source.KeyRange", "internal.source.Request", "internal.source.Segment", "Counter").map(name -> "dev.idgen." + name).toArray(String[]::new);
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3})
@@ -72,22 +80,22 @@ public class HandOverModelTest {
         private static final int MOST_USED = 7;
 
         private final Handouts handouts = new Handouts();
-        private final Lanes lanes = new Lanes(List.of(new MemoryStore()), LONG, LONG);
+        private final AllocatorRuntime runtime = new AllocatorRuntime(LONG);
         private final IdSequence ids;
         private Counter counter;
 
         public Calls() {
-            lanes.enter(Phase.SUSPENDED);
-            ids = new IdSequence("orders", KeyOptions.DEFAULTS.step(step), lanes);
+            runtime.enter(State.SUSPENDED);
+            var source = new StoreSource(new MemoryStore(), new SourceContext(runtime, LONG, key -> Optional.empty()));
+            var context = new BufferContext(source, new WaitPolicy(runtime, source.health()), LONG, key -> 0);
+            var timer = new PollTimer(runtime, LONG, () -> 0, CompletableFuture::new);
+            ids = new IdSequence("orders", KeyOptions.DEFAULTS.step(step).settings(), context, timer);
             counter = Counter.unused(step).placed(1, 0);
             stockUp();
         }
 
-        /** A supply takes in segments only for a key in use, and only as many as its past demand justifies. */
+        /** Draws a few ids first, so that the window is in the state of a key in use. */
         private void stockUp() {
-            Thread.currentThread().interrupt();
-            assertThrows(IdGenException.class, ids::next);
-            assertTrue(Thread.interrupted());
             for (int id = 1; id <= 2; id++) {
                 handOver();
                 assertEquals(id, ids.next());
@@ -99,10 +107,11 @@ public class HandOverModelTest {
         }
 
         public void handOver() {
-            Request request = new Request("orders", step, step, 0, Long.MAX_VALUE);
+            Request request = new Request("orders", step, 0, step, 0, new KeyRange(Long.MAX_VALUE));
             Segment segment = request.segmentAfter(counter);
             counter = request.reserveFrom(counter);
-            ids.supply().accept(new Ledger.Reply(counter, segment, false));
+            ids.buffer().onCounterRead(counter, false);
+ ids.buffer().onReservation(segment);
         }
 
         public String next() {
@@ -116,14 +125,14 @@ public class HandOverModelTest {
         public String skipPast(int value) {
             return handouts.skipPast(value, () -> {
                 ids.startAbove(value);
-                ids.supply().accept(new Ledger.Reply(counter.flooredAt(value), null, false));
+                ids.buffer().onCounterRead(counter.flooredAt(value), false);
             });
         }
 
         public String close() {
             return handouts.close(() -> {
-                lanes.enter(Phase.CLOSED);
-                ids.supply().dropAll();
+                runtime.enter(State.CLOSED);
+                ids.buffer().suspend();
             });
         }
     }

@@ -9,8 +9,8 @@ package dev.idgen;
  * @param stride the distance between this counter's ids; 0 until the first reservation copies it from the store's
  *     place in its set of stripes, and negative while a scale-out is changing it
  * @param residue this counter's ids modulo the stride
- * @param birth a random number from the counter's first use, 0 before; it tells a counter from one that was deleted
- *     and made again
+ * @param birth 0 until the counter's first use, and then a number of either sign that is mostly random. It changes when
+ *     the counter is deleted and made again, and when it leaps after a restore or a failover.
  * @param description free text of up to 255 characters; it changes only together with one of the numbers
  */
 public record Counter(long maxId, long floor, long step, int stride, int residue, long birth, String description) {
@@ -37,9 +37,5 @@ public record Counter(long maxId, long floor, long step, int stride, int residue
     /** This counter with another stride and residue. */
     public Counter placed(int newStride, int newResidue) {
         return new Counter(maxId, floor, step, newStride, newResidue, birth, description);
-    }
-
-    Counter bornAs(long stamp) {
-        return new Counter(maxId, floor, step, stride, residue, stamp, description);
     }
 }

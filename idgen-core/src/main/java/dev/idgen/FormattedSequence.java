@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,21 +71,31 @@ public final class FormattedSequence {
 
     /** As {@link IdSequence#skipPast}, for the counter of a whole value such as {@code INV-20261231-000042}. */
     public void skipPast(String value) {
+        onCounterOf(value, IdSequence::skipPast);
+    }
+
+    /** As {@link IdSequence#reportCollision}, for the counter of the highest value that is taken. */
+    public void reportCollision(String highestTaken) {
+        onCounterOf(highestTaken, IdSequence::reportCollision);
+    }
+
+    private void onCounterOf(String value, ObjLongConsumer<IdSequence> action) {
         long number = numberIn(value);
         IdSequence counter = counterOf(prefixOf(value));
-        counter.skipPast(number);
+        action.accept(counter, number);
         if (!counter.equals(latest.get())) {
             allocator.release(counter);
         }
     }
 
     private IdSequence counterOf(String prefix) {
-        return allocator.sequence(
-                prefix, options -> options.step(format.step()).maxValue(Math.min(options.maxValue, largest)));
+        IdSequence counter = allocator.sequence(prefix, format::applyStepTo);
+        counter.fitTo(largest);
+        return counter;
     }
 
     private String render(String prefix, long number) {
-        // The key may also be in use with a wider format, or with none.
+        // The key may also be in use with a wider format, or by a table.
         if (number > largest) {
             throw outgrown(prefix);
         }

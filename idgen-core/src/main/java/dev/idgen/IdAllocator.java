@@ -1,8 +1,17 @@
 package dev.idgen;
 
-import dev.idgen.Lanes.Phase;
+import dev.idgen.internal.buffer.BufferContext;
+import dev.idgen.internal.buffer.KeyRegistry;
+import dev.idgen.internal.buffer.WaitPolicy;
 import dev.idgen.internal.config.CoreSettings;
 import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.runtime.AllocatorRuntime;
+import dev.idgen.internal.runtime.AllocatorRuntime.State;
+import dev.idgen.internal.runtime.PollTimer;
+import dev.idgen.internal.source.SegmentSource;
+import dev.idgen.internal.source.SourceContext;
+import dev.idgen.internal.source.StoreSource;
+import dev.idgen.internal.stripe.StripedSource;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -10,9 +19,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongSupplier;
+import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 
 /**
@@ -32,23 +42,27 @@ public final class IdAllocator implements AutoCloseable {
     private final SegmentStore store;
     private final KeyOptions defaults;
     private final Map<String, UnaryOperator<KeyOptions>> overrides;
-    private final Duration checkInterval;
-    private final Map<String, IdSequence> sequences = new ConcurrentHashMap<>();
-    private final Lanes lanes;
-    private final List<Lookout> lookouts;
-    private final AtomicBoolean ticking = new AtomicBoolean();
-    private final ReentrantLock phaseChange = new ReentrantLock();
+    private final KeyRegistry keys = new KeyRegistry();
+    private final AllocatorRuntime runtime;
+    private final SegmentSource source;
+    private final PollTimer timer;
+    private final BufferContext bufferContext;
+    private final ReentrantLock stateChange = new ReentrantLock();
 
     private IdAllocator(Builder builder) {
         this.store = builder.store;
         this.defaults = builder.defaults;
         this.overrides = Map.copyOf(builder.overrides);
-        this.checkInterval = builder.checkInterval;
-        this.lanes = new Lanes(store.stripes(), defaults.timeout, builder.firstTimeout);
-        Relay relay = new Relay(lanes, sequences);
-        this.lookouts = lanes.all().stream()
-                .map(lane -> new Lookout(lane, lanes, relay, sequences))
-                .toList();
+        this.runtime = new AllocatorRuntime(defaults.settings().timeout());
+        SourceContext sourceContext = new SourceContext(
+                runtime, builder.checkInterval, key -> keys.find(key).map(IdSequence::buffer));
+        List<SegmentStore> stripes = store.stripes();
+        this.source = stripes.size() == 1
+                ? new StoreSource(stripes.get(0), sourceContext)
+                : new StripedSource(stripes, sourceContext);
+        this.timer = new PollTimer(runtime, builder.checkInterval, builder.wallClock, this::poll);
+        this.bufferContext = new BufferContext(
+                source, new WaitPolicy(runtime, source.health()), builder.firstTimeout, builder.startValues);
     }
 
     /** An allocator with the default settings. It closes {@code store} when it is closed itself. */
@@ -72,7 +86,7 @@ public final class IdAllocator implements AutoCloseable {
 
     /** Business numbers such as {@code INV-20261231-000042}. Does no I/O; get it once and keep it. */
     public FormattedSequence formatted(IdFormat format) {
-        lanes.requireOpen();
+        runtime.requireOpen();
         if (format.hasDate() && store.isForeign()) {
             throw new IllegalArgumentException("The format " + format
                     + " needs a new counter for each date, and idgen starts none in another generator's"
@@ -82,45 +96,36 @@ public final class IdAllocator implements AutoCloseable {
     }
 
     IdSequence sequence(String key, UnaryOperator<KeyOptions> preset) {
-        lanes.requireOpen();
-        return sequences.computeIfAbsent(
-                store.isForeign() ? Keys.check(key) : Keys.normalize(key),
-                name -> newSequence(name, preset.apply(defaults)));
+        runtime.requireOpen();
+        return keys.computeIfAbsent(store.isForeign() ? Keys.check(key) : Keys.normalize(key), name -> {
+            timer.start();
+            UnaryOperator<KeyOptions> override =
+                    overrides.getOrDefault(name.toLowerCase(Locale.ROOT), UnaryOperator.identity());
+            return new IdSequence(name, override.apply(preset.apply(defaults)).settings(), bufferContext, timer);
+        });
     }
 
-    /** Frees the key's memory. Callers who still have the sequence are served, but it no longer refills ahead. */
-    void release(IdSequence sequence) {
-        if (sequences.remove(sequence.key(), sequence)) {
-            sequence.supply().release();
+    /** The keys in use and their sequences, as a live view that cannot be changed. */
+    public Map<String, IdSequence> sequences() {
+        return keys.inUse();
+    }
+
+    /**
+     * Lets go of a key that is no longer needed, such as a dropped table's. Its ids in memory are lost. Whoever still
+     * has the sequence can go on using it.
+     */
+    public void release(IdSequence sequence) {
+        if (keys.release(sequence)) {
+            sequence.buffer().discardIds();
         }
     }
 
-    private IdSequence newSequence(String key, KeyOptions options) {
-        if (sequences.size() >= CoreSettings.MOST_KEYS) {
-            throw new IdGenException("Cannot add the key \"" + key + "\": an allocator holds at most "
-                    + CoreSettings.MOST_KEYS + " keys. Look for keys that are built from row data.");
-        }
-        if (ticking.compareAndSet(false, true)) {
-            scheduleTick();
-        }
-        UnaryOperator<KeyOptions> override =
-                overrides.getOrDefault(key.toLowerCase(Locale.ROOT), UnaryOperator.identity());
-        return new IdSequence(key, override.apply(options), lanes);
-    }
-
-    private void scheduleTick() {
-        var unused = lanes.schedule(this::tick, checkInterval);
-    }
-
-    private void tick() {
-        scheduleTick();
-        if (lanes.isRunning()) {
-            // Until a key is used, the store may not be ready: a migration tool may still be running.
-            if (lanes.all().stream().anyMatch(lane -> lane.ledger().isInUse())) {
-                lookouts.forEach(Lookout::look);
-            }
-            sequences.values().forEach(sequence -> sequence.supply().review());
-        }
+    private CompletableFuture<?> poll() {
+        // Until a key is used, the store may not be ready: a migration tool may still be running.
+        CompletableFuture<?> polled =
+                runtime.isRunning() && source.isInUse() ? source.poll() : CompletableFuture.completedFuture(null);
+        keys.all().forEach(sequence -> sequence.buffer().onTick());
+        return polled;
     }
 
     /** Throws unless the store can be reached and is set up well. Creates nothing. */
@@ -130,7 +135,7 @@ public final class IdAllocator implements AutoCloseable {
 
     /** A snapshot of every key, from memory, ordered by key. */
     public List<SequenceStats> stats() {
-        return sequences.values().stream()
+        return sequences().values().stream()
                 .map(IdSequence::stats)
                 .sorted(Comparator.comparing(SequenceStats::key))
                 .toList();
@@ -138,7 +143,7 @@ public final class IdAllocator implements AutoCloseable {
 
     /** A snapshot of the store, or of each stripe in the order listed, from memory. */
     public List<StoreStats> storeStats() {
-        return lanes.all().stream().map(Lane::stats).toList();
+        return source.stats();
     }
 
     /**
@@ -146,17 +151,17 @@ public final class IdAllocator implements AutoCloseable {
      * such as those restored from a checkpoint, share no ids. Callers wait for {@link #resume()} until their timeout.
      */
     public void suspend() {
-        changePhase(Phase.SUSPENDED, () -> {
-            dropEverything();
+        changeState(State.SUSPENDED, () -> {
+            dropIdsAndWitness();
             store.disconnect();
         });
     }
 
     /** Ends a suspension. Does nothing otherwise. */
     public void resume() {
-        changePhase(
-                Phase.RUNNING,
-                () -> sequences.values().forEach(sequence -> sequence.supply().review()));
+        changeState(
+                State.RUNNING,
+                () -> keys.all().forEach(sequence -> sequence.buffer().onTick()));
     }
 
     /**
@@ -165,37 +170,33 @@ public final class IdAllocator implements AutoCloseable {
      */
     @Override
     public void close() {
-        changePhase(Phase.CLOSED, () -> {
+        changeState(State.CLOSED, () -> {
             try (store) {
-                dropEverything();
-                lanes.stopThreads(GRACE);
+                timer.wakeUp();
+                dropIdsAndWitness();
+                runtime.stopThreads(GRACE);
             }
         });
     }
 
-    private void changePhase(Phase next, Runnable action) {
-        phaseChange.lock();
+    private void changeState(State next, Runnable action) {
+        stateChange.lock();
         try {
-            if (lanes.phase() != next && lanes.phase() != Phase.CLOSED) {
-                if (next == Phase.RUNNING) {
-                    lanes.all().forEach(lane -> lane.ledger().takeNewWitness());
+            if (runtime.state() != next && runtime.state() != State.CLOSED) {
+                if (next == State.RUNNING) {
+                    source.resume();
                 }
-                lanes.enter(next);
+                runtime.enter(next);
                 action.run();
             }
         } finally {
-            phaseChange.unlock();
+            stateChange.unlock();
         }
     }
 
-    private void dropEverything() {
-        sequences.values().forEach(sequence -> sequence.supply().dropAll());
-        if (ticking.get()) {
-            long deadline = System.nanoTime() + GRACE.toNanos();
-            Map<Lookout, Call<Boolean>> leaving = new HashMap<>();
-            lookouts.forEach(lookout -> leaving.put(lookout, lookout.leave()));
-            leaving.forEach((lookout, call) -> lookout.awaitLeave(call, deadline));
-        }
+    private void dropIdsAndWitness() {
+        keys.all().forEach(sequence -> sequence.buffer().suspend());
+        source.suspend().join();
     }
 
     /** Each method refuses a value outside its limits with an {@link IllegalArgumentException}. */
@@ -205,6 +206,8 @@ public final class IdAllocator implements AutoCloseable {
         private KeyOptions defaults = KeyOptions.DEFAULTS;
         private Duration firstTimeout = CoreSettings.FIRST_TIMEOUT.defaultValue();
         private Duration checkInterval = CoreSettings.CHECK_INTERVAL.defaultValue();
+        private ToLongFunction<String> startValues = key -> 0;
+        private LongSupplier wallClock = System::currentTimeMillis;
 
         private Builder(SegmentStore store) {
             this.store = Objects.requireNonNull(store, "store");
@@ -234,7 +237,10 @@ public final class IdAllocator implements AutoCloseable {
             return this;
         }
 
-        /** The fewest ids in a segment; a larger step in the counter itself wins. Default 1000; from 1 to 2^30. */
+        /**
+         * The fewest ids in a segment; a larger step in the counter itself wins. Default 1000, or less for a key that
+         * has fewer than 8 million ids; from 1 to 2^30.
+         */
         public Builder step(long ids) {
             defaults = defaults.step(ids);
             return this;
@@ -247,11 +253,26 @@ public final class IdAllocator implements AutoCloseable {
         }
 
         /**
-         * How often the process looks for rewinds and raised floors, with one query to each store. Default 5 s; from
-         * 1 ms to a day.
+         * How often the process polls each store for rewinds and raised floors, with one read and one write. Default
+         * 5 s; from 1 ms to a day.
          */
         public Builder checkInterval(Duration time) {
             checkInterval = CoreSettings.CHECK_INTERVAL.check(time);
+            return this;
+        }
+
+        /**
+         * Gives each key the value that its ids must exceed, such as its table's {@code max(id)}. The function is
+         * called on one of idgen's threads before the key's first reservation, and again after each failure. If it
+         * throws a {@link StoreSetupException}, the key's callers get that at once.
+         */
+        public Builder startAbove(ToLongFunction<String> valueForKey) {
+            startValues = Objects.requireNonNull(valueForKey, "valueForKey");
+            return this;
+        }
+
+        Builder wallClock(LongSupplier epochMillis) {
+            wallClock = epochMillis;
             return this;
         }
 

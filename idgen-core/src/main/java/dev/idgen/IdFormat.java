@@ -8,6 +8,7 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +28,13 @@ public final class IdFormat {
     private static final Locale LOCALE = Locale.forLanguageTag("en-u-rg-gbzzzz");
 
     private final Template template;
-    private final long step;
+    private final OptionalLong step;
     private final Clock clock;
 
     private record Template(
             String text, String head, @Nullable DateTimeFormatter date, String tail, int width) {}
 
-    private IdFormat(Template template, long step, Clock clock) {
+    private IdFormat(Template template, OptionalLong step, Clock clock) {
         this.template = template;
         this.step = step;
         this.clock = clock;
@@ -67,7 +68,7 @@ public final class IdFormat {
                 pattern == null ? null : dateFormat(text, pattern, zone),
                 Objects.requireNonNullElse(parts.group(3), ""),
                 parts.group(4).length());
-        IdFormat format = new IdFormat(template, DEFAULT_STEP, Clock.systemUTC());
+        IdFormat format = new IdFormat(template, OptionalLong.empty(), Clock.systemUTC());
         Keys.normalize(format.currentPrefix());
         return format;
     }
@@ -104,9 +105,12 @@ public final class IdFormat {
         return new IllegalArgumentException("Cannot use the format " + Keys.quote(text) + ": " + reason + ".");
     }
 
-    /** The fewest numbers that a process reserves at a time, and so may waste at a restart. Default 10. */
+    /**
+     * The fewest numbers that a process reserves at a time, and so may waste at a restart. Default 10, or 1 with fewer
+     * than five digits.
+     */
     public IdFormat withStep(long numbers) {
-        return new IdFormat(template, CoreSettings.STEP.check(numbers), clock);
+        return new IdFormat(template, OptionalLong.of(CoreSettings.STEP.check(numbers)), clock);
     }
 
     /** Where the time comes from; the clock's own zone is ignored. Default: the system's. */
@@ -125,8 +129,8 @@ public final class IdFormat {
         return template.text;
     }
 
-    long step() {
-        return step;
+    KeyOptions applyStepTo(KeyOptions options) {
+        return options.step(step.orElse(DEFAULT_STEP), step.isEmpty());
     }
 
     boolean hasDate() {

@@ -1,6 +1,11 @@
 package dev.idgen;
 
+import dev.idgen.internal.buffer.BufferContext;
+import dev.idgen.internal.buffer.KeyBuffer;
+import dev.idgen.internal.buffer.KeySettings;
+import dev.idgen.internal.buffer.Window;
 import dev.idgen.internal.config.CoreSettings;
+import dev.idgen.internal.runtime.PollTimer;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
@@ -13,17 +18,17 @@ public final class IdSequence {
 
     // Read opaquely, which is cheaper on Arm. A stale window does no harm: it was closed before it was replaced.
     private volatile Window window = Window.NONE;
-    private final Supply supply;
-    private final Errands errands;
+    private final KeyBuffer buffer;
+    private final PollTimer timer;
 
-    IdSequence(String key, KeyOptions options, Lanes lanes) {
-        this.supply = new Supply(key, options, lanes, opened -> window = opened);
-        this.errands = new Errands(supply, lanes);
+    IdSequence(String key, KeySettings settings, BufferContext context, PollTimer timer) {
+        this.buffer = new KeyBuffer(key, settings, context, opened -> window = opened);
+        this.timer = timer;
     }
 
     /** The counter's name. */
     public String key() {
-        return supply.key();
+        return buffer.key();
     }
 
     /**
@@ -37,7 +42,11 @@ public final class IdSequence {
     public long next() {
         Window current = (Window) WINDOW.getOpaque(this);
         long offset = current.claim();
-        return offset < current.count ? current.first + offset * current.stride : supply.take(new long[1])[0];
+        return current.hasUnguarded(offset) ? current.idAt(offset) : nextGuarded(current, offset);
+    }
+
+    private long nextGuarded(Window current, long offset) {
+        return current.has(offset) && !timer.isLate() ? current.idAt(offset) : next(1)[0];
     }
 
     /**
@@ -52,7 +61,11 @@ public final class IdSequence {
                     + "\" at once: one draw takes from 0 to " + CoreSettings.LARGEST_DRAW + ".");
         }
         long[] ids = new long[count];
-        return window.tryFill(ids) ? ids : supply.take(ids);
+        if (count == 0) {
+            return ids;
+        }
+        timer.awaitMissedPoll();
+        return window.tryFill(ids) ? ids : buffer.take(ids);
     }
 
     /**
@@ -61,37 +74,62 @@ public final class IdSequence {
      * @throws IdExhaustedException if {@code value} is beyond the key's largest value
      */
     public void startAbove(long value) {
-        supply.requireInRange(value);
-        supply.dropUpTo(value);
+        buffer.startAbove(value);
     }
 
     /**
-     * Makes this process's later ids larger than {@code value}, and every other node's from its next look at the
+     * Makes this process's later ids larger than {@code value}, and every other node's from its next poll of the
      * store. Waits until the store, or every stripe, has confirmed it; after a failure, call it again.
      *
      * @throws IdExhaustedException if {@code value} is beyond the key's largest value
      */
     public void skipPast(long value) {
         startAbove(value);
-        errands.raiseFloor(value);
+        String unconfirmed = "skipPast(" + value + ") of \"" + key() + "\" is not confirmed";
+        if (!buffer.raiseFloor(value, unconfirmed)) {
+            throw new IdGenException(unconfirmed + " by every stripe: the set has more than this process lists, or is"
+                    + " being scaled out. Call it again with the full list.");
+        }
     }
 
-    /** Lowers the key's largest value in this process, such as to what its column can hold. Never raises it. */
+    /** Counts an insert that found its id taken, and then does {@link #skipPast} with the table's highest id. */
+    public void reportCollision(long highestTaken) {
+        buffer.countCollision();
+        skipPast(highestTaken);
+    }
+
+    /** Lowers the key's largest value in this process, for all who draw from it. Never raises it. */
     public void limitTo(long maxValue) {
-        supply.dropAbove(CoreSettings.MAX_VALUE.check(maxValue));
+        CoreSettings.MAX_VALUE.check(maxValue);
+        buffer.changeRange(range -> range.limitedTo(maxValue));
+    }
+
+    /**
+     * Says that ids of this key go to a column that ends at {@code maxValue}. Call it for each such column, also for
+     * the widest, since the key then ends with that one. Segments and leaps are sized for the narrowest column that the
+     * counter still fits. It is up to each writer to refuse an id that is too large for its own column.
+     */
+    public void fitTo(long maxValue) {
+        CoreSettings.MAX_VALUE.check(maxValue);
+        buffer.changeRange(range -> range.withColumnLimit(maxValue));
     }
 
     /**
      * Whether the key continues from somewhere, so that it will not start at 1: it has a start value in this process,
-     * or a counter in the store. May ask the store, and creates nothing.
+     * or {@link #hasCounter a counter}.
      */
     public boolean hasStart() {
-        return supply.request().above() > 0 || errands.hasCounter();
+        return buffer.startsAboveZero() || hasCounter();
+    }
+
+    /** Whether any process has reserved ids for the key. Asks the store, and creates nothing. */
+    public boolean hasCounter() {
+        return buffer.hasCounter();
     }
 
     /** A snapshot, from memory. */
     public SequenceStats stats() {
-        return supply.stats();
+        return buffer.stats();
     }
 
     @Override
@@ -99,8 +137,8 @@ public final class IdSequence {
         return "IdSequence[" + key() + "]";
     }
 
-    Supply supply() {
-        return supply;
+    KeyBuffer buffer() {
+        return buffer;
     }
 
     private static VarHandle windowHandle() {

@@ -1,5 +1,6 @@
 package dev.idgen;
 
+import dev.idgen.internal.buffer.KeySettings;
 import dev.idgen.internal.config.CoreSettings;
 import dev.idgen.internal.config.Keys;
 import java.time.Duration;
@@ -11,50 +12,61 @@ import java.time.Duration;
 public final class KeyOptions {
     static final KeyOptions DEFAULTS = new KeyOptions(
             CoreSettings.STEP.defaultValue(),
+            true,
             CoreSettings.RUNWAY.defaultValue(),
             CoreSettings.TIMEOUT.defaultValue(),
             CoreSettings.MAX_VALUE.defaultValue(),
             CoreSettings.START_ABOVE.defaultValue());
 
-    final long step;
-    final Duration runway;
-    final Duration timeout;
-    final long maxValue;
-    final long startAbove;
+    private final KeySettings values;
 
-    private KeyOptions(long step, Duration runway, Duration timeout, long maxValue, long startAbove) {
-        this.step = step;
-        this.runway = runway;
-        this.timeout = timeout;
-        this.maxValue = maxValue;
-        this.startAbove = startAbove;
+    private KeyOptions(
+            long step, boolean stepIsDefault, Duration runway, Duration timeout, long maxValue, long startAbove) {
+        this.values = new KeySettings(step, stepIsDefault, runway, timeout, maxValue, startAbove);
     }
 
     public KeyOptions step(long ids) {
-        return new KeyOptions(CoreSettings.STEP.check(ids), runway, timeout, maxValue, startAbove);
+        return step(CoreSettings.STEP.check(ids), false);
+    }
+
+    KeyOptions step(long ids, boolean isDefault) {
+        return new KeyOptions(
+                ids, isDefault, values.runway(), values.timeout(), values.maxValue(), values.startAbove());
     }
 
     public KeyOptions runway(Duration time) {
-        return new KeyOptions(step, CoreSettings.RUNWAY.check(time), timeout, maxValue, startAbove);
+        CoreSettings.RUNWAY.check(time);
+        return new KeyOptions(
+                values.step(), values.stepIsDefault(), time, values.timeout(), values.maxValue(), values.startAbove());
     }
 
     public KeyOptions timeout(Duration time) {
-        return new KeyOptions(step, runway, CoreSettings.TIMEOUT.check(time), maxValue, startAbove);
+        CoreSettings.TIMEOUT.check(time);
+        return new KeyOptions(
+                values.step(), values.stepIsDefault(), values.runway(), time, values.maxValue(), values.startAbove());
     }
 
     public KeyOptions maxValue(long id) {
-        return new KeyOptions(step, runway, timeout, CoreSettings.MAX_VALUE.check(id), startAbove);
+        CoreSettings.MAX_VALUE.check(id);
+        return new KeyOptions(
+                values.step(), values.stepIsDefault(), values.runway(), values.timeout(), id, values.startAbove());
     }
 
     /** As if {@link IdSequence#startAbove} were called before the key's first use. */
     public KeyOptions startAbove(long id) {
-        return new KeyOptions(step, runway, timeout, maxValue, CoreSettings.START_ABOVE.check(id));
+        CoreSettings.START_ABOVE.check(id);
+        return new KeyOptions(
+                values.step(), values.stepIsDefault(), values.runway(), values.timeout(), values.maxValue(), id);
+    }
+
+    KeySettings settings() {
+        return values;
     }
 
     void requireRoom(String key) {
-        if (startAbove >= maxValue) {
+        if (values.startAbove() >= values.maxValue()) {
             throw new IllegalArgumentException("The key " + Keys.quote(key) + " would have no ids: its startAbove is "
-                    + startAbove + " and its maxValue is " + maxValue + ".");
+                    + values.startAbove() + " and its maxValue is " + values.maxValue() + ".");
         }
     }
 }

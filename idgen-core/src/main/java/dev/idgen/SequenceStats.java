@@ -11,7 +11,7 @@ import java.util.Optional;
  * @param held ids in memory
  * @param runwaySeconds how long the held ids last at the current demand; infinite while there is none
  * @param highestReserved the highest id that this process knows to be taken
- * @param maxValue the key's largest value
+ * @param maxValue the key's largest value, or that of a narrower column that takes its ids and is not full yet
  * @param reservations reservations that succeeded
  * @param reservationTime the time that they took
  * @param failures reservations that failed
@@ -19,7 +19,8 @@ import java.util.Optional;
  * @param waitTime the time that they waited
  * @param timeouts calls that gave up
  * @param rewinds times that this process found the counter rewound, whichever node moved it ahead
- * @param failing whether a reservation has failed, or a caller has given up, since the last success
+ * @param collisions inserts that found their id taken
+ * @param failing whether the key needs ids, and the attempts to get them have failed or taken too long so far
  * @param exhausted whether the store has no more ids for this key
  * @param lastFailure the latest failed reservation, also when it has been overcome
  */
@@ -37,6 +38,7 @@ public record SequenceStats(
         Duration waitTime,
         long timeouts,
         long rewinds,
+        long collisions,
         boolean failing,
         boolean exhausted,
         Optional<Failure> lastFailure) {

@@ -1,6 +1,8 @@
 package dev.idgen;
 
+import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -19,13 +21,16 @@ public final class FaultyStore implements SegmentStore {
 
     private final SegmentStore store;
     private final Queue<Fault> once = new ConcurrentLinkedQueue<>();
-    private final AtomicInteger looks = new AtomicInteger();
+    private final AtomicInteger polls = new AtomicInteger();
     private volatile Fault always = NONE;
     private volatile Map<String, Counter> staleReading;
+    private volatile Server server;
+    private volatile Duration requestTimeout;
     private boolean holdingReads;
 
     public FaultyStore(SegmentStore store) {
         this.store = store;
+        this.requestTimeout = store.requestTimeout();
     }
 
     public static Fault failing(RuntimeException failure) {
@@ -56,7 +61,7 @@ public final class FaultyStore implements SegmentStore {
         always = NONE;
     }
 
-    /** From its return on, the timer's looks fail, so the node notices nothing. */
+    /** From its return on, the timer's polls fail, so the node notices nothing. */
     public synchronized void holdReads() {
         holdingReads = true;
     }
@@ -65,13 +70,27 @@ public final class FaultyStore implements SegmentStore {
         holdingReads = false;
     }
 
-    /** The timer's looks see {@code counters}, whatever the store holds. */
-    public void answerLooksWith(Map<String, Counter> counters) {
+    /** The timer's polls see {@code counters}, whatever the store holds. */
+    public void answerPollsWith(Map<String, Counter> counters) {
         staleReading = counters;
     }
 
-    public int looks() {
-        return looks.get();
+    /** From now on the store says that this server has answered. */
+    public void answerAs(Server other) {
+        server = other;
+    }
+
+    public void setRequestTimeout(Duration timeout) {
+        requestTimeout = timeout;
+    }
+
+    @Override
+    public Duration requestTimeout() {
+        return requestTimeout;
+    }
+
+    public int polls() {
+        return polls.get();
     }
 
     @Override
@@ -95,8 +114,18 @@ public final class FaultyStore implements SegmentStore {
         if (holdingReads) {
             throw new IllegalStateException("reads are held");
         }
-        looks.incrementAndGet();
+        polls.incrementAndGet();
         return staleReading != null ? staleReading : store.read(names);
+    }
+
+    @Override
+    public Page scan(String prefix, String cursor) {
+        return store.scan(prefix, cursor);
+    }
+
+    @Override
+    public Optional<Server> server() {
+        return server != null ? Optional.of(server) : store.server();
     }
 
     @Override

@@ -115,6 +115,42 @@ class FormattedSequenceTest extends OnH2 {
     }
 
     @Test
+    void aLargeDrawFromANarrowFormatIsOneReservation() {
+        IdAllocator node = node();
+
+        assertThat(node.formatted(IdFormat.of("T{0000}")).next(1000)).endsWith("T1000");
+
+        // A second one may already have fetched ahead.
+        assertThat(node.sequence("t").stats().reservations()).isLessThanOrEqualTo(2);
+    }
+
+    @Test
+    void theDefaultStepOfANarrowFormatSurvivesManyRestarts() {
+        for (int restart = 0; restart < 20; restart++) {
+            try (IdAllocator node = node()) {
+                node.formatted(IdFormat.of("T{0000}")).next();
+            }
+        }
+
+        assertThat(counter("t").maxId()).isBetween(20L, 60L);
+    }
+
+    @Test
+    void aFormatDoesNotLimitATableThatSharesItsKey() {
+        IdAllocator node = node();
+        FormattedSequence orders = node.formatted(IdFormat.of("PO{0000}"));
+        orders.next();
+        IdSequence table = node.sequence("po");
+        table.fitTo(Long.MAX_VALUE);
+        table.startAbove(50_000);
+
+        assertThat(table.next()).isEqualTo(50_001);
+        assertThatThrownBy(orders::next)
+                .isInstanceOf(IdExhaustedException.class)
+                .hasMessageContaining("4 digits");
+    }
+
+    @Test
     void pastPeriodsAreReleased() {
         IdAllocator node = node();
         FormattedSequence invoices = node.formatted(INVOICES.withClock(clock));

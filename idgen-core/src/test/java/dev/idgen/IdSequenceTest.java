@@ -140,6 +140,46 @@ class IdSequenceTest extends OnH2 {
     }
 
     @Test
+    void aKeyEndsWithItsWidestColumnAndIsSizedForTheNarrowest() {
+        IdSequence sequence = node().sequence("k");
+        sequence.fitTo(Byte.MAX_VALUE);
+        assertThat(sequence.next(127)).endsWith(127);
+        assertThatThrownBy(sequence::next).isInstanceOf(IdExhaustedException.class);
+
+        sequence.fitTo(Long.MAX_VALUE);
+        sequence.fitTo(Short.MAX_VALUE);
+
+        assertThat(sequence.next()).isEqualTo(128);
+        assertThat(sequence.stats().maxValue()).isEqualTo(Short.MAX_VALUE);
+        assertThat(counter("k").maxId()).isLessThan(150);
+    }
+
+    @Test
+    void aStartValueIsAskedForUntilItComesAndIsNoFaultOfTheStore() {
+        AtomicLong calls = new AtomicLong();
+        IdAllocator node = node(b -> b.startAbove(key -> {
+            if (calls.incrementAndGet() < 3) {
+                throw new IllegalStateException("the table is away");
+            }
+            return 7000;
+        }));
+
+        assertThat(node.sequence("k").next(5000)[0]).isEqualTo(7001);
+        assertThat(calls).hasValue(3);
+        assertThat(node.storeStats().get(0).failures()).isZero();
+    }
+
+    @Test
+    void aCollisionIsCountedAndMovesEveryNode() {
+        IdSequence sequence = node().sequence("k");
+
+        sequence.reportCollision(20_001);
+
+        assertThat(sequence.stats().collisions()).isEqualTo(1);
+        assertThat(node().sequence("k").next()).isEqualTo(20_002);
+    }
+
+    @Test
     void restartsWasteLittle() {
         for (int restart = 0; restart < 20; restart++) {
             try (IdAllocator node = node()) {

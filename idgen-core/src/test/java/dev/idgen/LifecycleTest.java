@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 class LifecycleTest extends OnH2 {
@@ -69,6 +70,48 @@ class LifecycleTest extends OnH2 {
     }
 
     @Test
+    void aReleasedSequenceThatIsStillInUseLosesItsIdsAtASuspensionToo() {
+        IdAllocator node = node();
+        IdSequence sequence = node.sequence("k");
+        node.release(sequence);
+        sequence.next();
+        assertThat(node.sequences()).isEmpty();
+
+        node.suspend();
+        node.resume();
+
+        assertThat(sequence.next()).isGreaterThan(1000);
+        assertThat(node.sequence("k")).isSameAs(sequence);
+    }
+
+    @Test
+    void aDrawOfNoIdsNeverWaits() {
+        IdAllocator node = node(b -> b.timeout(Duration.ofDays(1)));
+        IdSequence sequence = node.sequence("k");
+        sequence.next();
+        node.suspend();
+
+        assertThat(sequence.next(0)).isEmpty();
+    }
+
+    @Test
+    void aProcessThatWasPausedPollsBeforeItsNextId() {
+        AtomicLong pause = new AtomicLong();
+        IdSequence paused = node(b ->
+                        b.checkInterval(Duration.ofHours(1)).wallClock(() -> System.currentTimeMillis() + pause.get()))
+                .sequence("k");
+        paused.next();
+
+        // On a busy machine the store can be too slow for one of the rounds.
+        eventually(() -> {
+            long floor = paused.next() + 100;
+            node().sequence("k").skipPast(floor);
+            pause.addAndGet(Duration.ofHours(2).toMillis());
+            return paused.next() > floor;
+        });
+    }
+
+    @Test
     void aSuspendedAllocatorHoldsNoConnectionAndSaysWhyItIsSilent() {
         long sessionsBefore = sessions();
         IdAllocator node = node(b -> b.timeout(Duration.ofMillis(50)));
@@ -86,7 +129,7 @@ class LifecycleTest extends OnH2 {
 
     private static Set<Thread> idgenThreads() {
         Set<Thread> threads = new HashSet<>(Thread.getAllStackTraces().keySet());
-        threads.removeIf(thread -> !thread.getName().matches("idgen-(timer|store).*"));
+        threads.removeIf(thread -> !thread.getName().matches("idgen-(timer|scheduler|store).*"));
         return threads;
     }
 }

@@ -23,7 +23,7 @@ class RewindTest extends OnH2 {
                 .toList();
         nodes.forEach(IdSequence::next);
 
-        database.execute("delete from idgen_segment");
+        database.execute("delete from idgen_segment where name <> 'idgen:server'");
 
         eventually(() -> nodes.stream().allMatch(node -> node.stats().rewinds() > 0));
         assertThat(counter("k").floor()).isBetween(ONE_LEAP, ONE_LEAP + 20_000);
@@ -78,9 +78,9 @@ class RewindTest extends OnH2 {
         Map<String, Counter> old = backup();
         sequence.next(5000);
 
-        store.answerLooksWith(old);
-        int looks = store.looks();
-        eventually(() -> store.looks() > looks + 3);
+        store.answerPollsWith(old);
+        int polls = store.polls();
+        eventually(() -> store.polls() > polls + 3);
 
         assertThat(node.storeStats().get(0).rewinds()).isZero();
         assertThat(counter("k").floor()).isZero();
@@ -88,7 +88,7 @@ class RewindTest extends OnH2 {
     }
 
     @Test
-    void looksThatRaceWithReservationsSeeNoRewind() {
+    void pollsThatRaceWithReservationsSeeNoRewind() {
         List<IdAllocator> nodes = Concurrently.run(4, thread -> {
             IdAllocator node = node(b -> b.step(1).runway(Duration.ofMillis(1)).checkInterval(Duration.ofMillis(1)));
             for (int i = 0; i < 200; i++) {
@@ -119,52 +119,17 @@ class RewindTest extends OnH2 {
     }
 
     @Test
-    void aThirtyTwoBitKeySurvivesHundredsOfRewinds() {
-        Counter counter = Counter.unused(1000).raisedTo(1000);
-        for (int rewind = 0; rewind < 300; rewind++) {
-            Counter repaired = new Mark(counter.top(), 1000, 0, 0, 1).repair(Counter.unused(1000), Integer.MAX_VALUE);
-            assertThat(repaired.floor() - counter.top()).isGreaterThan(100_000);
-            counter = repaired.raisedTo(repaired.top() + 1000);
-        }
-
-        assertThat(counter.top()).isLessThan(Integer.MAX_VALUE - 10_000_000);
-    }
-
-    @Test
     void heldIdsAreDroppedAtOnceAlthoughTheRepairMustWait() {
         FaultyStore store = new FaultyStore(connect());
         IdSequence sequence = node(store, b -> b.checkInterval(OFTEN)).sequence("k");
         sequence.next();
         store.always(FaultyStore.failing(new IllegalStateException("row is locked")));
 
-        database.execute("delete from idgen_segment");
+        database.execute("delete from idgen_segment where name <> 'idgen:server'");
 
         eventually(() -> sequence.stats().held() == 0);
         store.heal();
         assertThat(sequence.next()).isGreaterThan(ONE_LEAP);
-    }
-
-    @Test
-    void theLeapInANarrowRangeClearsSeveralSegments() {
-        assertThat(new Mark(1000, 0, 0, 0, 1)
-                        .repair(Counter.unused(1000), Short.MAX_VALUE)
-                        .floor())
-                .isBetween(8000L, 10_000L);
-    }
-
-    @Test
-    void theLeapGrowsWithTheFleetsDemandButNotWithEarlierLeaps() {
-        Counter counter = Counter.unused(1);
-        Mark mark = Mark.unseen(0)
-                .after(counter.raisedTo(5_000_000_000L), 0, 1)
-                .after(counter.raisedTo(5_100_000_000L), 0, 1)
-                .after(counter.flooredAt(9_000_000_000L).raisedTo(9_000_001_000L), 0, 1);
-
-        assertThat(mark.repair(counter, Long.MAX_VALUE).floor()).isEqualTo(9_000_001_000L + 16 * 100_000_000L);
-        assertThat(mark.after(counter.raisedTo(1L << 50), 0, 1)
-                        .repair(counter, Long.MAX_VALUE)
-                        .floor())
-                .isEqualTo((1L << 50) + (1L << 34));
     }
 
     @Test
@@ -179,6 +144,6 @@ class RewindTest extends OnH2 {
         node(b -> b.checkInterval(OFTEN)).sequence("k").next();
 
         eventually(() -> !backup().containsKey("idgen:witness:gone"));
-        assertThat(backup()).containsKeys("idgen:witness:quiet", "old-key").hasSize(4);
+        assertThat(backup()).containsKeys("idgen:witness:quiet", "old-key").hasSize(5);
     }
 }

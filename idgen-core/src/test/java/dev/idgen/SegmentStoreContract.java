@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -54,6 +55,32 @@ public abstract class SegmentStoreContract extends StoreFixture {
         assertThat(store.read(Set.of("k1", "absent"))).containsOnlyKeys("k1");
         assertThat(store.read(many)).containsOnlyKeys("k1", "k2");
         assertThat(store.read(Set.of())).isEmpty();
+    }
+
+    @Test
+    void aScanFindsEveryCounterWithThePrefixAndNoOther() {
+        SegmentStore store = store();
+        List.of("a_%*1", "a_%*2", "ab%*3", "a_x*4", "a_%x5", "b")
+                .forEach(name -> store.getAndUpdate(name, current -> Counter.unused(1)));
+
+        Set<String> found = new HashSet<>();
+        String cursor = null;
+        do {
+            SegmentStore.Page page = store.scan("a_%*", cursor);
+            found.addAll(page.counters().keySet());
+            cursor = page.next();
+        } while (cursor != null);
+
+        assertThat(found).containsExactlyInAnyOrder("a_%*1", "a_%*2");
+    }
+
+    @Test
+    void allClientsNameTheSameServer() {
+        List<SegmentStore> clients = List.of(store(), store());
+
+        clients.forEach(client -> client.getAndUpdate("k", current -> Counter.unused(1)));
+
+        assertThat(clients.get(0).server()).isEqualTo(clients.get(1).server());
     }
 
     @Test
@@ -220,9 +247,11 @@ public abstract class SegmentStoreContract extends StoreFixture {
     void closingRemovesTheWitness() {
         try (IdAllocator node = node()) {
             node.sequence("k").next();
-            assertThat(backup()).hasSize(2);
+            assertThat(backup().keySet())
+                    .filteredOn(name -> name.startsWith("idgen:witness:"))
+                    .hasSize(1);
         }
 
-        await().atMost(PATIENT).untilAsserted(() -> assertThat(backup()).containsOnlyKeys("k"));
+        await().atMost(PATIENT).untilAsserted(() -> assertThat(backup()).containsOnlyKeys("k", "idgen:server"));
     }
 }

@@ -7,8 +7,10 @@ import static dev.idgen.FaultyStore.failing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.idgen.internal.source.Backoff;
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -84,17 +86,26 @@ class StoreFaultsTest extends OnH2 {
 
     @Test
     void aReservationThatNeverReturnsIsReplacedAndItsLateReplyIsNotUsed() throws InterruptedException {
-        store.next(delayedUntil(applied, reply));
-        IdSequence sequence =
-                node(store, b -> b.timeout(BRIEF).firstTimeout(BRIEF)).sequence("k");
+        CompletableFuture<Void> late = new CompletableFuture<>();
+        store.setRequestTimeout(BRIEF);
+        store.next((name, real) -> {
+            Counter before = real.get();
+            applied.countDown();
+            // Like a read from a socket, it ignores the interrupt.
+            late.join();
+            Thread.interrupted();
+            return before;
+        });
+        IdAllocator node = node(store, b -> b.timeout(BRIEF).firstTimeout(BRIEF));
+        IdSequence sequence = node.sequence("k");
 
         assertThatThrownBy(sequence::next).isInstanceOf(IdTimeoutException.class);
         applied.await();
         eventually(() -> sequence.stats().held() > 0);
         assertThat(sequence.next()).isEqualTo(1001);
 
-        reply.countDown();
-        eventually(() -> sequence.stats().reservations() == 2);
+        late.complete(null);
+        eventually(() -> node.storeStats().get(0).reservations() == 2);
         assertThat(sequence.next()).isEqualTo(1002);
         assertThat(sequence.stats().held()).isEqualTo(998);
         assertThat(sequence.stats().rewinds()).isZero();

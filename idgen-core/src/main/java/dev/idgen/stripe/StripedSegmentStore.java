@@ -4,11 +4,18 @@ import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
 import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.stripe.CheckedStripe;
+import dev.idgen.internal.stripe.membership.Membership;
+import dev.idgen.internal.stripe.membership.StripeErrors;
+import dev.idgen.internal.stripe.membership.StripeProbe;
+import dev.idgen.internal.stripe.membership.StripeRecord;
+import dev.idgen.internal.stripe.scaleout.ScaleOut;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,17 +33,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StripedSegmentStore implements SegmentStore {
     private final List<SegmentStore> stores;
-    private final List<Stripe> stripes;
-    private final RollCall rollCall;
+    private final List<CheckedStripe> stripes;
+    private final StripeProbe probe;
     private final ScaleOut scaleOut;
 
     private StripedSegmentStore(List<SegmentStore> stores) {
         Membership membership = new Membership(stores);
         this.stores = stores;
-        this.rollCall = new RollCall(stores, membership);
+        this.probe = new StripeProbe(stores, membership);
         this.scaleOut = new ScaleOut(stores);
         this.stripes = IntStream.range(0, stores.size())
-                .mapToObj(index -> new Stripe(index, stores.get(index), membership, rollCall, scaleOut))
+                .mapToObj(index -> new CheckedStripe(index, stores.get(index), membership, probe, scaleOut))
                 .toList();
     }
 
@@ -93,15 +100,15 @@ public final class StripedSegmentStore implements SegmentStore {
     @Override
     public void check() {
         List<RuntimeException> failures = new ArrayList<>();
-        for (int index : rollCall.take()) {
+        for (int index : probe.readAll()) {
             try {
-                stripes.get(index).checkAfterRollCall();
+                stripes.get(index).checkAfterProbe();
                 return;
             } catch (RuntimeException e) {
                 failures.add(e);
             }
         }
-        throw Mistakes.mostHopeful(failures);
+        throw StripeErrors.preferRetryable(failures);
     }
 
     /** Always throws: a counter is changed on one of {@link #stripes()}. */
@@ -122,12 +129,12 @@ public final class StripedSegmentStore implements SegmentStore {
     /** Each key's highest counter. Needs every listed stripe, and leaves out idgen's own records. */
     @Override
     public Map<String, Counter> readAll() {
-        return highest(Stripe::readAll);
+        return highest(CheckedStripe::readAll);
     }
 
-    private Map<String, Counter> highest(Function<Stripe, Map<String, Counter>> reading) {
+    private Map<String, Counter> highest(Function<CheckedStripe, Map<String, Counter>> reading) {
         Map<String, Counter> highest = new HashMap<>();
-        for (Stripe stripe : stripes) {
+        for (CheckedStripe stripe : stripes) {
             reading.apply(stripe).forEach((key, row) -> highest.merge(key, row, (a, b) -> a.top() >= b.top() ? a : b));
         }
         highest.keySet().removeIf(Keys::isOwn);
@@ -136,12 +143,29 @@ public final class StripedSegmentStore implements SegmentStore {
 
     @Override
     public void disconnect() {
-        stores.forEach(SegmentStore::disconnect);
+        onEveryStore(SegmentStore::disconnect);
     }
 
     @Override
     public void close() {
-        stores.forEach(SegmentStore::close);
+        onEveryStore(SegmentStore::close);
+    }
+
+    /** Goes on after a failure, and throws the first one at the end. */
+    private void onEveryStore(Consumer<SegmentStore> action) {
+        List<RuntimeException> failures = new ArrayList<>();
+        for (SegmentStore store : stores) {
+            try {
+                action.accept(store);
+            } catch (RuntimeException e) {
+                failures.add(e);
+            }
+        }
+        if (!failures.isEmpty()) {
+            RuntimeException first = failures.get(0);
+            failures.stream().filter(other -> !other.equals(first)).forEach(first::addSuppressed);
+            throw first;
+        }
     }
 
     @Override

@@ -80,6 +80,25 @@ class RewindAndScaleOutTest extends StripeFixture {
     }
 
     @Test
+    void aScaleOutRightAfterAFailoverMakesEveryStripeLeap() {
+        striped(a, b).scaleOut();
+        try (IdAllocator node = nodeOn(new Wire(a).answeringAs("primary"))) {
+            node.sequence("k").next();
+        }
+        Map<String, Counter> replica = a.readAll();
+        try (IdAllocator node = nodeOn(new Wire(a).answeringAs("primary"))) {
+            lost = node.sequence("k").next(20_000)[19_999];
+        }
+        restore(a, replica);
+
+        striped(new Wire(a).answeringAs("replica"), b, c).scaleOut();
+
+        assertThat(List.<SegmentStore>of(new Wire(a).answeringAs("replica"), b, c))
+                .allSatisfy(
+                        store -> assertThat(nodeOn(store).sequence("k").next()).isGreaterThan(lost));
+    }
+
+    @Test
     void withoutAScaleOutARepairStaysOnItsStripe() {
         IdAllocator node = nodeBeforeItsRepair(true);
 

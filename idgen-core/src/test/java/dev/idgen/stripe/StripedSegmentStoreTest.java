@@ -197,6 +197,17 @@ class StripedSegmentStoreTest extends StripeFixture {
     }
 
     @Test
+    void closingReachesEveryStoreAlthoughOneThrows() {
+        RuntimeException failure = new IllegalStateException("cannot close");
+        Wire last = new Wire(c);
+
+        assertThatThrownBy(StripedSegmentStore.of(List.of(new Wire(a).failToClose(failure), last))::close)
+                .isSameAs(failure);
+
+        assertThat(last.wasClosed()).isTrue();
+    }
+
+    @Test
     void readsEachKeysHighestCounter() {
         striped(a, b).scaleOut();
         a.getAndUpdate("k", row -> Counter.unused(1).raisedTo(10));

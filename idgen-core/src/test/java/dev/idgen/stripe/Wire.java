@@ -2,7 +2,9 @@ package dev.idgen.stripe;
 
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -11,6 +13,9 @@ final class Wire implements SegmentStore {
     private volatile SegmentStore store;
     private volatile Consumer<String> beforeChange = name -> {};
     private volatile RuntimeException failure;
+    private volatile Server server;
+    private RuntimeException closeFailure;
+    private volatile boolean closed;
 
     Wire(SegmentStore store) {
         this.store = store;
@@ -22,6 +27,11 @@ final class Wire implements SegmentStore {
 
     Wire beforeChange(Consumer<String> action) {
         beforeChange = action;
+        return this;
+    }
+
+    Wire answeringAs(String serverId) {
+        server = new Server(serverId, "run", Duration.ZERO);
         return this;
     }
 
@@ -58,8 +68,35 @@ final class Wire implements SegmentStore {
     }
 
     @Override
+    public Page scan(String prefix, String cursor) {
+        return reach().scan(prefix, cursor);
+    }
+
+    @Override
+    public Optional<Server> server() {
+        return server != null ? Optional.of(server) : store.server();
+    }
+
+    @Override
     public Map<String, Counter> readAll() {
         return reach().readAll();
+    }
+
+    Wire failToClose(RuntimeException exception) {
+        closeFailure = exception;
+        return this;
+    }
+
+    boolean wasClosed() {
+        return closed;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        if (closeFailure != null) {
+            throw closeFailure;
+        }
     }
 
     @Override

@@ -11,6 +11,11 @@ public final class Keys {
     public static final String OWN_PREFIX = "idgen:";
     public static final String WITNESS_PREFIX = OWN_PREFIX + "witness:";
 
+    public static final String GROWTH_PREFIX = OWN_PREFIX + "growth:";
+
+    /** The record of the server that last wrote the counters. */
+    public static final String SERVER = OWN_PREFIX + "server";
+
     /** A stripe's record. New counters copy its stride and residue; while its stride is not positive, they wait. */
     public static final String STRIPE = OWN_PREFIX + "stripe";
 

@@ -169,8 +169,10 @@ public final class Settings {
                 .firstTimeout(get(CoreSettings.FIRST_TIMEOUT))
                 .runway(get(CoreSettings.RUNWAY))
                 .checkInterval(get(CoreSettings.CHECK_INTERVAL))
-                .step(get(CoreSettings.STEP))
                 .maxValue(get(CoreSettings.MAX_VALUE));
+        if (isSet(CoreSettings.STEP)) {
+            builder.step(get(CoreSettings.STEP));
+        }
         overrides.forEach(override -> builder.key(override.key(), override.change()));
         return builder.build();
     }

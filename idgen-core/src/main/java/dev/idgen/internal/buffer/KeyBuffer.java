@@ -1,0 +1,421 @@
+package dev.idgen.internal.buffer;
+
+import dev.idgen.Counter;
+import dev.idgen.IdExhaustedException;
+import dev.idgen.IdGenException;
+import dev.idgen.SequenceStats;
+import dev.idgen.StoreSetupException;
+import dev.idgen.internal.buffer.Refills.State;
+import dev.idgen.internal.source.KeyRange;
+import dev.idgen.internal.source.Request;
+import dev.idgen.internal.source.RequestFailedException;
+import dev.idgen.internal.source.Segment;
+import dev.idgen.internal.source.SegmentConsumer;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything behind one key's hot path: its ids in memory, the callers who wait for more, and when to refill.
+ *
+ * <p>One lock guards all fields, and is never held during I/O. Only the {@link Window} is shared with callers who do
+ * not hold it. So every change to the ids goes through {@link #edit}, which closes the window, books what was taken
+ * from it and opens a new one afterwards. In between, the code is single-threaded.
+ */
+public final class KeyBuffer implements SegmentConsumer {
+    private static final long SHORT_WINDOW = 64;
+
+    /** Checking for a pause means reading the clock. Above this many ids a second, that would be measurable. */
+    private static final double UNGUARDED_RATE = 1_000_000;
+
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition changed = lock.newCondition();
+    private final String key;
+    private final KeySettings settings;
+    private final BufferContext context;
+    private final Consumer<Window> publish;
+    private final SegmentQueue queue;
+    private final DemandEstimator demand;
+    private final Refills refills = new Refills();
+    private final Waiters waiters = new Waiters();
+
+    private Window window = Window.NONE;
+    private KeyRange range;
+    private volatile boolean hasStartValue;
+    private @Nullable Long firstCall;
+    private long storedStep;
+    private long highestReserved;
+    private long issued;
+    private long waits;
+    private long waitNanos;
+    private long timeouts;
+    private long rewinds;
+    private long collisions;
+
+    /** {@code publish} hands each new window to the callers. */
+    public KeyBuffer(String key, KeySettings settings, BufferContext context, Consumer<Window> publish) {
+        this.key = key;
+        this.settings = settings;
+        this.context = context;
+        this.publish = publish;
+        this.range = new KeyRange(settings.maxValue());
+        this.queue = new SegmentQueue(settings.startAbove());
+        this.demand = new DemandEstimator(settings.runway(), System.nanoTime());
+    }
+
+    public String key() {
+        return key;
+    }
+
+    /** Fills and returns {@code ids}, after waiting for a refill if need be. */
+    public long[] take(long[] ids) {
+        lock.lock();
+        try {
+            // Whoever held the lock before may have opened a new window.
+            if (!window.tryFill(ids)) {
+                Waiters.Waiter waiter = waiters.add(ids);
+                // Nobody is woken: a new caller changes nothing for those who wait already.
+                edit(() -> {});
+                if (!waiter.isServed()) {
+                    await(waiter);
+                }
+            }
+            return ids;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void await(Waiters.Waiter waiter) {
+        WaitPolicy policy = context.waits();
+        long start = System.nanoTime();
+        long deadline = start + timeoutNanos();
+        waits++;
+        policy.onWaitStarted();
+        try {
+            while (!waiter.isServed()) {
+                policy.requireOpen();
+                waiter.throwIfRefused();
+                if (isExhausted() || waiter.need() - queue.size() > range.maxValue() - queue.top()) {
+                    throw exhausted("give " + waiter.describeNeed());
+                }
+                long now = System.nanoTime();
+                boolean firstReservation = refills.successes() == 0;
+                if (now - deadline >= 0 || (firstReservation && policy.mustYield(start, now))) {
+                    timeouts++;
+                    refills.onCallerGaveUp();
+                    throw policy.timedOut("No id for \"" + key + "\"", now - start, refills.currentFailure());
+                }
+                long recheck = firstReservation ? WaitPolicy.RECHECK_INTERVAL.toNanos() : Long.MAX_VALUE;
+                var unused = changed.awaitNanos(Math.min(deadline - now, recheck));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            if (!waiter.isServed()) {
+                throw new IdGenException("Interrupted while waiting for an id of \"" + key + "\".", e);
+            }
+        } finally {
+            policy.onWaitEnded();
+            waiters.remove(waiter);
+            waitNanos += System.nanoTime() - start;
+        }
+    }
+
+    /** How long a caller may wait from now. The first reservation's longer time is granted once, not to each call. */
+    private long timeoutNanos() {
+        long now = System.nanoTime();
+        long since = firstCall == null ? now : firstCall;
+        firstCall = since;
+        long leftOfFirst = refills.successes() > 0 ? 0 : context.firstTimeout().toNanos() - (now - since);
+        return Math.max(settings.timeout().toNanos(), leftOfFirst);
+    }
+
+    public void startAbove(long value) {
+        runLocked(() -> {
+            if (value > range.maxValue()) {
+                throw exhausted("continue above " + value);
+            }
+            dropUpTo(value);
+        });
+    }
+
+    /** Whether the ids already start above some value, whatever the store says. */
+    public boolean startsAboveZero() {
+        return computeLocked(() -> queue.top() > 0);
+    }
+
+    public void changeRange(UnaryOperator<KeyRange> change) {
+        runLocked(() -> {
+            KeyRange next = change.apply(range);
+            if (!next.equals(range)) {
+                editAndSignal(() -> {
+                    if (refills.state() == State.EXHAUSTED && next.maxValue() > range.maxValue()) {
+                        refills.end(State.IDLE);
+                    }
+                    range = next;
+                    queue.removeAbove(range.maxValue());
+                });
+            }
+        });
+    }
+
+    /** Blocks until the source has raised the floor. Returns false if it could not reach every stripe of the set. */
+    public boolean raiseFloor(long floor, String what) {
+        return context.waits()
+                .await(
+                        onFailure -> context.source().raiseFloor(this, floor, onFailure),
+                        computeLocked(this::timeoutNanos),
+                        what);
+    }
+
+    /** Blocks until the source has answered. */
+    public boolean hasCounter() {
+        return context.waits()
+                .await(
+                        onFailure -> context.source().hasCounter(key, onFailure),
+                        computeLocked(this::timeoutNanos),
+                        "No answer about \"" + key + "\"");
+    }
+
+    public void countCollision() {
+        runLocked(() -> collisions++);
+    }
+
+    /** Drops the ids and the refill under way, and wakes the callers so that they see the allocator's new state. */
+    public void suspend() {
+        editAndSignal(() -> {
+            queue.clear();
+            if (refills.isUnderWay()) {
+                refills.end(State.STOCKED);
+            }
+        });
+    }
+
+    /** The timer's call. It keeps the key's decisions current while no caller leaves the hot path. */
+    public void onTick() {
+        runLocked(() -> {
+            updateDemand();
+            if (refills.isUnderWay()
+                    && refills.nanosSinceLastNews()
+                            > context.source().longestSilence().toNanos()) {
+                // The refill's result has been lost, as happens when the heap is full.
+                refills.end(State.REFUSED);
+            }
+            if (refills.state() == State.REFUSED) {
+                startRefill();
+            }
+            if (window.hasUnguarded(0) && demand.idsPerSecond() < UNGUARDED_RATE) {
+                edit(() -> {});
+            }
+            refillIfDue();
+        });
+    }
+
+    @Override
+    public Request request() {
+        if (!hasStartValue) {
+            long start = askForStartValue();
+            runLocked(() -> dropUpTo(start));
+            hasStartValue = true;
+        }
+        return computeLocked(() -> {
+            long held = updateDemand();
+            long wanted = demand.refillTarget(remaining(), step()) + waiters.ids() - held;
+            return new Request(key, wanted, waiters.ids() - held, configuredStep(), queue.top(), range);
+        });
+    }
+
+    private long askForStartValue() {
+        try {
+            return context.startValues().applyAsLong(key);
+        } catch (StoreSetupException e) {
+            throw new StoreSetupException(
+                    StoreSetupException.Kind.MISSING_COUNTER, e.problem(), e.remedy(), e.getCause());
+        } catch (RuntimeException e) {
+            throw new RequestFailedException("Cannot tell where \"" + key + "\" starts: " + e, e);
+        }
+    }
+
+    @Override
+    public void onCounterRead(Counter counter, boolean afterRewind) {
+        runLocked(() -> {
+            highestReserved = Math.max(highestReserved, counter.top());
+            storedStep = Request.effectiveStep(counter, 1);
+            rewinds += afterRewind ? 1 : 0;
+            dropUpTo(counter.floor());
+        });
+    }
+
+    private void dropUpTo(long value) {
+        if (queue.hasIdsUpTo(value)) {
+            editAndSignal(() -> queue.removeUpTo(value));
+        } else {
+            // No id goes, so the window stays open. The value still bars a segment that is on its way.
+            queue.removeUpTo(value);
+        }
+    }
+
+    @Override
+    public void discardIds() {
+        editAndSignal(() -> {
+            queue.clear();
+            if (waiters.ids() == 0) {
+                refills.end(State.IDLE);
+            }
+        });
+    }
+
+    /** Adds a segment that the store has confirmed. */
+    public void onReservation(Segment segment) {
+        editAndSignal(() -> {
+            refills.onSucceeded();
+            queue.add(segment, range.maxValue());
+        });
+    }
+
+    private void refillIfDue() {
+        boolean mayStart = switch (refills.state()) {
+            case STOCKED -> true;
+            case IDLE, REFUSED -> waiters.ids() > 0;
+            case REFILLING, FAILING, EXHAUSTED -> false;
+        };
+        if (mayStart && !isExhausted() && updateDemand() < refillThreshold()) {
+            startRefill();
+        }
+    }
+
+    private void startRefill() {
+        if (context.waits().isRunning()) {
+            long maxValue = range.maxValue();
+            CompletableFuture<Optional<Segment>> refill =
+                    context.source().reserve(this, cause -> runLocked(() -> refills.onAttemptFailed(cause)));
+            refills.onStarted(refill);
+            var unused = refill.whenComplete((segment, failure) -> runLocked(() -> {
+                if (refills.isCurrent(refill)) {
+                    onRefillEnded(segment, failure, maxValue);
+                }
+            }));
+        }
+    }
+
+    private void onRefillEnded(Optional<Segment> segment, @Nullable Throwable failure, long maxValueAtStart) {
+        if (failure instanceof StoreSetupException refusal) {
+            editAndSignal(() -> {
+                refills.onRefused(refusal);
+                waiters.refuseAll(refusal);
+            });
+        } else if (segment.isPresent()) {
+            onReservation(segment.get());
+        } else {
+            editAndSignal(() -> refills.end(range.maxValue() > maxValueAtStart ? State.STOCKED : State.EXHAUSTED));
+        }
+    }
+
+    public SequenceStats stats() {
+        return computeLocked(() -> {
+            long held = updateDemand();
+            return new SequenceStats(
+                    key,
+                    issued + queue.size() - held,
+                    held,
+                    held == 0 ? 0 : held / demand.idsPerSecond(),
+                    highestReserved,
+                    range.endAbove(highestReserved - 1),
+                    refills.successes(),
+                    refills.timeSpent(),
+                    refills.failures(),
+                    waits,
+                    Duration.ofNanos(waitNanos),
+                    timeouts,
+                    rewinds,
+                    collisions,
+                    refills.state() == State.FAILING || refills.state() == State.REFUSED,
+                    isExhausted(),
+                    refills.lastFailure());
+        });
+    }
+
+    private void editAndSignal(Runnable change) {
+        runLocked(() -> {
+            changed.signalAll();
+            edit(change);
+        });
+    }
+
+    private void edit(Runnable change) {
+        long used = window.close();
+        window = Window.NONE;
+        queue.removeFirst(used);
+        issued += used;
+        change.run();
+        issued += waiters.serveFrom(queue);
+        updateDemand();
+        window = queue.front(windowSize(), demand.idsPerSecond() >= UNGUARDED_RATE);
+        publish.accept(window);
+        // This comes last, because a refill that ends at once makes an edit of its own.
+        refillIfDue();
+    }
+
+    /** The window ends where a refill is due. In a young process it ends earlier, since the demand is not known yet. */
+    private long windowSize() {
+        long spare = queue.size() - refillThreshold();
+        return spare < 0 ? Long.MAX_VALUE : Math.min(spare, Math.max(SHORT_WINDOW, issued / 4));
+    }
+
+    /** Tells the estimator how many ids have been issued, and returns how many are held. */
+    private long updateDemand() {
+        long used = window.used();
+        demand.update(issued + used, System.nanoTime());
+        return queue.size() - used;
+    }
+
+    private long refillThreshold() {
+        return demand.refillThreshold(remaining(), step()) + waiters.ids();
+    }
+
+    private long configuredStep() {
+        return settings.stepIsDefault() ? range.fitStep(settings.step(), queue.top()) : settings.step();
+    }
+
+    private long step() {
+        return Math.max(configuredStep(), storedStep);
+    }
+
+    /** The ids left before the nearest limit. */
+    private long remaining() {
+        return range.endAbove(queue.top()) - queue.top();
+    }
+
+    private boolean isExhausted() {
+        return refills.state() == State.EXHAUSTED || queue.top() >= range.maxValue();
+    }
+
+    private IdExhaustedException exhausted(String need) {
+        return new IdExhaustedException("Key \"" + key + "\" ends at " + range.maxValue() + ", so it cannot " + need
+                + ". Widen its column and Java type, or raise idgen.max-value.");
+    }
+
+    private void runLocked(Runnable action) {
+        lock.lock();
+        try {
+            action.run();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private <T> T computeLocked(Supplier<T> query) {
+        lock.lock();
+        try {
+            return query.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+}

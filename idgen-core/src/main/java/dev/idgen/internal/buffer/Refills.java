@@ -1,0 +1,121 @@
+package dev.idgen.internal.buffer;
+
+import dev.idgen.Failure;
+import dev.idgen.StoreSetupException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** The state of one key, and the statistics of its refills. It changes only as told, and is not thread-safe. */
+final class Refills {
+    enum State {
+        /** Nothing is reserved until a caller comes. A key starts here, and returns when its ids are discarded. */
+        IDLE,
+        /** The last refill succeeded. The next starts when the ids run low. */
+        STOCKED,
+        /** A refill is under way. */
+        REFILLING,
+        /** A refill is under way, but an attempt has failed or a caller has given up on it. */
+        FAILING,
+        /** The store has refused for a reason that no retry cures. The timer or the next waiting caller asks again. */
+        REFUSED,
+        /** The store has no id left within the key's range. */
+        EXHAUSTED
+    }
+
+    private State state = State.IDLE;
+    private @Nullable Future<?> current;
+    private long lastNews;
+    private long successes;
+    private long nanosSpent;
+    private long failures;
+    private @Nullable Failure lastFailure;
+    private @Nullable Throwable currentFailure;
+
+    State state() {
+        return state;
+    }
+
+    boolean isUnderWay() {
+        return state == State.REFILLING || state == State.FAILING;
+    }
+
+    /** False for a refill that has been cancelled, whose result must be ignored. */
+    @SuppressWarnings("ReferenceEquality") // Each refill has a future of its own.
+    boolean isCurrent(Future<?> refill) {
+        return refill == current;
+    }
+
+    void onStarted(Future<?> refill) {
+        current = refill;
+        lastNews = System.nanoTime();
+        state = state == State.REFUSED ? State.FAILING : State.REFILLING;
+    }
+
+    void onAttemptFailed(Throwable cause) {
+        failures++;
+        lastFailure = new Failure(Instant.now(), cause);
+        if (isUnderWay()) {
+            currentFailure = cause;
+            lastNews = System.nanoTime();
+            state = State.FAILING;
+        }
+    }
+
+    void onCallerGaveUp() {
+        if (isUnderWay()) {
+            state = State.FAILING;
+        }
+    }
+
+    void onSucceeded() {
+        successes++;
+        nanosSpent += nanosSinceLastNews();
+        end(State.STOCKED);
+    }
+
+    void onRefused(StoreSetupException refusal) {
+        // A key that has never had a counter is probably misspelt, and only its caller needs to know.
+        boolean unknownKey = refusal.kind() == StoreSetupException.Kind.MISSING_COUNTER && successes == 0;
+        end(unknownKey ? State.IDLE : State.REFUSED);
+    }
+
+    /** Cancels any refill that is under way. */
+    void end(State next) {
+        Future<?> ended = current;
+        current = null;
+        currentFailure = null;
+        state = next;
+        if (ended != null) {
+            ended.cancel(false);
+        }
+    }
+
+    long nanosSinceLastNews() {
+        return System.nanoTime() - lastNews;
+    }
+
+    /** The last failure of the refill that is under way. */
+    @Nullable
+    Throwable currentFailure() {
+        return currentFailure;
+    }
+
+    long successes() {
+        return successes;
+    }
+
+    Duration timeSpent() {
+        return Duration.ofNanos(nanosSpent);
+    }
+
+    long failures() {
+        return failures;
+    }
+
+    Optional<Failure> lastFailure() {
+        return Optional.ofNullable(lastFailure);
+    }
+}

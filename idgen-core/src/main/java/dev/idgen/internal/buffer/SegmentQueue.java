@@ -1,0 +1,90 @@
+package dev.idgen.internal.buffer;
+
+import dev.idgen.internal.source.Segment;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** The reserved ids of one key that have not been handed out, in ascending order. Not thread-safe. */
+final class SegmentQueue {
+    private final Deque<Segment> segments = new ArrayDeque<>(2);
+    private long size;
+    private long top;
+
+    SegmentQueue(long above) {
+        this.top = above;
+    }
+
+    long size() {
+        return size;
+    }
+
+    /** No id at or below this value can enter any more. */
+    long top() {
+        return top;
+    }
+
+    boolean hasIdsUpTo(long value) {
+        return !segments.isEmpty() && segments.getFirst().first() <= value;
+    }
+
+    /** Adds the part of the segment that lies above {@link #top()} and within the range, so ids only ever rise. */
+    void add(Segment segment, long maxValue) {
+        long tooLow = segment.countUpTo(top);
+        long inRange = segment.countUpTo(maxValue);
+        if (inRange > tooLow) {
+            Segment usable = segment.onlyFirst(inRange).withoutFirst(tooLow);
+            segments.addLast(usable);
+            size += usable.count();
+            top = usable.last();
+        }
+    }
+
+    /** A window on at most {@code limit} of the first ids. They stay here until {@link #removeFirst} is called. */
+    Window front(long limit, boolean unguarded) {
+        Segment head = segments.peekFirst();
+        return head == null
+                ? Window.NONE
+                : new Window(head.first(), Math.min(limit, head.count()), head.stride(), unguarded);
+    }
+
+    void fill(long[] ids) {
+        int filled = 0;
+        for (Segment segment : segments) {
+            for (long offset = 0; offset < segment.count() && filled < ids.length; offset++) {
+                ids[filled++] = segment.idAt(offset);
+            }
+        }
+        removeFirst(ids.length);
+    }
+
+    void removeFirst(long ids) {
+        size -= ids;
+        for (long left = ids; left > 0; ) {
+            Segment head = segments.removeFirst();
+            if (left < head.count()) {
+                segments.addFirst(head.withoutFirst(left));
+            }
+            left -= head.count();
+        }
+    }
+
+    void removeUpTo(long value) {
+        top = Math.max(top, value);
+        removeFirst(segments.stream().mapToLong(s -> s.countUpTo(value)).sum());
+    }
+
+    void clear() {
+        removeFirst(size);
+    }
+
+    void removeAbove(long maxValue) {
+        while (!segments.isEmpty() && segments.getLast().last() > maxValue) {
+            Segment tail = segments.removeLast();
+            long kept = tail.countUpTo(maxValue);
+            size -= tail.count() - kept;
+            if (kept > 0) {
+                segments.addLast(tail.onlyFirst(kept));
+            }
+        }
+    }
+}

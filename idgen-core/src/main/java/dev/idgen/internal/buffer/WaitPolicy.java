@@ -1,0 +1,141 @@
+package dev.idgen.internal.buffer;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.idgen.Failure;
+import dev.idgen.IdGenException;
+import dev.idgen.IdTimeoutException;
+import dev.idgen.StoreSetupException;
+import dev.idgen.internal.runtime.AllocatorRuntime;
+import dev.idgen.internal.source.StoreHealth;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** When the callers of one allocator stop waiting for the store, and what they are told then. */
+public final class WaitPolicy {
+    /** How often a waiting caller checks what no signal tells it. */
+    static final Duration RECHECK_INTERVAL = Duration.ofMillis(250);
+
+    private static final Duration YIELD_AFTER = Duration.ofSeconds(5);
+    private static final Duration YIELD_FOR = Duration.ofSeconds(2);
+
+    private final AllocatorRuntime runtime;
+    private final List<StoreHealth> stores;
+    private final AtomicInteger waitingCallers = new AtomicInteger();
+    private final AtomicLong yieldingUntil = new AtomicLong(System.nanoTime());
+
+    public WaitPolicy(AllocatorRuntime runtime, List<StoreHealth> stores) {
+        this.runtime = runtime;
+        this.stores = stores;
+    }
+
+    boolean isRunning() {
+        return runtime.isRunning();
+    }
+
+    void requireOpen() {
+        runtime.requireOpen();
+    }
+
+    void onWaitStarted() {
+        waitingCallers.incrementAndGet();
+    }
+
+    void onWaitEnded() {
+        waitingCallers.decrementAndGet();
+    }
+
+    /**
+     * Whether a caller must give up early, so that the others can be served. Behind a proxy such as PgBouncer, the
+     * waiting callers' open transactions may hold every server connection, and idgen's own statements then wait for
+     * them in turn. To break that deadlock, one caller who has waited long on a silent store gives up, and for a
+     * moment so does every newcomer, who would take the freed connection. The last caller always goes on waiting.
+     */
+    boolean mustYield(long waitStart, long now) {
+        long until = yieldingUntil.get();
+        if (waitingCallers.get() < 2) {
+            return false;
+        }
+        if (now - until < 0) {
+            return waitStart - (until - YIELD_FOR.toNanos()) > 0;
+        }
+        return now - waitStart > YIELD_AFTER.toNanos()
+                && stores.stream().allMatch(StoreHealth::isSlow)
+                && yieldingUntil.compareAndSet(until, now + YIELD_FOR.toNanos());
+    }
+
+    /**
+     * Makes a call to the source, and waits for its result.
+     *
+     * @param what starts the message of a timeout
+     */
+    <T> T await(Function<Consumer<Throwable>, CompletableFuture<T>> call, long timeoutNanos, String what) {
+        long start = System.nanoTime();
+        AtomicReference<@Nullable Throwable> lastFailure = new AtomicReference<>();
+        requireOpen();
+        CompletableFuture<T> result = call.apply(lastFailure::set);
+        try {
+            while (true) {
+                long left = timeoutNanos - (System.nanoTime() - start);
+                try {
+                    return result.get(Math.min(left / 1_000_000, RECHECK_INTERVAL.toMillis()) + 1, MILLISECONDS);
+                } catch (TimeoutException e) {
+                    requireOpen();
+                    if (System.nanoTime() - start >= timeoutNanos) {
+                        throw timedOut(what, System.nanoTime() - start, lastFailure.get());
+                    }
+                }
+            }
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof StoreSetupException refusal
+                    ? refusal
+                    : new IdGenException(what, e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IdGenException(what + ": the thread was interrupted.", e);
+        } finally {
+            result.cancel(false);
+        }
+    }
+
+    /** {@code ownFailure} is the failure of the caller's own request, if it has had one. */
+    IdTimeoutException timedOut(String what, long waitedNanos, @Nullable Throwable ownFailure) {
+        Throwable cause = Optional.ofNullable(ownFailure)
+                .or(() -> stores.stream()
+                        .flatMap(store -> store.currentFailure().stream())
+                        .max(Comparator.comparing(Failure::at))
+                        .map(Failure::cause))
+                .orElse(null);
+        String hints = stores.stream()
+                .flatMap(store -> store.timeoutHint().stream())
+                .distinct()
+                .map(hint -> " " + hint)
+                .collect(Collectors.joining());
+        return new IdTimeoutException(
+                String.format(Locale.ROOT, "%s after %.1f s: %s%s", what, waitedNanos / 1e9, reason(cause), hints),
+                cause);
+    }
+
+    private String reason(@Nullable Throwable cause) {
+        if (runtime.state() == AllocatorRuntime.State.SUSPENDED) {
+            return "the allocator is suspended.";
+        }
+        if (cause == null) {
+            return "the store has not answered. Check that it is up and that no transaction locks the counter.";
+        }
+        return "the store's last failure was [" + (cause instanceof IdGenException ? cause.getMessage() : cause) + "].";
+    }
+}

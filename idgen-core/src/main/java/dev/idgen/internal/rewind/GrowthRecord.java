@@ -1,0 +1,38 @@
+package dev.idgen.internal.rewind;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.idgen.Counter;
+import dev.idgen.SegmentStore;
+import dev.idgen.internal.config.Keys;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How fast a very busy counter grows. It is stored so that a process that has just started, and so remembers nothing,
+ * still leaps far enough. Most keys never get one, because the smallest leap is ample for them.
+ *
+ * @param ids the most that any process has seen the counter grow between two readings
+ */
+public record GrowthRecord(String name, long ids) {
+    /** The key is hashed, since it may already be as long as a name can be. */
+    public static String nameFor(String key) {
+        return Keys.GROWTH_PREFIX + UUID.nameUUIDFromBytes(key.getBytes(UTF_8));
+    }
+
+    public static GrowthRecord parse(String name, @Nullable Counter stored) {
+        return new GrowthRecord(name, stored == null ? 0 : stored.maxId());
+    }
+
+    /** Writes only if the growth matters for the leap and has risen by a quarter, so that writes are rare. */
+    public void raiseTo(long growth, SegmentStore store) {
+        if (CounterRepair.leapFor(growth) > CounterRepair.leapFor(ids + ids / 4)) {
+            Urgency.BACKGROUND.getAndUpdate(
+                    store,
+                    name,
+                    stored -> Objects.requireNonNullElse(stored, Counter.unused(1))
+                            .raisedTo(growth));
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.idgen.internal.runtime;
+
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.idgen.IdGenException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor.DiscardPolicy;
+
+/** Knows whether an allocator is running, and owns its threads, so that none is left when it has closed. */
+public final class AllocatorRuntime {
+    private static final Duration LONGEST_SLOW_CALL_THRESHOLD = Duration.ofMillis(500);
+
+    public enum State {
+        RUNNING,
+        SUSPENDED,
+        CLOSED
+    }
+
+    private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
+    private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    private final ScheduledThreadPoolExecutor scheduler =
+            new ScheduledThreadPoolExecutor(1, threadsNamed("idgen-scheduler"), new DiscardPolicy());
+    private final List<ExecutorService> storeExecutors = new CopyOnWriteArrayList<>();
+    private final Duration slowCallThreshold;
+    private volatile State state = State.RUNNING;
+
+    /** Takes the time for which callers wait for an id. */
+    public AllocatorRuntime(Duration timeout) {
+        this.slowCallThreshold = Collections.min(List.of(LONGEST_SLOW_CALL_THRESHOLD, timeout.dividedBy(4)));
+        scheduler.setRemoveOnCancelPolicy(true);
+    }
+
+    public State state() {
+        return state;
+    }
+
+    public void enter(State next) {
+        state = next;
+    }
+
+    public boolean isRunning() {
+        return state == State.RUNNING;
+    }
+
+    public void requireOpen() {
+        if (state == State.CLOSED) {
+            throw new IdGenException("The IdAllocator is closed.");
+        }
+    }
+
+    /** A store that takes longer counts as unhealthy. It is short enough for a caller to try other stripes in time. */
+    public Duration slowCallThreshold() {
+        return slowCallThreshold;
+    }
+
+    /** Runs {@code task}, which must not block, after the delay. */
+    public Future<?> schedule(Runnable task, Duration delay) {
+        return scheduler.schedule(task, delay.toNanos(), NANOSECONDS);
+    }
+
+    /** An executor with one thread, for the calls to one store. */
+    public ThreadPoolExecutor newStoreExecutor() {
+        ThreadFactory factory = threadsNamed("idgen-store-" + storeExecutors.size());
+        var executor =
+                new ThreadPoolExecutor(1, 1, 1, MINUTES, new LinkedBlockingQueue<>(), factory, new DiscardPolicy());
+        storeExecutors.add(executor);
+        return executor;
+    }
+
+    ThreadFactory threadsNamed(String name) {
+        return task -> {
+            // Inheritable thread-locals could carry the first caller's tenant or transaction into every reservation.
+            Thread thread = new Thread(null, task, name, 0, false);
+            thread.setDaemon(true);
+            thread.setContextClassLoader(loader);
+            threads.removeIf(earlier -> earlier.getState() == Thread.State.TERMINATED);
+            threads.add(thread);
+            return thread;
+        };
+    }
+
+    /** Interrupts only what outlasts {@code grace}, because an interrupt can close an embedded database's file. */
+    public void stopThreads(Duration grace) {
+        scheduler.shutdownNow();
+        storeExecutors.forEach(ExecutorService::shutdown);
+        joinThreads(grace);
+        storeExecutors.forEach(ExecutorService::shutdownNow);
+        joinThreads(slowCallThreshold);
+    }
+
+    private void joinThreads(Duration limit) {
+        long deadline = System.nanoTime() + limit.toNanos();
+        try {
+            for (Thread thread : threads) {
+                NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,161 @@
+package dev.idgen.internal.source;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.idgen.Counter;
+import dev.idgen.SegmentStore;
+import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.rewind.CounterRepair;
+import dev.idgen.internal.rewind.GrowthRecord;
+import dev.idgen.internal.rewind.LastSeenCounter;
+import dev.idgen.internal.rewind.RewindDetector;
+import dev.idgen.internal.rewind.RewindDetector.Check;
+import dev.idgen.internal.rewind.Urgency;
+import dev.idgen.internal.source.Placement.Place;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
+
+/**
+ * Changes the counters of one store. Its methods block, so they run on the store's executor.
+ *
+ * <p>Segments never overlap, because each is cut from the very counter that the store then replaces atomically. If that
+ * counter may have been rewound, the same atomic change first moves it ahead. A segment is returned only after the
+ * {@link RewindDetector} has confirmed that the store lost nothing in the meantime.
+ */
+final class Reserver {
+    private final SegmentStore store;
+    private final Placement placement;
+    private final RewindDetector detector;
+    private final Map<String, LastSeenCounter> lastSeen = new ConcurrentHashMap<>();
+    private final Queue<Leap> leaps = new ConcurrentLinkedQueue<>();
+    private final AtomicLong reservations = new AtomicLong();
+
+    /** A repair, and the number of stripes when the counter was last seen before it. */
+    record Leap(String key, long floor, int setSizeBefore) {}
+
+    Reserver(SegmentStore store, Placement placement, RewindDetector detector) {
+        this.store = store;
+        this.placement = placement;
+        this.detector = detector;
+    }
+
+    Optional<Segment> reserve(SegmentConsumer consumer) {
+        Request request = consumer.request();
+        Update update = new Update(request, request.needed() > 0 ? Urgency.CALLER_WAITS : Urgency.BACKGROUND);
+        int setSize = placement.setSize();
+        Counter source = update.apply(request::reserveFrom);
+        if (source.stride() == 0) {
+            // A new counter copies its store's place. We read the place only now that the counter exists, so a
+            // scale-out either finds the counter, or has already marked the place as changing.
+            Place place = placement.read();
+            placement.require(request.key(), place, setSize);
+            UnaryOperator<Counter> placed =
+                    counter -> counter.stride() == 0 ? counter.placed(place.stride(), place.residue()) : counter;
+            source = placed.apply(update.apply(counter -> request.reserveFrom(placed.apply(counter))));
+        }
+        placement.require(request.key(), new Place(source.stride(), source.residue()), setSize);
+        update.confirm(consumer);
+        Optional<Segment> segment = Optional.ofNullable(request.segmentAfter(source));
+        segment.ifPresent(reserved -> reservations.incrementAndGet());
+        return segment;
+    }
+
+    /** Repairs the counter if need be, and raises its floor to at least {@code floor}. */
+    void raiseFloor(SegmentConsumer consumer, long floor, Urgency urgency) {
+        Update update = new Update(consumer.request(), urgency);
+        update.apply(counter -> counter.flooredAt(floor));
+        update.confirm(consumer);
+    }
+
+    /** Takes the repairs since the last call, and returns those that a scale-out may have come before. */
+    List<Leap> takeLeapsAfterScaleOut() {
+        List<Leap> made = List.copyOf(leaps);
+        // Read after the repairs: a scale-out that has not begun by now will find their floors itself.
+        int setSize = made.isEmpty() ? 0 : Math.abs(placement.read().stride());
+        return made.stream()
+                .filter(leaps::remove)
+                .filter(leap -> leap.setSizeBefore() < setSize)
+                .toList();
+    }
+
+    /** A live view, by key. */
+    Map<String, LastSeenCounter> lastSeen() {
+        return lastSeen;
+    }
+
+    void recordCounter(String key, Counter counter) {
+        lastSeen.compute(
+                key,
+                (k, seen) -> requireNonNullElse(seen, LastSeenCounter.NEVER).after(counter, placement.setSize()));
+    }
+
+    long reservations() {
+        return reservations.get();
+    }
+
+    /** The changes to one counter between two checks for a rewind. */
+    private final class Update {
+        private final Request request;
+        private final Urgency urgency;
+        private final GrowthRecord growth;
+        private final Check check;
+        private Counter counter;
+        private boolean rewound;
+
+        Update(Request request, Urgency urgency) {
+            String growthName = GrowthRecord.nameFor(request.key());
+            Map<String, Counter> found = store.read(Set.of(request.key(), growthName, Keys.SERVER, Keys.STRIPE));
+            placement.onRecordRead(found.get(Keys.STRIPE));
+            this.request = request;
+            this.urgency = urgency;
+            this.growth = GrowthRecord.parse(growthName, found.get(growthName));
+            this.check = detector.check(found, urgency);
+            this.counter = Counter.unused(request.step());
+        }
+
+        /** Applies {@code change} atomically, and returns the counter that it was applied to. */
+        Counter apply(UnaryOperator<Counter> change) {
+            String key = request.key();
+            Counter unused = Counter.unused(request.step());
+            LastSeenCounter seen = lastSeen.getOrDefault(key, LastSeenCounter.NEVER);
+            CounterRepair repair = CounterRepair.of(
+                    check.record(), seen, growth.ids(), request.above(), request.range()::endAbove, store.isForeign());
+
+            Counter stored = requireNonNullElse(
+                    urgency.getAndUpdate(
+                            store, key, found -> change.apply(repair.apply(requireNonNullElse(found, unused)))),
+                    unused);
+            detector.requireSameServer(check);
+
+            Counter repaired = repair.apply(stored);
+            counter = change.apply(repaired);
+            if (seen.top() > 0 && seen.needsRepair(stored, check.record())) {
+                rewound = true;
+                leaps.add(new Leap(key, repaired.floor(), seen.setSize()));
+                if (seen.generation() == check.record().generation()) {
+                    detector.reportRewind("\"" + key + "\" had reached " + seen.top() + ", and was deleted or lowered");
+                }
+            }
+            recordCounter(key, counter);
+            return repaired;
+        }
+
+        void confirm(SegmentConsumer consumer) {
+            if (!store.isForeign()) {
+                growth.raiseTo(
+                        lastSeen.getOrDefault(request.key(), LastSeenCounter.NEVER)
+                                .growth(),
+                        store);
+            }
+            detector.confirm(check);
+            consumer.onCounterRead(counter, rewound);
+        }
+    }
+}

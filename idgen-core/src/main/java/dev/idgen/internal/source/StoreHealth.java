@@ -1,0 +1,110 @@
+package dev.idgen.internal.source;
+
+import dev.idgen.Failure;
+import dev.idgen.IdAllocator;
+import dev.idgen.SegmentStore;
+import dev.idgen.StoreSetupException;
+import dev.idgen.StoreSetupException.Kind;
+import dev.idgen.StoreStats;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One store's health. It follows only from the outcome and the duration of real calls to the store. */
+public final class StoreHealth {
+    private static final Logger log = LoggerFactory.getLogger(IdAllocator.class);
+
+    private final SegmentStore store;
+    private final long longestTimeBetweenPolls;
+    private final Runnable onWrongStore;
+
+    // Guarded by this, which is never held while blocking.
+    private @Nullable Failure currentFailure;
+    private @Nullable Failure lastFailure;
+    private @Nullable Long lastPoll;
+    private long failures;
+    private int slowCalls;
+
+    /** {@code onWrongStore} runs when the store turns out not to be the one that it was taken for. */
+    StoreHealth(SegmentStore store, Duration checkInterval, Runnable onWrongStore) {
+        this.store = store;
+        this.longestTimeBetweenPolls =
+                checkInterval.multipliedBy(2).plusSeconds(5).toNanos();
+        this.onWrongStore = onWrongStore;
+    }
+
+    void onSuccess() {
+        if (replaceFailure(null) != null) {
+            log.info("The id counters in {} answer again.", store);
+        }
+    }
+
+    /** Logs an outage once, and not at each retry. */
+    void onFailure(Throwable cause) {
+        if (is(Kind.MISSING_COUNTER, cause) || cause instanceof RequestFailedException) {
+            // One key's trouble says nothing about the store.
+            return;
+        }
+        Throwable previous = replaceFailure(new Failure(Instant.now(), cause));
+        if (is(Kind.WRONG_STORE, cause) && !is(Kind.WRONG_STORE, previous)) {
+            onWrongStore.run();
+            log.error(
+                    "{} is refused, and any ids held from it are dropped. Those that it gave in this state may have"
+                            + " been issued twice.",
+                    store,
+                    cause);
+        } else if (previous == null) {
+            log.warn("The id counters in {} failed. Ids in memory are still served, and idgen retries.", store, cause);
+        }
+    }
+
+    private static boolean is(Kind kind, @Nullable Throwable cause) {
+        return cause instanceof StoreSetupException refusal && refusal.kind() == kind;
+    }
+
+    private synchronized @Nullable Throwable replaceFailure(@Nullable Failure failure) {
+        Failure previous = currentFailure;
+        currentFailure = failure;
+        if (failure != null) {
+            failures++;
+            lastFailure = failure;
+        }
+        return previous == null ? null : previous.cause();
+    }
+
+    synchronized void setSlowCalls(int count) {
+        slowCalls = count;
+    }
+
+    /** From now on the store is unhealthy unless it is polled again in time. */
+    synchronized void expectNextPoll() {
+        lastPoll = System.nanoTime();
+    }
+
+    public synchronized boolean isHealthy() {
+        boolean pollIsOverdue = lastPoll != null && System.nanoTime() - lastPoll > longestTimeBetweenPolls;
+        return currentFailure == null && !isSlow() && !pollIsOverdue;
+    }
+
+    /** Whether a call is under way that should have ended by now. */
+    public synchronized boolean isSlow() {
+        return slowCalls > 0;
+    }
+
+    /** The failure of the latest call, if it failed. */
+    public synchronized Optional<Failure> currentFailure() {
+        return Optional.ofNullable(currentFailure);
+    }
+
+    public Optional<String> timeoutHint() {
+        return store.timeoutHint();
+    }
+
+    synchronized StoreStats stats(long reservations, long rewinds) {
+        return new StoreStats(
+                store.toString(), isHealthy(), reservations, failures, rewinds, Optional.ofNullable(lastFailure));
+    }
+}

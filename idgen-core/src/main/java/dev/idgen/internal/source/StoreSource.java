@@ -1,0 +1,178 @@
+package dev.idgen.internal.source;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.idgen.Counter;
+import dev.idgen.SegmentStore;
+import dev.idgen.StoreStats;
+import dev.idgen.internal.rewind.RewindDetector;
+import dev.idgen.internal.rewind.Urgency;
+import dev.idgen.internal.rewind.WitnessSweeper;
+import dev.idgen.internal.runtime.AllocatorRuntime;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+
+/** One store as a source of segments. It puts the blocking work of the other classes here on the store's executor. */
+public final class StoreSource implements SegmentSource {
+    private static final Duration LAST_POLL_TIMEOUT = Duration.ofSeconds(1);
+    private static final Duration LAST_REPAIRS_TIMEOUT = Duration.ofSeconds(20);
+
+    private final SegmentStore store;
+    private final SourceContext context;
+    private final AllocatorRuntime runtime;
+    private final Placement placement;
+    private final RewindDetector detector;
+    private final Reserver reserver;
+    private final StorePoller poller;
+    private final WitnessSweeper sweeper;
+    private final StoreHealth health;
+    private final StoreExecutor executor;
+
+    /** Repairs and clean-up that a poll has found. Each is a call of its own, so reservations get turns in between. */
+    private final Queue<Runnable> followUps = new ConcurrentLinkedQueue<>();
+
+    private volatile CompletableFuture<Void> lastPoll = completedFuture(null);
+    private volatile long lastPollStart;
+
+    public StoreSource(SegmentStore store, SourceContext context) {
+        this.store = store;
+        this.context = context;
+        this.runtime = context.runtime();
+        this.placement = new Placement(store, context.setSize());
+        this.detector = new RewindDetector(store);
+        this.reserver = new Reserver(store, placement, detector);
+        this.poller = new StorePoller(store, placement, detector, reserver, context);
+        this.sweeper = new WitnessSweeper(store);
+        this.health = new StoreHealth(store, context.checkInterval(), poller::discardAllIds);
+        this.executor = new StoreExecutor(store, health, runtime);
+    }
+
+    @Override
+    public CompletableFuture<Optional<Segment>> reserve(SegmentConsumer key, Consumer<Throwable> onFailure) {
+        if (!isInUse()) {
+            health.expectNextPoll();
+        }
+        return executor.runUntilAnswered(() -> reserver.reserve(key), onFailure);
+    }
+
+    @Override
+    public CompletableFuture<Boolean> raiseFloor(SegmentConsumer key, long floor, Consumer<Throwable> onFailure) {
+        return executor.runUntilAnswered(
+                () -> {
+                    reserver.raiseFloor(key, floor, Urgency.CALLER_WAITS);
+                    return placement.read().stride() == context.listedStores();
+                },
+                onFailure);
+    }
+
+    /** One attempt to raise the floor, with no caller waiting. It is made even while the allocator closes. */
+    public CompletableFuture<?> raiseFloorInBackground(SegmentConsumer key, long floor) {
+        return executor.runOnce(Executors.callable(() -> reserver.raiseFloor(key, floor, Urgency.BACKGROUND)));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> hasCounter(String key, Consumer<Throwable> onFailure) {
+        return executor.runUntilAnswered(
+                () -> store.read(Set.of(key))
+                                .getOrDefault(key, Counter.unused(1))
+                                .top()
+                        > 0,
+                onFailure);
+    }
+
+    @Override
+    public Duration longestSilence() {
+        return executor.callTimeout().multipliedBy(2);
+    }
+
+    @Override
+    public boolean isInUse() {
+        return detector.hasChecked();
+    }
+
+    @Override
+    public CompletableFuture<Void> poll() {
+        // A poll whose end was never reported, as when the heap was full, must not block all later ones.
+        if (lastPoll.isDone()
+                || System.nanoTime() - lastPollStart > executor.callTimeout().toNanos()) {
+            lastPollStart = System.nanoTime();
+            lastPoll = executor.runOnce(() -> poller.poll(Urgency.BACKGROUND))
+                    .thenAccept(this::followUp)
+                    .exceptionally(reportedToHealth -> null);
+        }
+        return health.currentFailure().isEmpty() ? lastPoll : completedFuture(null);
+    }
+
+    private void followUp(List<String> suspects) {
+        health.expectNextPoll();
+        if (followUps.isEmpty()) {
+            suspects.forEach(key -> followUps.add(() -> poller.repair(key, Urgency.BACKGROUND)));
+            if (isInUse() && sweeper.isDue()) {
+                followUps.add(() -> followUps.addAll(sweeper.scanNextPage()));
+            }
+        }
+        runNextFollowUp();
+    }
+
+    /** Goes on until none is left or one fails. The next poll starts again. */
+    private void runNextFollowUp() {
+        Runnable next = runtime.isRunning() ? followUps.poll() : null;
+        if (next != null) {
+            var unused = executor.runOnce(Executors.callable(next)).thenRun(this::runNextFollowUp);
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> suspend() {
+        if (!isInUse()) {
+            return completedFuture(null);
+        }
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        AtomicBoolean repairing = new AtomicBoolean();
+        Future<?> timeout = runtime.schedule(() -> done.complete(null), LAST_POLL_TIMEOUT);
+        var unused = executor.runOnce(Executors.callable(() -> {
+                    // A rewind that only this process can see must not go unrepaired when the process stops.
+                    List<String> suspects = poller.poll(Urgency.LAST_CHANCE);
+                    if (!suspects.isEmpty() && timeout.cancel(false)) {
+                        repairing.set(true);
+                        var unusedTimeout = runtime.schedule(() -> done.complete(null), LAST_REPAIRS_TIMEOUT);
+                    }
+                    suspects.forEach(key -> poller.repair(key, Urgency.LAST_CHANCE));
+                    repairing.set(false);
+                    detector.removeWitness();
+                }))
+                .whenComplete((result, failure) -> done.complete(null));
+        return done.thenRun(() -> {
+            if (repairing.get() || detector.hasUnrecordedRewind()) {
+                poller.logUnrepaired();
+            }
+        });
+    }
+
+    @Override
+    public void resume() {
+        detector.useNewWitness();
+        if (isInUse()) {
+            health.expectNextPoll();
+        }
+    }
+
+    @Override
+    public List<StoreHealth> health() {
+        return List.of(health);
+    }
+
+    @Override
+    public List<StoreStats> stats() {
+        return List.of(health.stats(reserver.reservations(), detector.rewinds()));
+    }
+}

@@ -1,0 +1,5 @@
+/** Gets segments from one store: the arithmetic of a reservation, retries, polling and the store's health. */
+@NullMarked
+package dev.idgen.internal.source;
+
+import org.jspecify.annotations.NullMarked;

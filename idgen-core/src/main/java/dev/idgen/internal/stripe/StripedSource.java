@@ -1,0 +1,145 @@
+package dev.idgen.internal.stripe;
+
+import dev.idgen.SegmentStore;
+import dev.idgen.StoreStats;
+import dev.idgen.internal.runtime.AllocatorRuntime;
+import dev.idgen.internal.source.Backoff;
+import dev.idgen.internal.source.Segment;
+import dev.idgen.internal.source.SegmentConsumer;
+import dev.idgen.internal.source.SegmentSource;
+import dev.idgen.internal.source.SourceContext;
+import dev.idgen.internal.source.StoreHealth;
+import dev.idgen.internal.source.StoreSource;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** A source made of one source for each stripe. Each has its own threads, so a stripe that hangs holds up no other. */
+public final class StripedSource implements SegmentSource {
+    private final AllocatorRuntime runtime;
+    private final List<StoreSource> stripes;
+
+    /** The same stripes, from a random one on, so that the processes spread over all of them. */
+    private final List<SegmentSource> byPreference;
+
+    public StripedSource(List<SegmentStore> stores, SourceContext context) {
+        SourceContext shared = context.forStripes(stores.size(), this::propagateRepair);
+        this.runtime = context.runtime();
+        this.stripes =
+                stores.stream().map(store -> new StoreSource(store, shared)).toList();
+        this.byPreference = new ArrayList<>(stripes);
+        Collections.rotate(byPreference, ThreadLocalRandom.current().nextInt(stripes.size()));
+    }
+
+    @Override
+    public CompletableFuture<Optional<Segment>> reserve(SegmentConsumer key, Consumer<Throwable> onFailure) {
+        return new FailoverReservation(byPreference, key, onFailure, runtime).start();
+    }
+
+    /** Needs every stripe, so the first refusal ends it. */
+    @Override
+    public CompletableFuture<Boolean> raiseFloor(SegmentConsumer key, long floor, Consumer<Throwable> onFailure) {
+        CompletableFuture<Boolean> result = new CompletableFuture<>();
+        var answers = askAll(stripe -> stripe.raiseFloor(key, floor, onFailure), result);
+        answers.forEach(answer -> answer.exceptionally(result::completeExceptionally));
+        var unused =
+                allOf(answers).thenRun(() -> result.complete(answers.stream().allMatch(CompletableFuture::join)));
+        return result;
+    }
+
+    /** One stripe's answer is enough. But the key may be on only one, so a "no" waits briefly for the others. */
+    @Override
+    public CompletableFuture<Boolean> hasCounter(String key, Consumer<Throwable> onFailure) {
+        CompletableFuture<Boolean> result = new CompletableFuture<>();
+        var answers = askAll(stripe -> stripe.hasCounter(key, onFailure), result);
+        for (var answer : answers) { var unused = answer.thenAccept(found -> {
+            var unusedTimer =
+                    runtime.schedule(() -> result.complete(found), found ? Duration.ZERO : runtime.slowCallThreshold());
+        }); }
+        var unused = allOf(answers).whenComplete((none, failure) -> {
+            var given = answers.stream()
+                    .filter(answer -> !answer.isCompletedExceptionally())
+                    .toList();
+            if (given.isEmpty()) {
+                var unusedRefusal = answers.get(0).exceptionally(result::completeExceptionally);
+            } else {
+                result.complete(given.stream().anyMatch(CompletableFuture::join));
+            }
+        });
+        return result;
+    }
+
+    /** Starts the call on every stripe, and cancels what is left of them once {@code result} is done. */
+    private <T> List<CompletableFuture<T>> askAll(
+            Function<StoreSource, CompletableFuture<T>> call, CompletableFuture<?> result) {
+        List<CompletableFuture<T>> answers = stripes.stream().map(call).toList();
+        var unused = result.whenComplete((value, failure) -> answers.forEach(answer -> answer.cancel(false)));
+        return answers;
+    }
+
+    private void propagateRepair(SegmentConsumer key, long floor) {
+        stripes.forEach(stripe -> raiseUntilDone(stripe, key, floor, 1));
+    }
+
+    /** Also retries after a refusal, since a new stripe refuses until its scale-out has reached it. */
+    private void raiseUntilDone(StoreSource stripe, SegmentConsumer key, long floor, int attempt) {
+        Runnable again = () -> {
+            var unused =
+                    runtime.schedule(() -> raiseUntilDone(stripe, key, floor, attempt + 1), Backoff.after(attempt));
+        };
+        if (attempt > 1 && !runtime.isRunning()) {
+            again.run();
+            return;
+        }
+        var unused = stripe.raiseFloorInBackground(key, floor).whenComplete((none, failure) -> {
+            if (failure != null) {
+                again.run();
+            }
+        });
+    }
+
+    @Override
+    public Duration longestSilence() {
+        return Collections.max(stripes.stream().map(StoreSource::longestSilence).toList());
+    }
+
+    @Override
+    public boolean isInUse() {
+        return stripes.stream().anyMatch(StoreSource::isInUse);
+    }
+
+    @Override
+    public CompletableFuture<Void> poll() {
+        return allOf(stripes.stream().map(StoreSource::poll).toList());
+    }
+
+    @Override
+    public CompletableFuture<Void> suspend() {
+        return allOf(stripes.stream().map(StoreSource::suspend).toList());
+    }
+
+    @Override
+    public void resume() {
+        stripes.forEach(StoreSource::resume);
+    }
+
+    @Override
+    public List<StoreHealth> health() {
+        return stripes.stream().flatMap(stripe -> stripe.health().stream()).toList();
+    }
+
+    @Override
+    public List<StoreStats> stats() {
+        return stripes.stream().flatMap(stripe -> stripe.stats().stream()).toList();
+    }
+
+    private static CompletableFuture<Void> allOf(List<? extends CompletableFuture<?>> futures) {
+        return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new));
+    }
+}

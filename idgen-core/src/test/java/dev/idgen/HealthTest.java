@@ -1,0 +1,164 @@
+package dev.idgen;
+
+import static dev.idgen.FaultyStore.delayedUntil;
+import static dev.idgen.FaultyStore.failing;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.idgen.jdbc.JdbcSegmentStore;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+/** A key's state and a store's health follow what really happens, and recover by themselves. */
+class HealthTest extends OnH2 {
+    private static final Duration OFTEN = Duration.ofMillis(20);
+    private static final Duration NEVER = Duration.ofDays(1);
+
+    private final RuntimeException down = new IllegalStateException("database is down");
+
+    private static void awaitPolls(FaultyStore store, int count) {
+        int before = store.polls();
+        eventually(() -> store.polls() >= before + count);
+    }
+
+    @Test
+    void theTimerSurvivesAnError() {
+        AtomicInteger errorsLeft = new AtomicInteger(3);
+        FaultyStore store = new FaultyStore(connect());
+        IdSequence sequence = node(
+                        store,
+                        b -> b.checkInterval(OFTEN).wallClock(() -> {
+                            if (Thread.currentThread().getName().equals("idgen-timer")
+                                    && errorsLeft.getAndDecrement() > 0) {
+                                throw new OutOfMemoryError("injected");
+                            }
+                            return System.currentTimeMillis();
+                        }))
+                .sequence("k");
+        sequence.next();
+
+        awaitPolls(store, 2);
+
+        assertThat(errorsLeft).hasValueLessThan(0);
+    }
+
+    @Test
+    void aStoreThatIsNoLongerPolledIsUnhealthy() {
+        AtomicBoolean timerFails = new AtomicBoolean();
+        IdAllocator node = node(b -> b.checkInterval(OFTEN).wallClock(() -> {
+            if (timerFails.get() && Thread.currentThread().getName().equals("idgen-timer")) {
+                throw new OutOfMemoryError("injected");
+            }
+            return System.currentTimeMillis();
+        }));
+        node.sequence("k").next();
+
+        timerFails.set(true);
+        eventually(() -> !node.storeStats().get(0).healthy());
+
+        timerFails.set(false);
+        eventually(() -> node.storeStats().get(0).healthy());
+    }
+
+    @Test
+    void aKeyWhoseRefillFailedBeforeARewindIsServableWithNoCaller() {
+        FaultyStore store = new FaultyStore(connect());
+        IdSequence sequence = node(store, b -> b.checkInterval(OFTEN)).sequence("k");
+        sequence.next();
+        store.always(failing(down));
+        sequence.next(900);
+        eventually(() -> sequence.stats().failing());
+
+        database.execute("delete from idgen_segment where name like 'idgen:witness:%'");
+        eventually(() -> sequence.stats().held() == 0);
+        store.heal();
+
+        eventually(() -> sequence.stats().servable());
+    }
+
+    @Test
+    void aMisspeltKeyFailsItsCallAndNothingElse() {
+        node().sequence("orders").next();
+        FaultyStore store =
+                new FaultyStore(JdbcSegmentStore.builder(pool).createRows(false).build());
+        IdAllocator node = node(store, b -> b.checkInterval(OFTEN));
+        node.sequence("orders").next();
+
+        assertThatThrownBy(node.sequence("odrers")::next).isInstanceOf(StoreSetupException.class);
+        awaitPolls(store, 5);
+
+        assertThat(node.stats()).allMatch(SequenceStats::servable);
+        assertThat(node.sequence("odrers").stats().failures()).isEqualTo(1);
+        assertThat(node.storeStats().get(0).failures()).isZero();
+    }
+
+    @Test
+    void aRefusedKeyRefillsByItselfOnceTheStoreIsSetUp() {
+        FaultyStore store = new FaultyStore(connect());
+        store.always(failing(new StoreSetupException("No rights.", "Grant them.", null)));
+        IdSequence sequence = node(store, b -> b.checkInterval(OFTEN)).sequence("k");
+        assertThatThrownBy(sequence::next).isInstanceOf(StoreSetupException.class);
+        assertThat(sequence.stats().servable()).isFalse();
+
+        store.heal();
+
+        eventually(() -> sequence.stats().held() > 0);
+    }
+
+    @Test
+    void aRefillThatIsCancelledDoesNotMakeADeadStoreHealthy() {
+        FaultyStore store = new FaultyStore(connect());
+        IdAllocator node = node(store, b -> b.checkInterval(NEVER));
+        IdSequence cancelled = node.sequence("cancelled");
+        cancelled.next();
+        store.always(failing(down));
+        cancelled.next(900);
+        eventually(() -> cancelled.stats().failures() > 0);
+
+        node.release(cancelled);
+        IdSequence other = node.sequence("other");
+        var unused = Concurrently.start(other::next);
+
+        eventually(() -> {
+            assertThat(node.storeStats().get(0).healthy()).isFalse();
+            return other.stats().failures() > 6;
+        });
+    }
+
+    @Test
+    void aSlowReservationIsNeitherRepeatedNorCancelled() {
+        FaultyStore store = new FaultyStore(connect());
+        IdSequence sequence = node(store, b -> b).sequence("k");
+        sequence.next();
+        store.always((name, real) -> {
+            Thread.sleep(4000);
+            return real.get();
+        });
+
+        assertThat(sequence.next(1000)).endsWith(1001);
+
+        assertThat(sequence.stats().failures()).isZero();
+        store.heal();
+    }
+
+    @Test
+    void atAColdStartOnASilentStoreOneCallerGivesWayAndTheOtherIsServed() {
+        CountDownLatch reply = new CountDownLatch(1);
+        FaultyStore store = new FaultyStore(connect());
+        store.next(delayedUntil(new CountDownLatch(1), reply));
+        IdSequence sequence = node(store, b -> b).sequence("k");
+        var first = Concurrently.start(sequence::next);
+        var second = Concurrently.start(sequence::next);
+
+        eventually(() -> first.isDone() || second.isDone());
+        var gaveWay = first.isDone() ? first : second;
+        var waiting = first.isDone() ? second : first;
+        reply.countDown();
+
+        assertThatThrownBy(gaveWay::join).hasCauseInstanceOf(IdTimeoutException.class);
+        assertThat(waiting.join()).isEqualTo(1);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.idgen.internal.rewind;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.idgen.Counter;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CounterRepairTest {
+    private static final long ONE_LEAP = 1L << 24;
+    private static final long NOW = Duration.ofDays(20_000).toMillis();
+
+    private static Counter repair(LastSeenCounter seen, Counter counter, long maxValue) {
+        return CounterRepair.of(ServerRecord.BLANK, seen, 0, 0, value -> maxValue, false)
+                .apply(counter);
+    }
+
+    /** As a process that has just started would repair it. */
+    private static Counter repairInGeneration(int generation, Duration age, long startAbove, Counter counter) {
+        ServerRecord record = new ServerRecord(generation, NOW - age.toMillis(), NOW, "server", "-");
+        return new CounterRepair(record, LastSeenCounter.NEVER, 0, startAbove, value -> Long.MAX_VALUE, 77, NOW)
+                .apply(counter);
+    }
+
+    @Test
+    void aThirtyTwoBitKeySurvivesHundredsOfRewinds() {
+        Counter counter = Counter.unused(1000).raisedTo(1000);
+        for (int rewind = 0; rewind < 300; rewind++) {
+            Counter repaired =
+                    repair(new LastSeenCounter(counter.top(), 1000, 0, 1), Counter.unused(1000), Integer.MAX_VALUE);
+            assertThat(repaired.floor() - counter.top()).isGreaterThan(100_000);
+            counter = repaired.raisedTo(repaired.top() + 1000);
+        }
+
+        assertThat(counter.top()).isLessThan(Integer.MAX_VALUE - 10_000_000);
+    }
+
+    @Test
+    void theLeapInANarrowRangeClearsSeveralSegments() {
+        assertThat(repair(new LastSeenCounter(1000, 0, 0, 1), Counter.unused(1000), Short.MAX_VALUE)
+                        .floor())
+                .isBetween(8000L, 10_000L);
+    }
+
+    @Test
+    void theLeapGrowsWithTheFleetsDemandButNotWithEarlierLeaps() {
+        Counter counter = Counter.unused(1);
+        LastSeenCounter seen = LastSeenCounter.NEVER
+                .after(counter.raisedTo(5_000_000_000L), 1)
+                .after(counter.raisedTo(5_100_000_000L), 1)
+                .after(counter.flooredAt(9_000_000_000L).raisedTo(9_000_001_000L), 1);
+
+        assertThat(repair(seen, counter, Long.MAX_VALUE).floor()).isEqualTo(9_000_001_000L + 16 * 100_000_000L);
+        assertThat(repair(seen.after(counter.raisedTo(1L << 50), 1), counter, Long.MAX_VALUE)
+                        .floor())
+                .isEqualTo((1L << 50) + (1L << 34));
+    }
+
+    @Test
+    void aCounterLeapsOnceForEachGenerationThatItHasMissedAndThenNoMore() {
+        Counter used = new Counter(5000, 0, 1000, 1, 0, 123, "");
+
+        Counter repaired = repairInGeneration(3, Duration.ofDays(30), 0, used);
+
+        assertThat(repaired.floor()).isEqualTo(5000 + 3 * ONE_LEAP);
+        assertThat(repairInGeneration(3, Duration.ZERO, 0, repaired)).isEqualTo(repaired);
+    }
+
+    @Test
+    void aMissingCounterLeapsFromItsStartValueOnlySoonAfterALoss() {
+        Counter missing = Counter.unused(1000);
+
+        assertThat(repairInGeneration(1, Duration.ofMinutes(59), 1L << 40, missing)
+                        .floor())
+                .isEqualTo((1L << 40) + ONE_LEAP);
+        assertThat(repairInGeneration(1, Duration.ofMinutes(61), 0, missing).top())
+                .isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-3, 0, 1, 2, 4_000_000})
+    void aBirthKeepsItsGeneration(int generation) {
+        for (long birth : new long[] {1, Long.MAX_VALUE, -1, Long.MIN_VALUE + 5}) {
+            Counter counter = Birth.inGeneration(new Counter(9, 0, 1, 1, 0, birth, ""), generation, 77);
+
+            assertThat(Birth.generationOf(counter.birth())).isEqualTo(generation);
+        }
+    }
+}
