@@ -58,10 +58,12 @@ public final class StripedSource implements SegmentSource {
     public CompletableFuture<Boolean> hasCounter(String key, Consumer<Throwable> onFailure) {
         CompletableFuture<Boolean> result = new CompletableFuture<>();
         var answers = askAll(stripe -> stripe.hasCounter(key, onFailure), result);
-        for (var answer : answers) { var unused = answer.thenAccept(found -> {
-            var unusedTimer =
-                    runtime.schedule(() -> result.complete(found), found ? Duration.ZERO : runtime.slowCallThreshold());
-        }); }
+        for (var answer : answers) {
+            var unused = answer.thenAccept(found -> {
+                var unusedTimer = runtime.schedule(
+                        () -> result.complete(found), found ? Duration.ZERO : runtime.slowCallThreshold());
+            });
+        }
         var unused = allOf(answers).whenComplete((none, failure) -> {
             var given = answers.stream()
                     .filter(answer -> !answer.isCompletedExceptionally())
