@@ -2,8 +2,6 @@ package dev.idgen;
 
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.idgen.internal.buffer.BufferContext;
 import dev.idgen.internal.buffer.WaitPolicy;
@@ -15,11 +13,11 @@ import dev.idgen.internal.source.Request;
 import dev.idgen.internal.source.Segment;
 import dev.idgen.internal.source.SourceContext;
 import dev.idgen.internal.source.StoreSource;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jetbrains.kotlinx.lincheck.Actor;
 import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
@@ -36,7 +34,17 @@ public class HandOverModelTest {
     private static final int INTERLEAVINGS = Integer.getInteger("faults.interleavings", 100);
 
     /** They share nothing, or run under the buffer's lock. Switching threads in them would only use up the budget. */
-    private static final String[] SINGLE_THREADED = Stream.of("internal.buffer.DemandEstimator", "internal.buffer.SegmentQueue", "internal.buffer.Waiters", "internal.buffer.Refills", "internal.source.KeyRange", "internal.source.Request", "internal.source.Segment", "Counter").map(name -> "dev.idgen." + name).toArray(String[]::new);
+    private static final String[] SINGLE_THREADED = Stream.of(
+                    "internal.buffer.DemandEstimator",
+                    "internal.buffer.SegmentQueue",
+                    "internal.buffer.Waiters",
+                    "internal.buffer.Refills",
+                    "internal.source.KeyRange",
+                    "internal.source.Request",
+                    "internal.source.Segment",
+                    "Counter")
+            .map(name -> "dev.idgen." + name)
+            .toArray(String[]::new);
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3})
@@ -111,7 +119,7 @@ public class HandOverModelTest {
             Segment segment = request.segmentAfter(counter);
             counter = request.reserveFrom(counter);
             ids.buffer().onCounterRead(counter, false);
- ids.buffer().onReservation(segment);
+            ids.buffer().onReservation(segment);
         }
 
         public String next() {

@@ -164,6 +164,10 @@ public final class Settings {
     }
 
     public IdAllocator allocator(SegmentStore store) {
+        return allocatorBuilder(store).build();
+    }
+
+    public IdAllocator.Builder allocatorBuilder(SegmentStore store) {
         IdAllocator.Builder builder = IdAllocator.builder(store)
                 .timeout(get(CoreSettings.TIMEOUT))
                 .firstTimeout(get(CoreSettings.FIRST_TIMEOUT))
@@ -174,6 +178,6 @@ public final class Settings {
             builder.step(get(CoreSettings.STEP));
         }
         overrides.forEach(override -> builder.key(override.key(), override.change()));
-        return builder.build();
+        return builder;
     }
 }

@@ -30,6 +30,9 @@ public final class RewindDetector {
     /** A record that is older has reached the disk, even allowing for the clocks of other nodes. */
     private static final Duration SURELY_FLUSHED = Duration.ofMinutes(1);
 
+    /** A server can be set to flush after minutes, but no caller would wait that long for a first id. */
+    private static final Duration LONGEST_FLUSH_WAIT = Duration.ofSeconds(10);
+
     private final SegmentStore store;
     private final AtomicLong rewinds = new AtomicLong();
 
@@ -125,7 +128,7 @@ public final class RewindDetector {
     private static void awaitFlush(Server server, ServerRecord record) {
         try {
             if (System.currentTimeMillis() - record.written() < SURELY_FLUSHED.toMillis()) {
-                NANOSECONDS.sleep(server.flushDelay().toNanos());
+                NANOSECONDS.sleep(Math.min(server.flushDelay().toNanos(), LONGEST_FLUSH_WAIT.toNanos()));
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -58,11 +58,11 @@ public record ServerRecord(int generation, long since, long written, String serv
                 text.group(5));
     }
 
-    /** The row's number only counts the changes, since a store notices a new description only with a new number. */
+    /** The row's number rises with each change, since a store notices a new description only with a new number. */
     Counter replacing(@Nullable Counter stored) {
         String text = "idgen-server/1 generation=" + generation + " since=" + since + " written=" + written + " server="
                 + server + " run=" + run;
-        return new Counter(stored == null ? 1 : stored.maxId() + 1, 0, 1, 0, 0, 0, text);
+        return new Counter(Math.max(written, stored == null ? 1 : stored.maxId() + 1), 0, 1, 0, 0, 0, text);
     }
 
     /**
