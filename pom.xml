@@ -11,12 +11,15 @@
 
   <modules>
     <module>test-support</module>
+    <module>idgen-bom</module>
     <module>idgen-core</module>
     <module>idgen-hibernate</module>
     <module>idgen-mybatis</module>
     <module>idgen-redis</module>
     <module>idgen-spring-boot-starter</module>
+    <module>idgen-shardingsphere</module>
     <module>examples/hibernate-orders</module>
+    <module>examples/jdbc-orders</module>
     <module>examples/mybatis-orders</module>
     <module>examples/order-service</module>
     <module>examples/stripes</module>
@@ -38,6 +41,8 @@
     <excludedGroups>commercial</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.*</errorprone>
 
+    <boot3.version>3.5.16</boot3.version>
+    <boot4.version>4.2.0</boot4.version>
     <cosid.version>4.1.1</cosid.version>
     <druid.version>1.2.28</druid.version>
     <h2.version>2.5.252</h2.version>
@@ -47,6 +52,7 @@
     <lettuce.version>7.9.0.RELEASE</lettuce.version>
     <mybatis35.version>3.5.19</mybatis35.version>
     <mybatis36.version>3.6.0</mybatis36.version>
+    <shardingsphere.version>5.5.2</shardingsphere.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 

@@ -12,8 +12,6 @@
   <description>Auto-configuration for Spring Boot 3.5 and 4.</description>
 
   <properties>
-    <boot3.version>3.5.16</boot3.version>
-    <boot4.version>4.2.0</boot4.version>
     <skipTests>false</skipTests>
     <invoker.skip>${skipTests}</invoker.skip>
   </properties>

@@ -1,0 +1,5 @@
+/** Ids for code that writes its own SQL. */
+@NullMarked
+package dev.idgen.examples.jdbc;
+
+import org.jspecify.annotations.NullMarked;
