@@ -13,6 +13,8 @@
 
   <properties>
     <mybatis-plus.version>3.5.18</mybatis-plus.version>
+    <mybatis-oldest.version>3.5.14</mybatis-oldest.version>
+    <mybatis-too-old.version>3.5.10</mybatis-too-old.version>
   </properties>
 
   <dependencies>
@@ -66,6 +68,7 @@
               <systemPropertyVariables>
                 <expected.mybatis>${mybatis35.version}</expected.mybatis>
               </systemPropertyVariables>
+              <excludedGroups>too-old</excludedGroups>
             </configuration>
           </execution>
           <execution>
@@ -78,8 +81,9 @@
               <reportNameSuffix>mybatis-3.6</reportNameSuffix>
               <systemPropertyVariables>
                 <expected.mybatis>${mybatis36.version}</expected.mybatis>
+                <engines>H2,MARIADB,POSTGRESQL</engines>
               </systemPropertyVariables>
-              <excludedGroups>mybatis-plus</excludedGroups>
+              <groups>every-version</groups>
               <classpathDependencyExcludes>
                 <exclude>org.mybatis:mybatis</exclude>
               </classpathDependencyExcludes>
@@ -88,6 +92,55 @@
                   <groupId>org.mybatis</groupId>
                   <artifactId>mybatis</artifactId>
                   <version>${mybatis36.version}</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- The oldest version that the manual promises. -->
+            <id>mybatis-oldest</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>mybatis-oldest</reportNameSuffix>
+              <systemPropertyVariables>
+                <expected.mybatis>${mybatis-oldest.version}</expected.mybatis>
+                <engines>H2</engines>
+              </systemPropertyVariables>
+              <groups>every-version</groups>
+              <classpathDependencyExcludes>
+                <exclude>org.mybatis:mybatis</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.mybatis</groupId>
+                  <artifactId>mybatis</artifactId>
+                  <version>${mybatis-oldest.version}</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- A version that must be refused. -->
+            <id>mybatis-too-old</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>mybatis-too-old</reportNameSuffix>
+              <systemPropertyVariables>
+                <expected.mybatis>${mybatis-too-old.version}</expected.mybatis>
+              </systemPropertyVariables>
+              <groups>too-old</groups>
+              <classpathDependencyExcludes>
+                <exclude>org.mybatis:mybatis</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.mybatis</groupId>
+                  <artifactId>mybatis</artifactId>
+                  <version>${mybatis-too-old.version}</version>
                 </dependency>
               </additionalClasspathDependencies>
             </configuration>

@@ -2,6 +2,13 @@ package dev.idgen.mybatis;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.IdFormat;
+import dev.idgen.mybatis.internal.config.Allocators;
+import dev.idgen.mybatis.internal.config.MyBatisSettings;
+import dev.idgen.mybatis.internal.parameter.MyBatisVersion;
+import dev.idgen.mybatis.internal.plan.IdExecutor;
+import dev.idgen.mybatis.internal.plan.InsertPlanCache;
+import dev.idgen.mybatis.internal.plan.InsertSession;
+import dev.idgen.mybatis.internal.schema.Tables;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Objects;
@@ -21,9 +28,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A MyBatis plugin that gives objects their ids before the INSERT, with the mappers unchanged.
  *
- * <p>It takes every insert that has a {@code keyProperty} and no select key, if the database does not generate the key
- * column. After the call each object holds the id of its row. A call for which that cannot be ensured fails with an
- * {@link dev.idgen.IdGenException} before any write.
+ * <p>Every insert into a table of idgen's gets its ids: one that is listed, or whose numeric primary key nothing
+ * generates. Where the statement has a {@code keyProperty}, or a {@code selectKey} that asks for the last generated key,
+ * each object holds the id of its row after the call. A call for which that cannot be ensured fails with an {@link
+ * dev.idgen.IdGenException} before any write.
  *
  * <p>One instance may serve several factories, databases and threads.
  */
@@ -34,10 +42,10 @@ import org.jspecify.annotations.Nullable;
                 args = {MappedStatement.class, Object.class}))
 public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
     private final Allocators allocators;
-    private final Habits habits = new Habits();
-    private final Queue<Supplier<UnaryOperator<Rules>>> pendingTables = new ConcurrentLinkedQueue<>();
+    private final InsertSession.Shared shared;
+    private final Queue<Supplier<UnaryOperator<MyBatisSettings>>> pendingTables = new ConcurrentLinkedQueue<>();
     private volatile Tables tables;
-    private volatile @Nullable ThreadLocal<SessionTables> generatorContext;
+    private volatile @Nullable ThreadLocal<@Nullable InsertSession> runningSession;
 
     /**
      * A plugin that keeps the counters in the database of each environment that it serves, as its {@code idgen.*}
@@ -58,8 +66,10 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
     }
 
     private SegmentIdInterceptor(Allocators allocators) {
+        MyBatisVersion.requireSupported();
         this.allocators = allocators;
-        this.tables = new Tables(Rules.parse(Map.of()), allocators);
+        this.shared = new InsertSession.Shared(new InsertPlanCache(), this::tables, () -> runningSession);
+        this.tables = new Tables(MyBatisSettings.parse(Map.of()), allocators);
     }
 
     private static Supplier<IdAllocator> constant(IdAllocator allocator) {
@@ -74,10 +84,9 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
      */
     @Override
     public synchronized void setProperties(Properties properties) {
-        Rules rules = Rules.parse(properties);
-        allocators.check(rules);
-        Rules before = tables.rules();
-        tables = new Tables(rules.adding(before.added()).adding(before.addedFormats()), allocators);
+        MyBatisSettings settings = MyBatisSettings.parse(properties);
+        allocators.check(settings);
+        tables = new Tables(settings.keeping(tables.settings()), allocators);
     }
 
     /**
@@ -91,7 +100,7 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
         Objects.requireNonNull(keysByTable, "keysByTable");
         pendingTables.add(() -> {
             Map<String, String> keys = keysByTable.get();
-            return rules -> rules.adding(keys);
+            return settings -> settings.adding(keys);
         });
     }
 
@@ -103,19 +112,29 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
     public void addFormats(Supplier<Map<String, IdFormat>> formatsByTable) {
         Objects.requireNonNull(formatsByTable, "formatsByTable");
         pendingTables.add(() -> {
-            Formats formats = Formats.of(formatsByTable.get());
-            return rules -> rules.adding(formats);
+            Map<String, IdFormat> formats = formatsByTable.get();
+            return settings -> settings.addingFormats(formats);
         });
+    }
+
+    /**
+     * Whether the plugin has started a key of the allocator that it was given above the rows of the key's tables. Whoever
+     * else does that, as the starter does, can then spare a read that might wait for the caller's own locks.
+     */
+    public boolean hasRead(String key) {
+        return allocators.hasRead(key);
     }
 
     @Override
     public Object plugin(Object target) {
-        return target instanceof Executor ? PluginChain.wrapInnermost(target, new SessionInterceptor(this)) : target;
+        return target instanceof Executor executor ? IdExecutor.install(executor, shared) : target;
     }
 
     @Override
-    public @Nullable Object intercept(Invocation invocation) throws ReflectiveOperationException, SQLException {
-        return new SessionInterceptor(this).intercept(invocation);
+    public Object intercept(Invocation invocation) throws SQLException {
+        Object[] arguments = invocation.getArgs();
+        return IdExecutor.updateOnce(
+                (Executor) invocation.getTarget(), (MappedStatement) arguments[0], arguments[1], shared);
     }
 
     /** Closes the allocators that the plugin created, with their threads and connections. */
@@ -124,14 +143,14 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
         allocators.close();
     }
 
-    Tables tables() {
+    private Tables tables() {
         // A supplier runs under no lock, since it may start a framework. It leaves the queue only when its tables
         // count.
         for (var pending = pendingTables.peek(); pending != null; pending = pendingTables.peek()) {
-            UnaryOperator<Rules> addition = pending.get();
+            UnaryOperator<MyBatisSettings> addition = pending.get();
             synchronized (this) {
                 if (pendingTables.contains(pending)) {
-                    tables = new Tables(addition.apply(tables.rules()), allocators);
+                    tables = new Tables(addition.apply(tables.settings()), allocators);
                     pendingTables.remove(pending);
                 }
             }
@@ -139,19 +158,13 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
         return tables;
     }
 
-    Habits habits() {
-        return habits;
-    }
-
-    /** How a {@link SegmentIdentifierGenerator} reaches the running insert. Null while there is no such generator. */
-    @Nullable
-    ThreadLocal<SessionTables> generatorContext() {
-        return generatorContext;
-    }
-
-    synchronized ThreadLocal<SessionTables> enableGeneratorContext() {
-        ThreadLocal<SessionTables> context = Objects.requireNonNullElseGet(generatorContext, ThreadLocal::new);
-        generatorContext = context;
-        return context;
+    /** How a {@link SegmentIdentifierGenerator} reaches the running insert. Sessions keep it only once this was called. */
+    synchronized ThreadLocal<@Nullable InsertSession> runningSession() {
+        ThreadLocal<@Nullable InsertSession> known = runningSession;
+        if (known == null) {
+            known = new ThreadLocal<>();
+            runningSession = known;
+        }
+        return known;
     }
 }

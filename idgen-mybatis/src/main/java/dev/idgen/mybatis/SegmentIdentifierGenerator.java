@@ -5,48 +5,67 @@ import com.baomidou.mybatisplus.core.incrementer.IdentifierGenerator;
 import com.baomidou.mybatisplus.core.metadata.TableInfo;
 import com.baomidou.mybatisplus.core.metadata.TableInfoHelper;
 import dev.idgen.IdGenException;
+import dev.idgen.internal.table.IdType;
+import dev.idgen.mybatis.internal.plan.InsertSession;
+import dev.idgen.mybatis.internal.plus.MyBatisPlus;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Serves MyBatis-Plus's {@code IdType.ASSIGN_ID}, which is also its default, from each table's counter. Set it with
  * {@code GlobalConfig.setIdentifierGenerator}.
  *
- * <p>Tables that the interceptor leaves alone keep MyBatis-Plus's own ids, and so does {@code IdWorker.getId()}, which
+ * <p>Tables that the interceptor leaves alone get their ids from another generator, and so does {@code IdWorker.getId()}, which
  * names no table.
  */
 @SuppressWarnings("exports") // Whoever uses this class has MyBatis-Plus; others must not be made to read it.
 public final class SegmentIdentifierGenerator implements IdentifierGenerator {
-    private final ThreadLocal<SessionTables> context;
+    private final ThreadLocal<@Nullable InsertSession> runningSession;
+    private final Supplier<IdentifierGenerator> fallback;
 
-    /** @param interceptor a plugin of the same configuration, which lends its allocator and the caller's connection */
+    /**
+     * Falls back on MyBatis-Plus's default generator.
+     *
+     * @param interceptor a plugin of the same configuration, which lends its allocator and the caller's connection
+     */
     public SegmentIdentifierGenerator(SegmentIdInterceptor interceptor) {
-        this.context = interceptor.enableGeneratorContext();
+        this.runningSession = interceptor.runningSession();
+        this.fallback = DefaultIdentifierGenerator::getInstance;
+    }
+
+    /** Falls back on the application's own generator, such as one with a configured snowflake worker id. */
+    public SegmentIdentifierGenerator(SegmentIdInterceptor interceptor, IdentifierGenerator fallback) {
+        Objects.requireNonNull(fallback, "fallback");
+        this.runningSession = interceptor.runningSession();
+        this.fallback = () -> fallback;
     }
 
     @Override
     public Number nextId(@Nullable Object entity) {
         TableInfo info = entity == null ? null : TableInfoHelper.getTableInfo(entity.getClass());
-        Table table = null;
-        SessionTables tables = context.get();
-        if (info != null && info.havePK()) {
-            if (tables == null) {
-                throw new IdGenException("An id for " + info.getTableName() + " was asked for outside an insert that"
-                        + " the SegmentIdInterceptor sees. Add it to the configuration's plugins, or draw the id from"
-                        + " an IdSequence.");
-            }
-            String column = new SqlName.Part(info.getKeyColumn()).unquoted();
-            table = tables.find(tables.physical(info.getTableName()), info.getKeyProperty(), column);
+        Number id = info == null || !info.havePK() ? null : fromTable(info);
+        return id == null ? fallback.get().nextId(entity) : id;
+    }
+
+    private @Nullable Number fromTable(TableInfo entity) {
+        InsertSession session = runningSession.get();
+        if (session == null) {
+            throw new IdGenException("An id for " + entity.getTableName() + " was asked for outside an insert that"
+                    + " the SegmentIdInterceptor sees. Add it to the configuration's plugins, or draw the id from"
+                    + " an IdSequence.");
         }
-        if (info == null || table == null) {
-            return DefaultIdentifierGenerator.getInstance().nextId(entity);
-        }
-        if (!(table.source() instanceof PlainIds ids)) {
-            throw new IdGenException(
-                    "The ids of " + table + " have the format " + table.source().key()
-                            + ", so they are no numbers. Pass the entity to the mapper itself, or in a list.");
-        }
-        IdType type = IdType.of(info.getKeyType());
-        return ids.sequence(tables.connection(), type == null ? Long.MAX_VALUE : type.largest())
-                .next();
+        IdType type = IdType.of(entity.getKeyType());
+        return session.nextAssignedId(MyBatisPlus.Mapping.of(entity), type == null ? IdType.LONG : type);
+    }
+
+    @Override
+    public String nextUUID(@Nullable Object entity) {
+        return fallback.get().nextUUID(entity);
+    }
+
+    @Override
+    public boolean assignId(@Nullable Object idValue) {
+        return fallback.get().assignId(idValue);
     }
 }

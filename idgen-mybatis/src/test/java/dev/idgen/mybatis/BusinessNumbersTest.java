@@ -109,7 +109,7 @@ class BusinessNumbersTest extends OnEveryDatabase {
         String statement = shop.statement(ID, OMITTING.replace("orders", "${customer}"));
         Stream.of("orders", "orders_b", "orders").forEach(table -> shop.run(statement, new Invoice(table)));
 
-        assertThat(shop.rows("orders")).containsExactly("INV-0001:orders", "INV-0052:orders");
-        assertThat(shop.rows("orders_b")).endsWith("INV-0051:orders_b");
+        assertThat(shop.rows("orders")).containsExactly("INV-0051:orders", "INV-0053:orders");
+        assertThat(shop.rows("orders_b")).endsWith("INV-0052:orders_b");
     }
 }

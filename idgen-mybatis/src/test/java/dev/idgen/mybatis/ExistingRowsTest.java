@@ -73,7 +73,7 @@ class ExistingRowsTest extends OnEveryDatabase {
 
         assertThat(List.of("orders_00", "orders_01", "orders_00", "bills", "orders", "orders_01", "bills"))
                 .map(table -> insertInto(statement, table))
-                .satisfies(ids -> assertThat(ids.subList(0, 5)).isEqualTo(List.of(1L, 502L, 503L, 1L, 1L)))
+                .satisfies(ids -> assertThat(ids.subList(0, 5)).isEqualTo(List.of(502L, 503L, 504L, 1L, 1L)))
                 .endsWith(2L);
         assertThat(shop.allocator.sequence("sales").next()).isGreaterThan(504);
     }

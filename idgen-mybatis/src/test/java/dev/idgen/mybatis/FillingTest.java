@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.ibatis.executor.BatchResult;
 import org.apache.ibatis.session.ExecutorType;
 import org.apache.ibatis.session.SqlSession;
@@ -56,9 +57,9 @@ class FillingTest extends OnEveryDatabase {
         shop.run(shop.statement("keyProperty='id'", BINDING_EACH), bound);
         shop.insert(OMITTING_EACH, omitted);
 
-        assertThat(bound).extracting(Order::getId).containsExactly(1L, 700L, 2L);
-        assertThat(omitted).extracting(Order::getId).containsExactly(3L, 4L, 5L);
-        assertThat(shop.rows("orders")).containsExactly("1:a", "2:c", "3:d", "4:e", "5:f", "700:b");
+        assertThat(bound).extracting(Order::getId).containsExactly(701L, 700L, 702L);
+        assertThat(omitted).extracting(Order::getId).containsExactly(703L, 704L, 705L);
+        assertThat(shop.rows("orders")).containsExactly("700:b", "701:a", "702:c", "703:d", "704:e", "705:f");
     }
 
     @Test
@@ -73,6 +74,48 @@ class FillingTest extends OnEveryDatabase {
 
         assertThat(order.getId()).isEqualTo(2);
         assertThat(shop.rows("orders")).containsExactly("1:a", "2:a");
+    }
+
+    @Test
+    void anObjectThatJoinsABatchTwiceMakesTwoRowsButKeepsItsIdInAnotherTable() {
+        shop.createTable("archive", "id bigint primary key");
+        String statement = shop.statement(ID, BINDING);
+        String archive = shop.statement(ID, BINDING.replace("orders", "archive"));
+        Order order = new Order("a");
+
+        shop.commit(
+                ExecutorType.BATCH,
+                session -> Stream.of(statement, statement, archive).forEach(insert -> session.insert(insert, order)));
+
+        assertThat(shop.rows("orders")).containsExactly("1:a", "2:a");
+        assertThat(shop.rows("archive")).containsExactly("2:a");
+    }
+
+    @Test
+    void zeroAndTheEmptyTextAreUnset() {
+        Order zero = new Order(0L, "a");
+        Map<String, Object> empty = new HashMap<>(Map.of("id", "", "customer", "b"));
+
+        shop.insert(BINDING, zero);
+        shop.insert(BINDING, empty);
+
+        assertThat(List.of(zero.getId(), empty.get("id"))).containsExactly(1L, 2L);
+        assertThat(shop.rows("orders")).containsExactly("1:a", "2:b");
+    }
+
+    @Test
+    void anObjectWhoseRowWasIgnoredKeepsNoId() {
+        shop.database.execute("create unique index one_each on orders (customer)");
+        String statement = shop.statement(ID, shop.ignoring(OMITTING));
+        for (ExecutorType executor : List.of(ExecutorType.SIMPLE, ExecutorType.BATCH)) {
+            shop.database.execute("delete from orders");
+            List<Order> orders = Order.of("a", "a", "b");
+
+            shop.commit(executor, session -> orders.forEach(order -> session.insert(statement, order)));
+
+            assertThat(orders.get(1).getId()).isNull();
+            shop.assertStored(orders.get(0), orders.get(2));
+        }
     }
 
     @Test

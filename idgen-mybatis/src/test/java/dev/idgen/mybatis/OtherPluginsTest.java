@@ -7,11 +7,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.testing.Engine;
 import java.lang.reflect.Proxy;
+import java.sql.PreparedStatement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import org.apache.ibatis.annotations.CacheNamespace;
+import org.apache.ibatis.annotations.Insert;
+import org.apache.ibatis.annotations.Select;
+import org.apache.ibatis.executor.CachingExecutor;
 import org.apache.ibatis.executor.Executor;
+import org.apache.ibatis.executor.SimpleExecutor;
 import org.apache.ibatis.executor.keygen.Jdbc3KeyGenerator;
+import org.apache.ibatis.executor.parameter.ParameterHandler;
 import org.apache.ibatis.mapping.BoundSql;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.mapping.SqlCommandType;
@@ -20,9 +28,12 @@ import org.apache.ibatis.plugin.Interceptor;
 import org.apache.ibatis.plugin.Intercepts;
 import org.apache.ibatis.plugin.Invocation;
 import org.apache.ibatis.plugin.Signature;
+import org.apache.ibatis.reflection.SystemMetaObject;
 import org.apache.ibatis.session.Configuration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("every-version")
 class OtherPluginsTest {
     private static final String DYNAMIC =
             "<bind name='name' value='customer'/>insert into orders (customer) values (#{name})";
@@ -62,6 +73,38 @@ class OtherPluginsTest {
         }
     }
 
+    @Intercepts(
+            @Signature(
+                    type = Executor.class,
+                    method = "update",
+                    args = {MappedStatement.class, Object.class}))
+    record Unwrapping(List<Object> found) implements Interceptor {
+        @Override
+        public Object intercept(Invocation invocation) throws ReflectiveOperationException {
+            found.add(SystemMetaObject.forObject((CachingExecutor) invocation.getTarget())
+                    .getValue("delegate"));
+            return invocation.proceed();
+        }
+    }
+
+    @Intercepts(@Signature(type = ParameterHandler.class, method = "setParameters", args = PreparedStatement.class))
+    record FillsIds() implements Interceptor {
+        @Override
+        public Object intercept(Invocation invocation) throws ReflectiveOperationException {
+            ((Order) ((ParameterHandler) invocation.getTarget()).getParameterObject()).setId(77L);
+            return invocation.proceed();
+        }
+    }
+
+    @CacheNamespace
+    interface Cached {
+        @Select("select count(*) from orders")
+        int count();
+
+        @Insert(OMITTING)
+        void insert(Order order);
+    }
+
     private static Shop shopAfter(Interceptor earlier) {
         Configuration configuration = new Configuration();
         configuration.addInterceptor(earlier);
@@ -85,6 +128,46 @@ class OtherPluginsTest {
 
                 assertThat(order.getId()).isEqualTo(1);
                 assertThat(shop.rows("orders")).containsExactly("1:audited");
+            }
+        }
+    }
+
+    @Test
+    void anEarlierPluginStillFindsTheRealExecutorInItsTarget() {
+        List<Object> found = new ArrayList<>();
+        try (Shop shop = shopAfter(new Unwrapping(found))) {
+            Order order = new Order("a");
+            shop.insert(OMITTING, order);
+
+            shop.assertStored(order);
+            assertThat(found).singleElement().isInstanceOf(SimpleExecutor.class);
+        }
+    }
+
+    @Test
+    void aKeyThatALaterPluginFillsInIsNotReplacedAndNeedsNoCounter() {
+        try (Shop shop = new Shop(Engine.H2)) {
+            shop.configuration.addInterceptor(new FillsIds());
+
+            shop.run(shop.statement("", BINDING), new Order("a"));
+
+            assertThat(shop.rows("orders")).containsExactly("77:a");
+            assertThat(shop.allocator.sequence("orders").hasStart()).isFalse();
+        }
+    }
+
+    @Test
+    void theSecondLevelCacheIsOnAndOffAsConfigured() {
+        for (boolean enabled : List.of(true, false)) {
+            try (Shop shop = new Shop(Engine.H2)) {
+                shop.configuration.setCacheEnabled(enabled);
+                shop.with(Cached.class, mapper -> assertThat(mapper.count()).isZero());
+                shop.database.execute("insert into orders values (5, 'behind the cache')");
+                shop.with(Cached.class, mapper -> assertThat(mapper.count()).isEqualTo(enabled ? 0 : 1));
+
+                shop.with(Cached.class, mapper -> mapper.insert(new Order("a")));
+
+                shop.with(Cached.class, mapper -> assertThat(mapper.count()).isEqualTo(2));
             }
         }
     }

@@ -122,7 +122,11 @@ class RefusalsTest extends OnEveryDatabase {
     void upsertsNeedPresetIdsOrConsent() {
         List<Order> stored = new ArrayList<>();
         for (String sql : upserts()) {
-            assertRefused(sql, Order.of("a"), "upsert", "idgen.mybatis.allow-upserts");
+            if (sql.matches("(?i).*(ignore|do nothing).*")) {
+                assertRefused(shop.ignoring(BINDING_EACH), Order.of("a", "b"), "several rows", "allow-upserts");
+            } else {
+                assertRefused(sql, Order.of("a"), "upsert", "idgen.mybatis.allow-upserts");
+            }
             stored.add(new Order(-1L - stored.size(), "preset" + stored.size()));
             shop.run(shop.statement("keyProperty='id'", sql), stored.get(stored.size() - 1));
         }

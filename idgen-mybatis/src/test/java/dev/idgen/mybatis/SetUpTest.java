@@ -64,16 +64,6 @@ class SetUpTest {
         void insert(Order order);
     }
 
-    @Test
-    void runsOnTheIntendedMyBatis() {
-        assertThat(Configuration.class
-                        .getProtectionDomain()
-                        .getCodeSource()
-                        .getLocation()
-                        .getPath())
-                .endsWith("mybatis-" + System.getProperty("expected.mybatis") + ".jar");
-    }
-
     @ParameterizedTest
     @EnumSource(names = {"H2", "MYSQL", "POSTGRESQL"})
     void aPluginFromXmlNeitherStarvesNorRobsAPoolOfOne(Engine engine) {

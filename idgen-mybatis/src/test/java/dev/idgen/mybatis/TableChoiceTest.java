@@ -8,6 +8,7 @@ import static dev.idgen.mybatis.Shop.OMITTING_EACH;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.idgen.testing.Engine;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -51,7 +52,11 @@ class TableChoiceTest extends OnEveryDatabase {
         shop.createTable("orders", shop.autoIncrement());
         List<Order> orders = Order.of("a", "b", "c", "d", "e");
         shop.insert(OMITTING, orders.get(0));
-        shop.insert(OMITTING_EACH, orders.subList(1, 3));
+        // MariaDB's driver returns only a statement's first key, with or without the plugin.
+        int listSize = engine == Engine.MARIADB ? 1 : 2;
+        for (int from = 1; from < 3; from += listSize) {
+            shop.insert(OMITTING_EACH, orders.subList(from, from + listSize));
+        }
         String selective =
                 shop.statement(ID, "insert into orders (<if test='id != null'>id,</if> customer) values (#{customer})");
         try (SqlSession session = shop.open(ExecutorType.BATCH)) {
@@ -122,18 +127,23 @@ class TableChoiceTest extends OnEveryDatabase {
         shop.createTable("orders", shop.autoIncrement());
         shop.set("idgen.mybatis.tables", " bills,\n Shop.\"Orders\" ,");
         List<Order> orders = List.of(new Order("a"), new Order(500L, "b"), new Order("c"));
+        shop.allocator.sequence("orders").next();
         shop.insert(BINDING_EACH, orders);
         shop.run(shop.statement("", BINDING), new Order(600L, "d"));
         shop.run(shop.statement("", "insert into orders values (700, 'e')"), null);
 
-        assertThat(orders).extracting(Order::getId).containsExactly(1001L, 500L, 1002L);
-        assertThat(shop.rows("orders")).containsExactly("500:b", "600:d", "700:e", "1001:a", "1002:c");
-        shop.assertRefused(shop.statement("", OMITTING), new Order("x"), "collide");
-        shop.assertRefused(shop.statement("", BINDING), new Order("x"), "collide");
-        shop.assertRefused(shop.statement(ID, BINDING), new Order(0L, "x"), "the id 0");
+        assertThat(orders).extracting(Order::getId).containsExactly(1002L, 500L, 1003L);
+        assertThat(shop.rows("orders")).containsExactly("500:b", "600:d", "700:e", "1002:a", "1003:c");
+        shop.run(shop.statement("", OMITTING), new Order("f"));
+        shop.run(shop.statement("", BINDING), new Order("g"));
+        shop.run(shop.statement(ID, BINDING), new Order(0L, "h"));
+        assertThat(shop.rows("orders")).endsWith("1004:f", "1005:g", "1006:h");
+
         shop.assertRefused(
-                shop.statement("", "insert into orders (customer) select customer from orders"), null, "collide");
-        shop.assertRefused(shop.statement("", selectKey(nextValue()) + BINDING), new Order("x"), "selectKey");
+                shop.statement("", "insert into orders (customer) select customer from orders"), null, "SELECT");
+        shop.assertRefused(
+                shop.statement("", selectKey("max(id) + 1 from orders") + BINDING), new Order("x"), "selectKey");
+        shop.assertRefused(shop.statement("", BINDING.replace("#{id}", nextValue())), new Order("x"), "computes");
         shop.assertRefused(shop.statement(ID, BINDING.replace("#{id}", nextValue())), new Order("x"), "computes");
     }
 
@@ -142,8 +152,12 @@ class TableChoiceTest extends OnEveryDatabase {
         shop.createTable("orders", shop.autoIncrement() + ", revision int default 1");
         shop.set("idgen.mybatis.tables", "orders");
 
-        shop.assertRefused(
-                shop.statement("keyProperty='id' keyColumn='revision'", OMITTING), new Order("x"), "collide");
+        Order order = new Order("a");
+
+        shop.run(shop.statement("keyProperty='id' keyColumn='revision'", OMITTING), order);
+
+        assertThat(order.getId()).isNull();
+        assertThat(shop.rows("orders")).containsExactly("1001:a");
     }
 
     @Test

@@ -1,0 +1,13 @@
+package dev.idgen.mybatis.internal.parameter;
+
+import dev.idgen.IdGenException;
+import dev.idgen.mybatis.internal.config.MyBatisSettings;
+import org.apache.ibatis.mapping.MappedStatement;
+
+/** An insert that was stopped before any write, because an object and its row could have ended with different ids. */
+public final class Refusal extends IdGenException {
+    public Refusal(MappedStatement statement, String cause, String fix) {
+        super("idgen refused " + statement.getId() + ": " + cause + ". " + fix
+                + ". To keep idgen away from a table, list it in " + MyBatisSettings.EXCLUDE_TABLES.name() + ".");
+    }
+}

@@ -1,0 +1,133 @@
+package dev.idgen.mybatis.internal.plan;
+
+import dev.idgen.internal.table.IdType;
+import dev.idgen.mybatis.internal.parameter.ObjectIds;
+import dev.idgen.mybatis.internal.schema.IdColumn;
+import dev.idgen.mybatis.internal.schema.ReadBack;
+import dev.idgen.mybatis.internal.schema.SessionDatabase;
+import dev.idgen.mybatis.internal.sql.KeySlots;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.ibatis.executor.BatchExecutorException;
+import org.apache.ibatis.mapping.MappedStatement;
+
+/** The rows that a session is about to write into one table: those of the running call, and those in its batch. */
+final class PendingRows {
+    private final IdColumn column;
+    private final SessionDatabase database;
+    private final List<MappedStatement> statements = new ArrayList<>(2);
+    private boolean hasPresetIds;
+    private int readBacks;
+
+    // The ids that objects in the batch were given. They are indexed only once an object comes with an id.
+    private final List<Object> queuedIds = new ArrayList<>();
+    private final Set<String> indexedIds = new HashSet<>();
+    private final List<ObjectIds> mayBeIgnored = new ArrayList<>();
+
+    // The table has no id from freeFrom up to, but without, freeUntil.
+    private long freeFrom;
+    private long freeUntil;
+
+    PendingRows(IdColumn column, SessionDatabase database) {
+        this.column = column;
+        this.database = database;
+    }
+
+    void writtenBy(MappedStatement statement) {
+        if (!statements.contains(statement)) {
+            statements.add(statement);
+        }
+    }
+
+    void keep(Object presetId) {
+        hasPresetIds = true;
+        column.keep(presetId, database);
+    }
+
+    /** Fresh ids for rows without objects. */
+    Object[] drawFree(KeySlots slots, int count) {
+        Object[] ids;
+        do {
+            ids = column.next(count, IdType.LONG, database);
+        } while (!areFree(slots, ids));
+        return ids;
+    }
+
+    /**
+     * An id that is taken normally fails the INSERT, which heals the counter. An upsert would overwrite a stranger's row
+     * instead, and INSERT IGNORE would lose its own, so these look first.
+     */
+    boolean areFree(KeySlots slots, Object[] ids) {
+        if (!slots.hidesCollisions()) {
+            return true;
+        }
+        boolean free = column.holdsNumbers()
+                ? Arrays.stream(ids).allMatch(id -> isFree(((Number) id).longValue()))
+                : column.missing(List.of(ids), database.get(), "").size() == ids.length;
+        if (!free) {
+            column.source(database).recheck();
+        }
+        return free;
+    }
+
+    private boolean isFree(long id) {
+        if (id < freeFrom || id >= freeUntil) {
+            freeFrom = id;
+            freeUntil = column.nextTaken(id, database.get());
+        }
+        return id < freeUntil;
+    }
+
+    void queued(ObjectIds objects) {
+        for (int i = 0; i < objects.size(); i++) {
+            Object id = objects.drawn(i);
+            if (id != null) {
+                queuedIds.add(id);
+            }
+        }
+    }
+
+    /** Whether an earlier call of this batch gave an object that id. */
+    boolean isQueued(Object id) {
+        queuedIds.forEach(queued -> indexedIds.add(queued.toString()));
+        queuedIds.clear();
+        return !indexedIds.isEmpty() && indexedIds.contains(id.toString());
+    }
+
+    /** Whether one more call should be read back. Those that wait in the batch run before the rest of it. */
+    boolean claimReadBack() {
+        return readBacks++ < ReadBack.INSERTS;
+    }
+
+    /** For a single row whose update count is not known. */
+    void takeBackIfIgnored(ObjectIds object) {
+        mayBeIgnored.add(object);
+    }
+
+    void written() {
+        if (mayBeIgnored.isEmpty()) {
+            return;
+        }
+        List<Object> ids = mayBeIgnored.stream()
+                .map(object -> Objects.requireNonNull(object.drawn(0)))
+                .toList();
+        Set<Object> ignored = new HashSet<>(column.missing(ids, database.get(), ""));
+        // The latest first, in case one object was passed several times.
+        for (int i = ids.size() - 1; i >= 0; i--) {
+            if (ignored.contains(ids.get(i))) {
+                mayBeIgnored.get(i).restoreIfHeld();
+            }
+        }
+    }
+
+    void failed(Throwable failure) {
+        if (!(failure instanceof BatchExecutorException batch)
+                || statements.stream().anyMatch(statement -> statement.getId().equals(batch.getFailingStatementId()))) {
+            column.insertFailed(failure, !hasPresetIds);
+        }
+    }
+}

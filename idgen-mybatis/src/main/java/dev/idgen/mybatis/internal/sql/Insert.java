@@ -1,0 +1,70 @@
+package dev.idgen.mybatis.internal.sql;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the parts of one INSERT stand in its SQL text.
+ *
+ * @param columns the listed columns, unquoted; null if there is no list
+ * @param columnsAt where a new first column goes
+ * @param conflictColumns those of {@code ON CONFLICT (...)}; empty if it names none
+ */
+public record Insert(
+        SqlName table,
+        @Nullable List<String> columns,
+        int columnsAt,
+        Form form,
+        List<Row> rows,
+        Conflict conflict,
+        List<String> conflictColumns) {
+
+    enum Form {
+        VALUES,
+        /** MySQL's {@code SET column = value, ...}. */
+        SET,
+        /** One empty row, whose position is the end of the words {@code DEFAULT VALUES}. */
+        DEFAULT_VALUES,
+        /** {@code SELECT ... UNION ALL SELECT ...} from no table, so that each select list is at most one row. */
+        SELECT_LISTS,
+        /** Any other query, with its select lists as rows, or a form that is not understood, with no row. */
+        QUERY
+    }
+
+    /** What happens to a row that conflicts with an existing one. */
+    public enum Conflict {
+        FAIL,
+        IGNORE,
+        /** The new row, with its key, takes the old one's place. */
+        REPLACE,
+        /** The old row is updated, and keeps its key. */
+        UPDATE,
+        /** As {@link #UPDATE}, under a condition that may pass the row over. */
+        UPDATE_SOME
+    }
+
+    /**
+     * One row of values.
+     *
+     * @param at where a new first value goes
+     * @param firstParameter how many parameter markers stand before the row
+     */
+    public record Row(int at, int firstParameter, List<Value> values) {}
+
+    /** Its parameter markers are those from {@code parameter} up to, but without, {@code endParameter}. */
+    public record Value(Kind kind, int start, int end, int parameter, int endParameter) {}
+
+    public enum Kind {
+        /** One parameter marker, perhaps cast, in parentheses or in {@code nullif(?, 0)}. */
+        PARAMETER,
+        /** The word DEFAULT, or a column that the INSERT omits. */
+        DEFAULT,
+        NULL,
+        /** 0, with which MySQL is asked for a key, or the empty text of an unset {@code '${id}'}. */
+        ZERO,
+        /** Any other number or string. */
+        LITERAL,
+        COLUMN,
+        EXPRESSION
+    }
+}
