@@ -5,11 +5,13 @@ import dev.idgen.benchmarks.HibernateOrders.Identity;
 import dev.idgen.benchmarks.HibernateOrders.Idgen;
 import dev.idgen.benchmarks.HibernateOrders.Sequence;
 import dev.idgen.benchmarks.HibernateOrders.Table;
+import dev.idgen.testing.Engine;
 import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.TestDatabase;
 import jakarta.persistence.Entity;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.logging.Level;
@@ -18,12 +20,20 @@ import org.hibernate.SessionFactory;
 import org.hibernate.cfg.AvailableSettings;
 import org.hibernate.cfg.Configuration;
 
-/** Batched Hibernate inserts with each source of ids, against ids that were assigned beforehand. */
+/**
+ * Hibernate inserts against ids that were assigned beforehand: in batches, and one in each transaction. Commits do not
+ * wait for the disk, which would hide the cost of an id.
+ */
 public final class HibernateInserts {
     private static final int ROWS = 20_000;
     private static final int BATCH_SIZE = 50;
     private static final int WARM_UP_ROUNDS = 5;
     private static final int ROUNDS = 20;
+
+    // Many short rounds, because a round trip's time drifts by more than the difference that is measured.
+    private static final int TRANSACTIONS = 100;
+    private static final int SHORT_WARM_UP_ROUNDS = 100;
+    private static final int SHORT_ROUNDS = 200;
 
     // Held here because a logger that nobody holds forgets its level.
     private static final Logger HIBERNATE_LOG = Logger.getLogger("org.hibernate");
@@ -40,12 +50,12 @@ public final class HibernateInserts {
 
     public static void main(String[] args) {
         HIBERNATE_LOG.setLevel(Level.SEVERE);
-        run("MariaDB", LocalServer::mariadb);
-        run("PostgreSQL", LocalServer::postgresql);
+        run("MariaDB", Engine.MARIADB);
+        run("PostgreSQL", Engine.POSTGRESQL);
     }
 
-    private static void run(String name, Supplier<LocalServer> start) {
-        try (LocalServer server = start.get();
+    private static void run(String name, Engine engine) {
+        try (LocalServer server = LocalServer.withLazyCommits(engine);
                 TestDatabase database = server.newDatabase();
                 SessionFactory factory = factory(database)) {
             Race race = new Race(ROWS + " Hibernate inserts on " + name + ", batch size " + BATCH_SIZE);
@@ -56,6 +66,27 @@ public final class HibernateInserts {
             inserts.enter("TABLE", row -> new Table());
             inserts.enter("IDENTITY", row -> new Identity());
             race.run(WARM_UP_ROUNDS, ROUNDS);
+
+            database.execute("truncate table assigned_orders", "truncate table idgen_orders");
+            oneInEachTransaction(name, database, factory);
+        }
+    }
+
+    private static void oneInEachTransaction(String name, TestDatabase database, SessionFactory factory) {
+        AtomicLong lastAssigned = new AtomicLong();
+        new Race(TRANSACTIONS + " Hibernate transactions with one persist each on " + name)
+                .add("Assigned beforehand", () -> {}, () -> persistEach(factory, () -> assigned(lastAssigned.incrementAndGet())))
+                .add("idgen", () -> {}, () -> persistEach(factory, Idgen::new))
+                .run(SHORT_WARM_UP_ROUNDS, SHORT_ROUNDS);
+        long stored = database.queryLong("select count(*) from idgen_orders");
+        if (stored != lastAssigned.get()) {
+            throw new IllegalStateException("idgen stored " + stored + " of " + lastAssigned + " rows");
+        }
+    }
+
+    private static void persistEach(SessionFactory factory, Supplier<Object> order) {
+        for (int i = 0; i < TRANSACTIONS; i++) {
+            factory.inTransaction(session -> session.persist(order.get()));
         }
     }
 
