@@ -75,7 +75,10 @@ public final class HibernateInserts {
     private static void oneInEachTransaction(String name, TestDatabase database, SessionFactory factory) {
         AtomicLong lastAssigned = new AtomicLong();
         new Race(TRANSACTIONS + " Hibernate transactions with one persist each on " + name)
-                .add("Assigned beforehand", () -> {}, () -> persistEach(factory, () -> assigned(lastAssigned.incrementAndGet())))
+                .add(
+                        "Assigned beforehand",
+                        () -> {},
+                        () -> persistEach(factory, () -> assigned(lastAssigned.incrementAndGet())))
                 .add("idgen", () -> {}, () -> persistEach(factory, Idgen::new))
                 .run(SHORT_WARM_UP_ROUNDS, SHORT_ROUNDS);
         long stored = database.queryLong("select count(*) from idgen_orders");

@@ -29,6 +29,8 @@ class CollisionTest extends FactoryFixture {
             assertThat(newOrder(factory)).isGreaterThan(20_001);
         });
 
+        assertThat(SegmentIds.of(factory).allocator().sequence("orders").stats().collisions())
+                .isEqualTo(1);
         assertThat(log).contains("already taken in orders.id", "above 20001", "imported");
         assertThat(database.queryLong("select floor_id from idgen_segment where name = 'orders'"))
                 .isEqualTo(20_001);

@@ -82,10 +82,48 @@ class TablesTest extends FactoryFixture {
         SessionFactory factory = factory(Order.class, Narrow.class, OldOrder.class);
 
         assertThatThrownBy(() -> persist(factory, new Narrow())).isInstanceOf(IdExhaustedException.class);
+        assertThat(newOrder(factory)).isEqualTo(3_000_000_001L);
         assertThatThrownBy(() -> persist(factory, new OldOrder()))
                 .isInstanceOf(IdExhaustedException.class)
                 .hasMessageContaining("old.orders.id");
-        assertThat(newOrder(factory)).isGreaterThan(3_000_000_000L);
+        assertThat(newOrder(factory)).isGreaterThan(3_000_000_001L);
+    }
+
+    @Entity(name = "po")
+    static class PurchaseOrder {
+        @Id
+        @SegmentId
+        Long id;
+    }
+
+    @Entity(name = "Slip")
+    static class Slip {
+        @Id
+        @SegmentId(format = "PO{0000}")
+        String id;
+    }
+
+    @Test
+    void aFormatThatSharesATablesKeyFailsAlone() {
+        TestDatabase database = use(Engine.H2);
+        SessionFactory factory = factory(PurchaseOrder.class, Slip.class);
+        database.execute("insert into po values (20000)");
+
+        assertThat(persist(factory, new Slip())).containsExactly("PO0001");
+        assertThat(persist(factory, new PurchaseOrder())).containsExactly(20_001L);
+        assertThatThrownBy(() -> persist(factory, new Slip())).isInstanceOf(IdExhaustedException.class);
+        assertThat(persist(factory, new PurchaseOrder())).allMatch(id -> (Long) id > 20_001);
+    }
+
+    @Test
+    void aTinyColumnOutlastsRestarts() {
+        createTables(use(Engine.H2), "create table orders (id tinyint primary key)");
+
+        for (int start = 0; start < 5; start++) {
+            try (SessionFactory factory = factory(Order.class)) {
+                assertThat(newOrder(factory)).isLessThan(30);
+            }
+        }
     }
 
     @Test

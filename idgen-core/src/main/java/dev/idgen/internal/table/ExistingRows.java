@@ -14,10 +14,14 @@ import java.util.List;
  */
 record ExistingRows(KeyColumn column, ColumnType type, long highestId, boolean hasText) {
     static ExistingRows read(Connection connection, KeyColumn column) throws SQLException {
-        ColumnType type = ColumnType.read(connection, column);
-        return type.text()
-                ? new ExistingRows(column, type, 0, column.hasRows(connection))
-                : new ExistingRows(column, type, column.highestId(connection), false);
+        try {
+            ColumnType type = ColumnType.read(connection, column);
+            return type.text()
+                    ? new ExistingRows(column, type, 0, column.hasRows(connection))
+                    : new ExistingRows(column, type, column.highestId(connection), false);
+        } catch (RuntimeException e) {
+            throw TableErrors.checked(e);
+        }
     }
 
     /** Passes over tables that do not exist, such as an entity's that only some tenants have. */

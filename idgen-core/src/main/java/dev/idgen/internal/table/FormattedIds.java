@@ -93,7 +93,7 @@ final class FormattedIds extends IdSource {
                 String prefix = prefixOf(nextValue);
                 String highest = startAboveRows(connection, prefix, null);
                 collisions.settle(
-                        suspicion, prefix, highest, ADVICE, () -> sequence().skipPast(highest));
+                        suspicion, prefix, highest, ADVICE, () -> sequence().reportCollision(highest));
             }
         } catch (SQLException e) {
             throw TableErrors.unreadable(column, e);

@@ -9,6 +9,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +26,7 @@ final class PlainIds extends IdSource {
     private volatile @Nullable Binding binding;
 
     // These two only spare repeated calls of the sequence, so a lost update does no harm.
-    private volatile long narrowestRange = Long.MAX_VALUE;
+    private final Set<IdType> fittedTypes = ConcurrentHashMap.newKeySet();
     private volatile long highestReserved;
 
     private record Binding(IdSequence sequence, ColumnType type, long highestId) {}
@@ -67,11 +70,18 @@ final class PlainIds extends IdSource {
     }
 
     private IdSequence sequenceFor(IdType type, Binding bound) {
-        long range = Math.min(type.maxValue(), bound.type.maxValue());
-        if (range < narrowestRange) {
-            narrowestRange = range;
+        if (!fittedTypes.contains(type)) {
+            bound.sequence.fitTo(Math.min(type.maxValue(), bound.type.maxValue()));
+            fittedTypes.add(type);
         }
         return bound.sequence;
+    }
+
+    /** Widens a key that so far has served only columns or types too narrow for these rows. */
+    private static void makeRoom(IdSequence sequence, long highestId, ColumnType type) {
+        if (highestId > sequence.stats().maxValue()) {
+            sequence.fitTo(Math.max(highestId, type.maxValue()));
+        }
     }
 
     private Object box(long id, IdType type, Binding bound) {
@@ -98,7 +108,8 @@ final class PlainIds extends IdSource {
         if (id == 0 || id > bound.type.maxValue()) {
             return;
         }
-        IdSequence sequence = sequenceFor(IdType.LONG, bound);
+        IdSequence sequence =
+                sequenceFor(Objects.requireNonNullElse(IdType.of(presetId.getClass()), IdType.LONG), bound);
         try {
             if (id > highestReserved) {
                 moveCounterTo(id, sequence);
@@ -143,17 +154,21 @@ final class PlainIds extends IdSource {
     }
 
     private Binding bind(IdSequence sequence, Connection connection) {
-        List<ExistingRows> tables = read(connection, shared.highest("") == null);
+        Long highestOfOthers = shared.highest("");
+        List<ExistingRows> tables = read(connection, highestOfOthers == null);
+        ColumnType type = tables.get(0).type();
         requireStart(sequence, tables, start);
         // A counter that exists stays where it is: a column's own generator may have been moved far ahead on purpose.
         boolean mayBeBehindGenerator =
-                tables.stream().anyMatch(rows -> rows.type().generatesKeys()) && !sequence.hasStart();
+                tables.stream().anyMatch(rows -> rows.type().generatesKeys()) && !sequence.hasCounter();
         long highest = mayBeBehindGenerator
                 ? ExistingRows.highestEverUsed(connection, tables)
                 : ExistingRows.highestId(tables);
-        sequence.startAbove(Math.max(highest, start.above()));
-        shared.record("", highest);
-        return new Binding(sequence, tables.get(0).type(), highest);
+        long above = Math.max(highest, Math.max(start.above(), Objects.requireNonNullElse(highestOfOthers, 0L)));
+        makeRoom(sequence, above, type);
+        sequence.startAbove(above);
+        shared.record("", above);
+        return new Binding(sequence, type, highest);
     }
 
     /** This table comes first. */
@@ -190,10 +205,11 @@ final class PlainIds extends IdSource {
         }
         IdSequence sequence = bound.sequence;
         long found = ExistingRows.highestEverUsed(connection, read(connection, true));
+        makeRoom(sequence, found, bound.type);
         long highest = Math.min(Math.max(found, nextId - 1), sequence.stats().maxValue());
         sequence.startAbove(highest);
         binding = new Binding(sequence, bound.type, highest);
-        collisions.settle(suspicion, key, highest, advice(bound.type), () -> sequence.skipPast(highest));
+        collisions.settle(suspicion, key, highest, advice(bound.type), () -> sequence.reportCollision(highest));
         return true;
     }
 

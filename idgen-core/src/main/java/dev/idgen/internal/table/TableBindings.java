@@ -2,6 +2,7 @@ package dev.idgen.internal.table;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.IdFormat;
+import dev.idgen.IdSequence;
 import dev.idgen.internal.table.SharedKey.Reading;
 import java.sql.Connection;
 import java.util.Iterator;
@@ -77,17 +78,25 @@ public final class TableBindings {
 
     private IdSource source(Table table, Key key, Function<AtomicReference<@Nullable Reading>, IdSource> factory) {
         IdSource source;
+        IdSequence unused = null;
         synchronized (this) {
             source = sources.computeIfAbsent(
                     table, absent -> factory.apply(lastReads.computeIfAbsent(key, first -> new AtomicReference<>())));
             if (lastReads.size() > MOST_TABLES) {
                 removeOldest(lastReads);
             }
-            if (sources.size() > MOST_TABLES) {
-                removeOldest(sources);
+            if (sources.size() > MOST_TABLES && removeOldest(sources) instanceof PlainIds old && !isInUse(old.key())) {
+                unused = old.sequenceInUse();
             }
         }
+        if (unused != null) {
+            allocator.get().release(unused);
+        }
         return source;
+    }
+
+    private boolean isInUse(String key) {
+        return sources.values().stream().anyMatch(source -> source.key().equalsIgnoreCase(key));
     }
 
     private static <T> T removeOldest(Map<?, T> map) {

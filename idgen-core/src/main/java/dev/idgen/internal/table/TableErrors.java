@@ -68,6 +68,12 @@ final class TableErrors {
                 || messageOf(e).contains("(no such table: ");
     }
 
+    /** ShardingSphere throws unchecked exceptions where a driver throws an SQLException. */
+    static SQLException checked(RuntimeException e) {
+        boolean missing = e.getClass().getSimpleName().equals("TableNotFoundException");
+        return new SQLException(e.getMessage(), missing ? "42S02" : null, e);
+    }
+
     static IdGenException unreadable(KeyColumn column, SQLException cause) {
         return new IdGenException(
                 "Cannot read the highest " + column.column() + " of " + column.table()

@@ -22,7 +22,8 @@ class CollisionTest extends TableFixture {
     @EnumSource(names = {"H2", "HSQLDB", "SQLITE", "POSTGRESQL", "MARIADB", "MYSQL"})
     void afterOneCollisionEveryNodeIsPastTheImportedRows(Engine engine) throws SQLException {
         open(engine, ORDERS);
-        IdSource orders = orders();
+        IdAllocator node = node();
+        IdSource orders = orders(node);
         insert(next(orders), "first");
         IdSource otherNode = orders(node(settings -> settings.checkInterval(Duration.ofMillis(20))));
         next(otherNode);
@@ -33,6 +34,7 @@ class CollisionTest extends TableFixture {
         assertThat(orders.insertFailed(new RuntimeException(failure), true)).isTrue();
         assertThat(next(orders)).isGreaterThan(20_001);
         assertThat(counter("orders").floor()).isEqualTo(20_001);
+        assertThat(node.sequence("orders").stats().collisions()).isEqualTo(1);
         eventually(() -> next(otherNode) > 20_001);
     }
 

@@ -48,6 +48,9 @@ class LimitsTest extends TableFixture {
 
         assertThat(orders.next(IdType.INTEGER, () -> connection)).isEqualTo(Integer.MAX_VALUE);
         assertThatThrownBy(() -> orders.next(IdType.INTEGER, () -> connection))
+                .isInstanceOf(IdExhaustedException.class);
+        assertThat(next(orders)).isGreaterThan(Integer.MAX_VALUE);
+        assertThatThrownBy(() -> orders.next(IdType.INTEGER, () -> connection))
                 .isInstanceOf(IdExhaustedException.class)
                 .hasMessageContaining("Java type of the id for orders.id ends at 2147483647");
         assertThat(next(orders)).isGreaterThan(Integer.MAX_VALUE);
@@ -70,6 +73,46 @@ class LimitsTest extends TableFixture {
                 .isInstanceOf(IdExhaustedException.class)
                 .hasMessageContaining("the column old.orders.id ends at 2147483647");
         assertThat(next(wide)).isGreaterThan(3_000_000_001L);
+    }
+
+    @Test
+    void aWideTableStartsAboveItsRowsAfterANarrowOneWasWritten() throws SQLException {
+        open(
+                Engine.H2,
+                "create table orders (id bigint)",
+                "insert into orders values (3000000000)",
+                "create table drafts (id int)");
+        IdAllocator node = node();
+        next(new TableBindings(() -> node).ids("", idOf("drafts"), "orders", KeyTables.NONE));
+
+        assertThat(next(orders(node))).isEqualTo(3_000_000_001L);
+    }
+
+    @Test
+    void aTinyColumnOutlastsManyRestarts() throws SQLException {
+        open(Engine.H2, "create table orders (id tinyint)");
+
+        for (int start = 0; start < 20; start++) {
+            try (IdAllocator node = node()) {
+                assertThat(next(orders(node))).isLessThan(100);
+            }
+        }
+    }
+
+    @Test
+    void theKeysOfTablesThatAreNoLongerWrittenAreForgotten() throws SQLException {
+        open(Engine.H2, "create table orders (id bigint)");
+        IdAllocator node = node();
+        TableBindings bindings = new TableBindings(() -> node);
+        IdSource first = bindings.ids("", idOf("orders"), "orders", KeyTables.NONE);
+        next(first);
+
+        for (int day = 0; day < 2 * TableBindings.MOST_TABLES; day++) {
+            bindings.ids("", idOf("orders"), "orders_" + day, KeyTables.NONE).maxValue(() -> connection);
+        }
+
+        assertThat(node.stats()).hasSize(TableBindings.MOST_TABLES);
+        assertThat(next(first)).isGreaterThan(1);
     }
 
     @Test
