@@ -6,8 +6,10 @@ import dev.idgen.internal.buffer.KeySettings;
 import dev.idgen.internal.buffer.Window;
 import dev.idgen.internal.config.CoreSettings;
 import dev.idgen.internal.runtime.PollTimer;
+import dev.idgen.internal.source.Ceiling;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.Optional;
 
 /**
  * The ids of one key. They are unique across processes and rise within this one; there are gaps. Safe for any number
@@ -86,7 +88,7 @@ public final class IdSequence {
     public void skipPast(long value) {
         startAbove(value);
         String unconfirmed = "skipPast(" + value + ") of \"" + key() + "\" is not confirmed";
-        if (!buffer.raiseFloor(value, unconfirmed)) {
+        if (!buffer.callSource(unconfirmed, (source, onFailure) -> source.raiseFloor(buffer, value, onFailure))) {
             throw new IdGenException(unconfirmed + " by every stripe: the set has more than this process lists, or is"
                     + " being scaled out. Call it again with the full list.");
         }
@@ -124,7 +126,20 @@ public final class IdSequence {
 
     /** Whether any process has reserved ids for the key. Asks the store, and creates nothing. */
     public boolean hasCounter() {
-        return buffer.hasCounter();
+        return read(key()).isPresent();
+    }
+
+    /**
+     * During a takeover, the largest id that is idgen's. A table's rows above it are the old generator's, so they must
+     * not go into {@link #startAbove}. Otherwise {@link Long#MAX_VALUE}. Asks the store.
+     */
+    public long ceiling() {
+        return Ceiling.parse(read(Ceiling.nameFor(key())).orElse(null)).upTo();
+    }
+
+    private Optional<Counter> read(String name) {
+        return buffer.callSource(
+                "No answer about \"" + key() + "\"", (source, onFailure) -> source.read(name, onFailure));
     }
 
     /** A snapshot, from memory. */

@@ -2,6 +2,7 @@ package dev.idgen;
 
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalDouble;
 
 /**
  * One key in one process at one moment. Counts and times add up from the key's first use.
@@ -12,6 +13,7 @@ import java.util.Optional;
  * @param runwaySeconds how long the held ids last at the current demand; infinite while there is none
  * @param highestReserved the highest id that this process knows to be taken
  * @param maxValue the key's largest value, or that of a narrower column that takes its ids and is not full yet
+ * @param holeUsed during a takeover, the share of the ids below the ceiling that has been reserved, from 0 to 1
  * @param reservations reservations that succeeded
  * @param reservationTime the time that they took
  * @param failures reservations that failed
@@ -31,6 +33,7 @@ public record SequenceStats(
         double runwaySeconds,
         long highestReserved,
         long maxValue,
+        OptionalDouble holeUsed,
         long reservations,
         Duration reservationTime,
         long failures,

@@ -10,8 +10,8 @@ public final class StoreSetupException extends IdGenException {
         UNUSABLE_STORE,
         /** The store is not the one that it was taken for, so the allocator drops the ids that it holds from it. */
         WRONG_STORE,
-        /** The store works, but it has no counter for one key and may not make one. */
-        MISSING_COUNTER
+        /** The store works, but not for one key. For instance, the key has no counter and none may be made. */
+        UNUSABLE_KEY
     }
 
     private final Kind kind;

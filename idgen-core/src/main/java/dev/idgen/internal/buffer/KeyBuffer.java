@@ -6,16 +6,20 @@ import dev.idgen.IdGenException;
 import dev.idgen.SequenceStats;
 import dev.idgen.StoreSetupException;
 import dev.idgen.internal.buffer.Refills.State;
+import dev.idgen.internal.source.Ceiling;
 import dev.idgen.internal.source.KeyRange;
 import dev.idgen.internal.source.Request;
 import dev.idgen.internal.source.RequestFailedException;
 import dev.idgen.internal.source.Segment;
 import dev.idgen.internal.source.SegmentConsumer;
+import dev.idgen.internal.source.SegmentSource;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -47,6 +51,7 @@ public final class KeyBuffer implements SegmentConsumer {
 
     private Window window = Window.NONE;
     private KeyRange range;
+    private Ceiling ceiling = Ceiling.NONE;
     private volatile boolean hasStartValue;
     private @Nullable Long firstCall;
     private long storedStep;
@@ -141,6 +146,9 @@ public final class KeyBuffer implements SegmentConsumer {
             if (value > range.maxValue()) {
                 throw exhausted("continue above " + value);
             }
+            if (isUnderCeiling() && value > ceiling.upTo()) {
+                throw ceiling.refusal(key, value);
+            }
             dropUpTo(value);
         });
     }
@@ -165,22 +173,10 @@ public final class KeyBuffer implements SegmentConsumer {
         });
     }
 
-    /** Blocks until the source has raised the floor. Returns false if it could not reach every stripe of the set. */
-    public boolean raiseFloor(long floor, String what) {
+    /** Makes a call to the source, and waits as long as a caller would wait for an id. */
+    public <T> T callSource(String what, BiFunction<SegmentSource, Consumer<Throwable>, CompletableFuture<T>> call) {
         return context.waits()
-                .await(
-                        onFailure -> context.source().raiseFloor(this, floor, onFailure),
-                        computeLocked(this::timeoutNanos),
-                        what);
-    }
-
-    /** Blocks until the source has answered. */
-    public boolean hasCounter() {
-        return context.waits()
-                .await(
-                        onFailure -> context.source().hasCounter(key, onFailure),
-                        computeLocked(this::timeoutNanos),
-                        "No answer about \"" + key + "\"");
+                .await(onFailure -> call.apply(context.source(), onFailure), computeLocked(this::timeoutNanos), what);
     }
 
     public void countCollision() {
@@ -235,8 +231,7 @@ public final class KeyBuffer implements SegmentConsumer {
         try {
             return context.startValues().applyAsLong(key);
         } catch (StoreSetupException e) {
-            throw new StoreSetupException(
-                    StoreSetupException.Kind.MISSING_COUNTER, e.problem(), e.remedy(), e.getCause());
+            throw new StoreSetupException(StoreSetupException.Kind.UNUSABLE_KEY, e.problem(), e.remedy(), e.getCause());
         } catch (RuntimeException e) {
             throw new RequestFailedException("Cannot tell where \"" + key + "\" starts: " + e, e);
         }
@@ -250,6 +245,16 @@ public final class KeyBuffer implements SegmentConsumer {
             rewinds += afterRewind ? 1 : 0;
             dropUpTo(counter.floor());
         });
+    }
+
+    @Override
+    public void onCeilingRead(Ceiling read) {
+        runLocked(() -> ceiling = read);
+    }
+
+    /** A counter above the ceiling shows that the ceiling has been lifted since the last reservation. */
+    private boolean isUnderCeiling() {
+        return !ceiling.isLifted() && highestReserved <= ceiling.upTo();
     }
 
     private void dropUpTo(long value) {
@@ -310,6 +315,9 @@ public final class KeyBuffer implements SegmentConsumer {
                 refills.onRefused(refusal);
                 waiters.refuseAll(refusal);
             });
+        } else if (failure != null) {
+            // The allocator has closed.
+            editAndSignal(() -> refills.end(State.IDLE));
         } else if (segment.isPresent()) {
             onReservation(segment.get());
         } else {
@@ -327,6 +335,7 @@ public final class KeyBuffer implements SegmentConsumer {
                     held == 0 ? 0 : held / demand.idsPerSecond(),
                     highestReserved,
                     range.endAbove(highestReserved - 1),
+                    isUnderCeiling() ? OptionalDouble.of(ceiling.shareUsed(highestReserved)) : OptionalDouble.empty(),
                     refills.successes(),
                     refills.timeSpent(),
                     refills.failures(),
@@ -389,7 +398,7 @@ public final class KeyBuffer implements SegmentConsumer {
 
     /** The ids left before the nearest limit. */
     private long remaining() {
-        return range.endAbove(queue.top()) - queue.top();
+        return Math.min(range.endAbove(queue.top()), isUnderCeiling() ? ceiling.upTo() : Long.MAX_VALUE) - queue.top();
     }
 
     private boolean isExhausted() {

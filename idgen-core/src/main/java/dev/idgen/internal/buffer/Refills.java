@@ -78,7 +78,7 @@ final class Refills {
 
     void onRefused(StoreSetupException refusal) {
         // A key that has never had a counter is probably misspelt, and only its caller needs to know.
-        boolean unknownKey = refusal.kind() == StoreSetupException.Kind.MISSING_COUNTER && successes == 0;
+        boolean unknownKey = refusal.kind() == StoreSetupException.Kind.UNUSABLE_KEY && successes == 0;
         end(unknownKey ? State.IDLE : State.REFUSED);
     }
 

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
@@ -87,6 +88,7 @@ public final class WaitPolicy {
         AtomicReference<@Nullable Throwable> lastFailure = new AtomicReference<>();
         requireOpen();
         CompletableFuture<T> result = call.apply(lastFailure::set);
+        onWaitStarted();
         try {
             while (true) {
                 long left = timeoutNanos - (System.nanoTime() - start);
@@ -94,12 +96,14 @@ public final class WaitPolicy {
                     return result.get(Math.min(left / 1_000_000, RECHECK_INTERVAL.toMillis()) + 1, MILLISECONDS);
                 } catch (TimeoutException e) {
                     requireOpen();
-                    if (System.nanoTime() - start >= timeoutNanos) {
-                        throw timedOut(what, System.nanoTime() - start, lastFailure.get());
+                    long now = System.nanoTime();
+                    if (now - start >= timeoutNanos || mustYield(start, now)) {
+                        throw timedOut(what, now - start, lastFailure.get());
                     }
                 }
             }
-        } catch (ExecutionException e) {
+        } catch (ExecutionException | CancellationException e) {
+            requireOpen();
             throw e.getCause() instanceof StoreSetupException refusal
                     ? refusal
                     : new IdGenException(what, e.getCause());
@@ -107,6 +111,7 @@ public final class WaitPolicy {
             Thread.currentThread().interrupt();
             throw new IdGenException(what + ": the thread was interrupted.", e);
         } finally {
+            onWaitEnded();
             result.cancel(false);
         }
     }

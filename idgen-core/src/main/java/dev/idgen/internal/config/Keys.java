@@ -1,7 +1,9 @@
 package dev.idgen.internal.config;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -12,6 +14,7 @@ public final class Keys {
     public static final String WITNESS_PREFIX = OWN_PREFIX + "witness:";
 
     public static final String GROWTH_PREFIX = OWN_PREFIX + "growth:";
+    public static final String CEILING_PREFIX = OWN_PREFIX + "ceiling:";
 
     /** The record of the server that last wrote the counters. */
     public static final String SERVER = OWN_PREFIX + "server";
@@ -61,6 +64,11 @@ public final class Keys {
             group++;
         }
         return normalize(name.group(group));
+    }
+
+    /** Stands for text of any length, such as a key, in idgen's own records. It is stored, so it must never change. */
+    public static String hash(String text) {
+        return UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8)).toString();
     }
 
     public static boolean isOwn(String name) {

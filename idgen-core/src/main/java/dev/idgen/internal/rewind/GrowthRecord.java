@@ -1,12 +1,9 @@
 package dev.idgen.internal.rewind;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.internal.config.Keys;
 import java.util.Objects;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,9 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param ids the most that any process has seen the counter grow between two readings
  */
 public record GrowthRecord(String name, long ids) {
-    /** The key is hashed, since it may already be as long as a name can be. */
     public static String nameFor(String key) {
-        return Keys.GROWTH_PREFIX + UUID.nameUUIDFromBytes(key.getBytes(UTF_8));
+        return Keys.GROWTH_PREFIX + Keys.hash(key);
     }
 
     public static GrowthRecord parse(String name, @Nullable Counter stored) {

@@ -1,7 +1,5 @@
 package dev.idgen.internal.rewind;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.SegmentStore.Server;
@@ -9,7 +7,6 @@ import dev.idgen.StoreSetupException;
 import dev.idgen.internal.config.Keys;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -72,8 +69,8 @@ public record ServerRecord(int generation, long since, long written, String serv
      * @param leastGeneration what the process itself knows the generation to be at least
      */
     public ServerRecord on(Optional<Server> answering, int leastGeneration, long now) {
-        String newServer = answering.map(it -> hash(it.id())).orElse(server);
-        String newRun = answering.map(it -> hash(it.run())).orElse(run);
+        String newServer = answering.map(it -> Keys.hash(it.id())).orElse(server);
+        String newRun = answering.map(it -> Keys.hash(it.run())).orElse(run);
         boolean moved = !server.equals(NONE) && !server.equals(newServer);
         boolean restartedWithLosses = !run.equals(NONE) && !run.equals(newRun);
         boolean mayHaveLost = moved || restartedWithLosses;
@@ -92,9 +89,5 @@ public record ServerRecord(int generation, long since, long written, String serv
     public int generationOf(Counter counter, long now) {
         boolean newKey = counter.birth() == 0 && now - since > MISSING_COUNTS_AS_LOST.toMillis();
         return newKey ? generation : Birth.generationOf(counter.birth());
-    }
-
-    private static String hash(String text) {
-        return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString();
     }
 }

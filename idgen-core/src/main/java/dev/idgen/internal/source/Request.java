@@ -31,6 +31,11 @@ public record Request(String key, long wanted, long needed, long step, long abov
         return new Segment(first, Math.min(count, remaining), stride);
     }
 
+    Request within(Ceiling ceiling) {
+        return new Request(
+                key, wanted, needed, step, Math.max(above, ceiling.above()), range.limitedTo(ceiling.upTo()));
+    }
+
     /** {@code counter} with the segment that follows it reserved. */
     public Counter reserveFrom(Counter counter) {
         Segment segment = segmentAfter(counter);

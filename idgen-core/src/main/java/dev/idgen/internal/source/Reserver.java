@@ -3,7 +3,9 @@ package dev.idgen.internal.source;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.idgen.Counter;
+import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
+import dev.idgen.StoreSetupException;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.rewind.CounterRepair;
 import dev.idgen.internal.rewind.GrowthRecord;
@@ -47,8 +49,9 @@ final class Reserver {
     }
 
     Optional<Segment> reserve(SegmentConsumer consumer) {
-        Request request = consumer.request();
-        Update update = new Update(request, request.needed() > 0 ? Urgency.CALLER_WAITS : Urgency.BACKGROUND);
+        Request asked = consumer.request();
+        Update update = new Update(asked, asked.needed() > 0 ? Urgency.CALLER_WAITS : Urgency.BACKGROUND);
+        Request request = update.request;
         int setSize = placement.setSize();
         Counter source = update.apply(request::reserveFrom);
         if (source.stride() == 0) {
@@ -63,13 +66,28 @@ final class Reserver {
         placement.require(request.key(), new Place(source.stride(), source.residue()), setSize);
         update.confirm(consumer);
         Optional<Segment> segment = Optional.ofNullable(request.segmentAfter(source));
+        if (segment.isEmpty() && update.ceiling.upTo() < asked.range().maxValue()) {
+            throw holeIsFull(request, update.ceiling, source);
+        }
         segment.ifPresent(reserved -> reservations.incrementAndGet());
         return segment;
+    }
+
+    /** The ceiling may have been lifted since we read it, and the counter moved above it. A retry then succeeds. */
+    private IdGenException holeIsFull(Request request, Ceiling ceiling, Counter counter) {
+        String name = Ceiling.nameFor(request.key());
+        StoreSetupException refusal = ceiling.refusal(request.key(), Math.max(counter.top(), request.above()));
+        return Ceiling.parse(store.read(Set.of(name)).get(name)).equals(ceiling)
+                ? refusal
+                : new RequestFailedException("The ceiling has changed during the reservation.", refusal);
     }
 
     /** Repairs the counter if need be, and raises its floor to at least {@code floor}. */
     void raiseFloor(SegmentConsumer consumer, long floor, Urgency urgency) {
         Update update = new Update(consumer.request(), urgency);
+        if (floor > update.ceiling.upTo()) {
+            throw update.ceiling.refusal(update.request.key(), floor);
+        }
         update.apply(counter -> counter.flooredAt(floor));
         update.confirm(consumer);
     }
@@ -102,6 +120,7 @@ final class Reserver {
 
     /** The changes to one counter between two checks for a rewind. */
     private final class Update {
+        private final Ceiling ceiling;
         private final Request request;
         private final Urgency urgency;
         private final GrowthRecord growth;
@@ -111,9 +130,12 @@ final class Reserver {
 
         Update(Request request, Urgency urgency) {
             String growthName = GrowthRecord.nameFor(request.key());
-            Map<String, Counter> found = store.read(Set.of(request.key(), growthName, Keys.SERVER, Keys.STRIPE));
+            String ceilingName = Ceiling.nameFor(request.key());
+            Map<String, Counter> found =
+                    store.read(Set.of(request.key(), growthName, ceilingName, Keys.SERVER, Keys.STRIPE));
             placement.onRecordRead(found.get(Keys.STRIPE));
-            this.request = request;
+            this.ceiling = Ceiling.parse(found.get(ceilingName));
+            this.request = request.within(ceiling);
             this.urgency = urgency;
             this.growth = GrowthRecord.parse(growthName, found.get(growthName));
             this.check = detector.check(found, urgency);
@@ -155,6 +177,7 @@ final class Reserver {
                         store);
             }
             detector.confirm(check);
+            consumer.onCeilingRead(ceiling);
             consumer.onCounterRead(counter, rewound);
         }
     }

@@ -18,6 +18,9 @@ public interface SegmentConsumer {
      */
     void onCounterRead(Counter counter, boolean afterRewind);
 
+    /** Reports the ceiling under which the key's last reservation was made. */
+    void onCeilingRead(Ceiling ceiling);
+
     /** The ids in memory may be given to another node too, so none of them must be handed out. */
     void discardIds();
 }

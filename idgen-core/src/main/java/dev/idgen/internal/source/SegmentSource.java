@@ -1,5 +1,6 @@
 package dev.idgen.internal.source;
 
+import dev.idgen.Counter;
 import dev.idgen.StoreStats;
 import java.time.Duration;
 import java.util.List;
@@ -11,7 +12,7 @@ import java.util.function.Consumer;
  * Where an allocator's keys get their segments: one store, or a set of stripes. No method blocks.
  *
  * <p>The methods that take {@code onFailure} try again after each failure, until they succeed or their future is
- * cancelled. Only a {@link dev.idgen.StoreSetupException} ends them with an exception. Every failure, that one
+ * cancelled, which closing the allocator does too. Only a {@link dev.idgen.StoreSetupException} ends them with an exception. Every failure, that one
  * included, is reported to {@code onFailure}.
  */
 public interface SegmentSource {
@@ -21,8 +22,8 @@ public interface SegmentSource {
     /** Raises the key's floor. The result is false if the set has stripes that this source does not reach. */
     CompletableFuture<Boolean> raiseFloor(SegmentConsumer key, long floor, Consumer<Throwable> onFailure);
 
-    /** Whether ids have been reserved for the key, by any process. */
-    CompletableFuture<Boolean> hasCounter(String key, Consumer<Throwable> onFailure);
+    /** Reads one counter or record. The result is empty if there is none, or if it has never been raised. */
+    CompletableFuture<Optional<Counter>> read(String name, Consumer<Throwable> onFailure);
 
     /** A reservation under way succeeds or reports a failure within this time, unless it waits behind many others. */
     Duration longestSilence();

@@ -4,6 +4,7 @@ import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
 import dev.idgen.internal.runtime.AllocatorRuntime;
+import dev.idgen.internal.runtime.AllocatorRuntime.State;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Objects;
@@ -66,11 +67,18 @@ final class StoreExecutor {
         Runnable retry = () -> {
             var unused = runtime.schedule(() -> attempt(call, onFailure, result, number + 1), Backoff.after(number));
         };
+        if (runtime.state() == State.CLOSED) {
+            result.cancel(false);
+        }
         threads.execute(() -> {
             if (result.isDone()) {
                 return;
             }
-            if (!runtime.isRunning()) {
+            if (runtime.state() == State.CLOSED) {
+                result.cancel(false);
+                return;
+            }
+            if (runtime.state() == State.SUSPENDED) {
                 retry.run();
                 return;
             }

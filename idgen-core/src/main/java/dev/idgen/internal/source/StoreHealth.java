@@ -44,7 +44,7 @@ public final class StoreHealth {
 
     /** Logs an outage once, and not at each retry. */
     void onFailure(Throwable cause) {
-        if (is(Kind.MISSING_COUNTER, cause) || cause instanceof RequestFailedException) {
+        if (is(Kind.UNUSABLE_KEY, cause) || cause instanceof RequestFailedException) {
             // One key's trouble says nothing about the store.
             return;
         }

@@ -89,7 +89,7 @@ final class StorePoller {
             withKey(key, consumer -> reserver.raiseFloor(consumer, 0, urgency));
         } catch (StoreSetupException e) {
             // A counter that was there and may not be made again is the store's fault, unlike a misspelt key.
-            throw e.kind() == Kind.MISSING_COUNTER ? new StoreSetupException(e.problem(), e.remedy(), e.getCause()) : e;
+            throw e.kind() == Kind.UNUSABLE_KEY ? new StoreSetupException(e.problem(), e.remedy(), e.getCause()) : e;
         }
         passOnLeaps();
     }

@@ -80,13 +80,9 @@ public final class StoreSource implements SegmentSource {
     }
 
     @Override
-    public CompletableFuture<Boolean> hasCounter(String key, Consumer<Throwable> onFailure) {
+    public CompletableFuture<Optional<Counter>> read(String name, Consumer<Throwable> onFailure) {
         return executor.runUntilAnswered(
-                () -> store.read(Set.of(key))
-                                .getOrDefault(key, Counter.unused(1))
-                                .top()
-                        > 0,
-                onFailure);
+                () -> Optional.ofNullable(store.read(Set.of(name)).get(name)).filter(row -> row.top() > 0), onFailure);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.idgen.internal.stripe;
 
+import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreStats;
 import dev.idgen.internal.runtime.AllocatorRuntime;
@@ -53,15 +54,15 @@ public final class StripedSource implements SegmentSource {
         return result;
     }
 
-    /** One stripe's answer is enough. But the key may be on only one, so a "no" waits briefly for the others. */
+    /** One stripe's answer is enough. But the row may be on only one, so an empty answer waits briefly for the others. */
     @Override
-    public CompletableFuture<Boolean> hasCounter(String key, Consumer<Throwable> onFailure) {
-        CompletableFuture<Boolean> result = new CompletableFuture<>();
-        var answers = askAll(stripe -> stripe.hasCounter(key, onFailure), result);
+    public CompletableFuture<Optional<Counter>> read(String name, Consumer<Throwable> onFailure) {
+        CompletableFuture<Optional<Counter>> result = new CompletableFuture<>();
+        var answers = askAll(stripe -> stripe.read(name, onFailure), result);
         for (var answer : answers) {
-            var unused = answer.thenAccept(found -> {
-                var unusedTimer = runtime.schedule(
-                        () -> result.complete(found), found ? Duration.ZERO : runtime.slowCallThreshold());
+            var unused = answer.thenAccept(row -> {
+                Duration wait = row.isPresent() ? Duration.ZERO : runtime.slowCallThreshold();
+                var unusedTimer = runtime.schedule(() -> result.complete(row), wait);
             });
         }
         var unused = allOf(answers).whenComplete((none, failure) -> {
@@ -69,9 +70,10 @@ public final class StripedSource implements SegmentSource {
                     .filter(answer -> !answer.isCompletedExceptionally())
                     .toList();
             if (given.isEmpty()) {
-                var unusedRefusal = answers.get(0).exceptionally(result::completeExceptionally);
+                result.completeExceptionally(failure);
             } else {
-                result.complete(given.stream().anyMatch(CompletableFuture::join));
+                result.complete(
+                        given.stream().flatMap(answer -> answer.join().stream()).findFirst());
             }
         });
         return result;

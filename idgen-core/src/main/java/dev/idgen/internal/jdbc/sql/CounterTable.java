@@ -94,7 +94,7 @@ public abstract sealed class CounterTable permits IdgenTable, ForeignTable {
     /** {@code insert} follows the table's name, and has %s where the key belongs. */
     StoreSetupException missingRow(String name, String reason, String insert) {
         return new StoreSetupException(
-                StoreSetupException.Kind.MISSING_COUNTER,
+                StoreSetupException.Kind.UNUSABLE_KEY,
                 "The table " + table + " has no row for \"" + name + "\", and " + reason + ".",
                 "If the key is spelt right and has never been used, run: insert into " + table + " "
                         + insert.replace("%s", "'" + name.replace("'", "''") + "'"),

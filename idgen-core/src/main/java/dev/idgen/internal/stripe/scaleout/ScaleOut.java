@@ -95,6 +95,9 @@ public final class ScaleOut {
         advance(joined, Phase.MOVING);
         // This fails if a larger scale-out has begun. So any that begins later lists every key that this run touches.
         StripeSnapshot fenced = StripeSnapshot.of(stores);
+        fenced.ceilings()
+                .forEach((name, ceiling) ->
+                        stores.forEach(store -> store.getAndUpdate(name, stored -> stored == null ? ceiling : stored)));
         SortedMap<String, Long> starts = new TreeMap<>();
         CounterMover mover =
                 new CounterMover(fenced.byPlace().stream().map(stores::get).toList());

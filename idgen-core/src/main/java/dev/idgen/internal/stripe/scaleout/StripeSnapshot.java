@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -152,6 +153,14 @@ final class StripeSnapshot {
                         ? rowsOf(key).noneMatch(row -> row.stride() < 0)
                         : rowsOf(key).filter(row -> row.stride() == size).count() == size));
         return keys;
+    }
+
+    /** The records of takeovers, by name, which every stripe must have. */
+    Map<String, Counter> ceilings() {
+        return counters.stream()
+                .flatMap(rows -> rows.entrySet().stream())
+                .filter(row -> row.getKey().startsWith(Keys.CEILING_PREFIX))
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (first, other) -> first));
     }
 
     long topOf(String key) {

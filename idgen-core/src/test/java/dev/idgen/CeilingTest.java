@@ -1,0 +1,96 @@
+package dev.idgen;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.idgen.SegmentStore.Server;
+import dev.idgen.internal.source.Ceiling;
+import dev.idgen.jdbc.JdbcSegmentStore;
+import dev.idgen.stripe.StripedSegmentStore;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** During a takeover a key counts in the hole below the old generator. */
+class CeilingTest extends OnH2 {
+    private void write(long above, long upTo) {
+        store().getAndUpdate(Ceiling.nameFor("k"), stored -> new Ceiling(above, upTo).replacing(stored, "k"));
+    }
+
+    @Test
+    void aFullHoleIsRefusedAtOnceAndTheKeyGoesOnWhenTheCeilingIsLifted() {
+        write(100, 5000);
+        IdAllocator node = node(b -> b.timeout(Duration.ofDays(1)));
+        IdSequence sequence = node.sequence("k");
+        assertThat(sequence.ceiling()).isEqualTo(5000);
+        assertThat(sequence.next(4900)).startsWith(101).endsWith(5000);
+        assertThat(sequence.stats().holeUsed()).hasValue(1);
+
+        assertThatThrownBy(sequence::next)
+                .isInstanceOf(StoreSetupException.class)
+                .hasMessageContaining("takeover");
+        assertThat(node.storeStats().get(0).failures()).isZero();
+
+        write(9000, Long.MAX_VALUE);
+        eventually(() -> {
+            try {
+                return sequence.next() == 9001;
+            } catch (StoreSetupException fromARefillThatBeganBefore) {
+                return false;
+            }
+        });
+        assertThat(sequence.stats().holeUsed()).isEmpty();
+        assertThat(sequence.ceiling()).isEqualTo(Long.MAX_VALUE);
+    }
+
+    @Test
+    void aCeilingThatIsLiftedDuringAReservationFailsNoCall() {
+        write(0, 5000);
+        FaultyStore store = new FaultyStore(connect());
+        store.next((name, real) -> {
+            write(9000, Long.MAX_VALUE);
+            node().sequence("k").skipPast(9000);
+            return real.get();
+        });
+
+        assertThat(node(store, b -> b).sequence("k").next()).isEqualTo(9001);
+    }
+
+    @Test
+    void nothingMovesTheCounterAboveTheCeiling() {
+        write(0, 5000);
+        IdSequence sequence = node().sequence("k");
+        sequence.next();
+
+        assertThatThrownBy(() -> sequence.skipPast(6000)).hasMessageContaining("takeover");
+        assertThatThrownBy(() -> node().sequence("k").skipPast(6000)).hasMessageContaining("takeover");
+
+        assertThat(sequence.next()).isEqualTo(2);
+        assertThat(counter("k").top()).isEqualTo(1000);
+    }
+
+    @Test
+    void aLeapStaysInTheHole() {
+        write(0, 10_000_000);
+        FaultyStore store = new FaultyStore(connect());
+        store.answerAs(new Server("primary", "run", Duration.ZERO));
+        IdSequence sequence = node(store, b -> b).sequence("k");
+        sequence.next();
+
+        store.answerAs(new Server("replica", "run", Duration.ZERO));
+
+        assertThat(sequence.next(1000)[0]).isBetween(100_000L, 200_000L);
+    }
+
+    @Test
+    void aScaleOutTakesTheCeilingToTheNewStripes() {
+        write(0, 5000);
+        node().sequence("k").next();
+        SegmentStore added =
+                closing(JdbcSegmentStore.builder(pool).table("added").build());
+
+        StripedSegmentStore.of(List.of(store(), added)).scaleOut();
+
+        assertThat(node(added, b -> b).sequence("k").ceiling()).isEqualTo(5000);
+    }
+}
