@@ -18,6 +18,7 @@
     <module>idgen-redis</module>
     <module>idgen-spring-boot-starter</module>
     <module>idgen-shardingsphere</module>
+    <module>idgen-cli</module>
     <module>examples/hibernate-orders</module>
     <module>examples/jdbc-orders</module>
     <module>examples/mybatis-orders</module>

@@ -1,0 +1,116 @@
+package dev.idgen.cli;
+
+import dev.idgen.IdGenException;
+import dev.idgen.cli.counters.DdlCommand;
+import dev.idgen.cli.terminal.CommandException;
+import dev.idgen.cli.terminal.Terminal;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.logging.LogManager;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IFactory;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Runs one subcommand, and turns each failure into one line and an exit code. */
+@Command(
+        name = "idgen",
+        description = "Shows, checks and moves idgen's counters.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {DdlCommand.class})
+public final class Main {
+    private static final int LOGIN_TIMEOUT_SECONDS = 10;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        // PostgreSQL's driver logs a malformed URL, with its password, through java.util.logging.
+        LogManager.getLogManager().reset();
+        DriverManager.setLoginTimeout(LOGIN_TIMEOUT_SECONDS);
+        System.exit(run(Terminal.system(), args));
+    }
+
+    static int run(Terminal terminal, String... args) {
+        CommandLine command = new CommandLine(new Main(), injecting(terminal))
+                .setOut(terminal.out())
+                .setErr(terminal.err())
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((failure, given) -> {
+                    terminal.error(describe(failure, List.of(given)));
+                    return ExitCode.USAGE;
+                })
+                .setExecutionExceptionHandler((failure, failed, parsed) -> {
+                    terminal.error(describe(failure));
+                    return ExitCode.SOFTWARE;
+                });
+        try {
+            if (args.length == 0) {
+                command.usage(terminal.err());
+                return ExitCode.USAGE;
+            }
+            return command.execute(args);
+        } finally {
+            terminal.flush();
+        }
+    }
+
+    /** Passes the terminal to each command and mixin whose constructor takes one. */
+    private static IFactory injecting(Terminal terminal) {
+        return new IFactory() {
+            @Override
+            public <K> K create(Class<K> type) throws Exception {
+                try {
+                    return type.getConstructor(Terminal.class).newInstance(terminal);
+                } catch (NoSuchMethodException e) {
+                    return CommandLine.defaultFactory().create(type);
+                }
+            }
+        };
+    }
+
+    /** picocli repeats the arguments that it cannot place, and any of those may be or hold a password. */
+    private static String describe(ParameterException failure, List<String> args) {
+        String message = failure instanceof UnmatchedArgumentException unmatched
+                ? describeUnmatched(unmatched, args)
+                : String.valueOf(failure.getMessage());
+        for (String arg : args) {
+            if (arg.contains("jdbc:") || arg.contains("://")) {
+                message = message.replace(arg, "<URL>");
+            }
+        }
+        return message.replaceFirst("^Error: ", "").replaceFirst("\\.?$", ".") + " See \""
+                + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help\".";
+    }
+
+    private static String describeUnmatched(UnmatchedArgumentException failure, List<String> args) {
+        String first = failure.getUnmatched().get(0);
+        if (first.matches("(?s)--[a-z-]+(=.*)?")) {
+            return "Unknown option " + first.split("=", 2)[0];
+        }
+        var commands = failure.getCommandLine().getSubcommands().keySet();
+        return commands.isEmpty()
+                ? "Argument " + (args.lastIndexOf(first) + 1) + " is unexpected"
+                : "The command must be one of " + String.join(", ", commands);
+    }
+
+    private static String describe(Exception failure) {
+        boolean expected = failure instanceof CommandException
+                || failure instanceof IdGenException
+                || failure instanceof IllegalArgumentException
+                || failure instanceof SQLException;
+        return expected ? String.valueOf(failure.getMessage()) : "Unexpected failure: " + failure;
+    }
+}
