@@ -5,9 +5,12 @@ import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
 import dev.idgen.internal.config.CoreSettings;
+import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.jdbc.CounterConnections;
+import dev.idgen.internal.jdbc.CounterConnections.Work;
 import dev.idgen.internal.jdbc.connection.ConnectionSource;
+import dev.idgen.internal.jdbc.connection.LoginFailure;
 import dev.idgen.internal.jdbc.sql.CounterTable;
-import dev.idgen.internal.jdbc.sql.DatabaseInfo;
 import dev.idgen.internal.jdbc.sql.RowUpdate;
 import dev.idgen.internal.jdbc.sql.SqlErrors;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
@@ -36,13 +39,12 @@ import org.slf4j.LoggerFactory;
 public final class JdbcSegmentStore implements SegmentStore {
     private static final Logger log = LoggerFactory.getLogger(JdbcSegmentStore.class);
 
-    private final ConnectionSource connections;
-    private final String tableName;
+    private final ConnectionSource source;
+    private final CounterConnections connections;
     private final CounterTable table;
     private final boolean foreign;
     private final boolean createTable;
     private final Duration statementTimeout;
-    private volatile @Nullable DatabaseInfo database;
     private volatile boolean closed;
 
     /** Opens a new connection that belongs to no pool. */
@@ -51,14 +53,11 @@ public final class JdbcSegmentStore implements SegmentStore {
         Connection connect() throws SQLException;
     }
 
-    private interface Operation<T> {
-        T run(SqlRunner runner) throws SQLException;
-    }
-
     private JdbcSegmentStore(Builder builder) {
-        this.connections = builder.connections;
-        this.tableName = Objects.requireNonNullElse(builder.table, builder.layout.usualTable);
+        String tableName = Objects.requireNonNullElse(builder.table, builder.layout.usualTable);
         this.table = CounterTable.of(builder.layout, tableName, builder.createRows);
+        this.source = builder.connections;
+        this.connections = new CounterConnections(source, table, builder.statementTimeout);
         this.foreign = builder.layout != TableLayout.IDGEN;
         this.createTable = builder.createTable;
         this.statementTimeout = builder.statementTimeout;
@@ -85,64 +84,79 @@ public final class JdbcSegmentStore implements SegmentStore {
 
     @Override
     public @Nullable Counter getAndUpdate(String name, Change change) {
-        Operation<Optional<Counter>> update = runner -> {
-            Optional<Counter> before = new RowUpdate(table, runner, name, change).run();
-            databaseOf(runner.connection()).flush(runner);
+        Work<Optional<Counter>> update = (runner, destination) -> {
+            // A row that slips in before a restore has added the primary key would keep it from doing so.
+            Change allowed = destination.lacksKey() && !change.mayCreateTable() ? withoutInsert(change) : change;
+            Optional<Counter> before = new RowUpdate(table, runner, name, allowed).run();
+            connections.database().orElseThrow().flush(runner);
             return before;
         };
-        return run(update, runner -> {
-                    create(runner);
-                    return update.run(runner);
-                })
-                .orElse(null);
+        Work<Optional<Counter>> ifTableIsMissing = (runner, destination) -> {
+            if (change.apply(null) == null) {
+                return Optional.empty();
+            }
+            if (!change.mayCreateTable()) {
+                throw new IdGenException(
+                        "The counter table " + this + " is missing. Only a caller who waits for an id creates it.");
+            }
+            create(runner);
+            return update.run(runner, destination);
+        };
+        return run(!Keys.isOwn(name), update, ifTableIsMissing).orElse(null);
+    }
+
+    private Change withoutInsert(Change change) {
+        return current -> {
+            Counter next = change.apply(current);
+            if (current == null && next != null) {
+                throw new IdGenException("The counter table " + this + " has no primary key, as during a restore."
+                        + " Only a caller who waits for an id adds a row to it.");
+            }
+            return next;
+        };
     }
 
     @Override
     public Map<String, Counter> read(Set<String> names) {
-        return run(runner -> runner.inTransaction(() -> table.read(runner, names)), this::withoutTable);
+        return query((runner, destination) -> table.read(runner, names), new HashMap<>());
     }
 
     @Override
     public Map<String, Counter> readAll() {
-        return run(runner -> runner.inTransaction(() -> table.readAll(runner)), this::withoutTable);
+        return query((runner, destination) -> table.readAll(runner), new HashMap<>());
     }
 
-    private Map<String, Counter> withoutTable(SqlRunner runner) {
-        requireCreation(runner);
-        return new HashMap<>();
+    @Override
+    public Page scan(String prefix, @Nullable String cursor) {
+        return query((runner, destination) -> table.scan(runner, prefix, cursor), new Page(Map.of(), null));
     }
 
-    private <T> T run(Operation<T> operation, Operation<T> ifTableIsMissing) {
+    private <T> T query(Work<T> reads, T withoutTable) {
+        return run(
+                false,
+                (runner, destination) -> table.onPrimary(runner, () -> reads.run(runner, destination)),
+                (runner, destination) -> withoutTable);
+    }
+
+    private <T> T run(boolean reservation, Work<T> work, Work<T> ifTableIsMissing) {
         if (closed) {
             throw new IdGenException("The store " + this + " is closed.");
         }
-        // The network timeout is the longer one, so that a statement can be cancelled on a server that still answers.
         try {
-            return connections.withConnection(statementTimeout.plusSeconds(1), connection -> {
-                SqlRunner runner =
-                        new SqlRunner(connection, databaseOf(connection).dialect(), statementTimeout);
+            return connections.run(reservation, (runner, destination) -> {
                 try {
-                    return operation.run(runner);
+                    return work.run(runner, destination);
                 } catch (SQLException e) {
                     if (!SqlErrors.isMissingTable(e)) {
                         throw e;
                     }
-                    return ifTableIsMissing.run(runner);
+                    requireCreation(runner);
+                    return ifTableIsMissing.run(runner, destination);
                 }
             });
         } catch (SQLException e) {
-            throw translate(e);
+            throw explain(e);
         }
-    }
-
-    private DatabaseInfo databaseOf(Connection connection) throws SQLException {
-        DatabaseInfo known = database;
-        if (known == null) {
-            known = DatabaseInfo.of(connection, statementTimeout);
-            database = known;
-            log.info("The id counters are in {}. Services that write the same table must share them.", this);
-        }
-        return known;
     }
 
     private void requireCreation(SqlRunner runner) {
@@ -155,9 +169,8 @@ public final class JdbcSegmentStore implements SegmentStore {
     }
 
     private void create(SqlRunner runner) throws SQLException {
-        requireCreation(runner);
         try {
-            runner.update(runner.dialect().ddl(tableName), List.of());
+            runner.update(runner.dialect().ddl(table.name()), List.of());
             log.info("Created the counter table {}.", this);
         } catch (SQLException failure) {
             try {
@@ -179,20 +192,43 @@ public final class JdbcSegmentStore implements SegmentStore {
                 cause);
     }
 
-    private IdGenException translate(SQLException e) {
+    private IdGenException explain(SQLException e) {
         String problem = "Cannot use " + this + ": " + e.getMessage();
-        DatabaseInfo known = database;
-        if (SqlErrors.isRefusedLogin(e) || (known == null && SqlErrors.isRefusedStatement(e))) {
-            return new StoreSetupException(problem + ".", "Check the database's name, the user and the password.", e);
-        }
-        if (known != null && SqlErrors.isRefusedStatement(e)) {
-            return new StoreSetupException(
-                    problem + ".",
-                    "Check the table's columns, and grant SELECT, INSERT, UPDATE and DELETE on it. "
-                            + table.describeShape(known.dialect()),
-                    e);
-        }
-        return new IdGenException(problem, e);
+        return remedyFor(e)
+                .<IdGenException>map(remedy -> new StoreSetupException(problem + ".", remedy, e))
+                .orElseGet(() -> new IdGenException(problem, e));
+    }
+
+    private Optional<String> remedyFor(SQLException e) {
+        String checkLogin = "Check the database's name, the user and the password.";
+        return switch (LoginFailure.of(e)) {
+            case BAD_CREDENTIALS, NO_DATABASE -> Optional.of(checkLogin);
+            case TOO_MANY_CONNECTIONS -> Optional.empty();
+            case OTHER -> {
+                if (SqlErrors.needsJtaTransaction(e)) {
+                    yield Optional.of("idgen commits outside JTA transactions. Set localTransactionMode on this"
+                            + " DataSource, or give the counters their own (idgen.datasource.url).");
+                }
+                if (!SqlErrors.isRefusedStatement(e)) {
+                    yield Optional.empty();
+                }
+                yield Optional.of(connections
+                        .database()
+                        .map(known -> "Check the table's columns, and grant SELECT, INSERT, UPDATE and DELETE on it. "
+                                + table.describeShape(known.dialect()))
+                        .orElse(checkLogin));
+            }
+        };
+    }
+
+    @Override
+    public Optional<Server> server() {
+        return connections.server();
+    }
+
+    @Override
+    public Duration requestTimeout() {
+        return statementTimeout;
     }
 
     @Override
@@ -202,15 +238,14 @@ public final class JdbcSegmentStore implements SegmentStore {
 
     @Override
     public Optional<String> timeoutHint() {
-        DatabaseInfo known = database;
-        return connections
-                .timeoutHint()
-                .or(() -> known == null ? Optional.empty() : known.dialect().timeoutHint());
+        return source.timeoutHint()
+                .or(() ->
+                        connections.database().flatMap(known -> known.dialect().timeoutHint()));
     }
 
     @Override
     public void disconnect() {
-        connections.disconnect();
+        source.disconnect();
     }
 
     @Override
@@ -221,8 +256,7 @@ public final class JdbcSegmentStore implements SegmentStore {
 
     @Override
     public String toString() {
-        DatabaseInfo known = database;
-        return known == null ? tableName : tableName + " (" + known.location() + ")";
+        return connections.toString();
     }
 
     /** Each method refuses a value outside its limits with an {@link IllegalArgumentException}. */

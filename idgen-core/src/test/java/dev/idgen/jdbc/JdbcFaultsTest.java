@@ -1,23 +1,26 @@
 package dev.idgen.jdbc;
 
+import static dev.idgen.jdbc.JdbcFixture.INCREMENT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.idgen.Counter;
 import dev.idgen.IdAllocator;
 import dev.idgen.IdSequence;
 import dev.idgen.IdTimeoutException;
 import dev.idgen.OnH2;
+import dev.idgen.SegmentStore;
 import dev.idgen.internal.jdbc.sql.SqlDialect;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.TestDatabase;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -45,7 +48,8 @@ class JdbcFaultsTest extends OnH2 {
         List<Long> ids = new ArrayList<>();
         AtomicInteger callsLeft = new AtomicInteger(-1);
         spy.hook(call -> {
-            if (callsLeft.decrementAndGet() != 0) {
+            // Binding a value or reading a column is no I/O.
+            if (call.method().matches("setObject|get(Long|Int|String)") || callsLeft.decrementAndGet() != 0) {
                 return call.real().call();
             }
             // The test itself must not lose a connection.
@@ -59,8 +63,12 @@ class JdbcFaultsTest extends OnH2 {
         for (int failing = 1; callsLeft.get() <= 0; failing++) {
             // A new row each time, so that its creation is covered too.
             String key = "k" + failing;
+            SegmentStore store = JdbcSegmentStore.create(spy.dataSource());
+            // A new store borrows many connections that it only looks at, which would make for hundreds more turns.
+            callsLeft.set(-1);
+            store.check();
             callsLeft.set(failing);
-            try (IdAllocator faulty = spiedNode();
+            try (IdAllocator faulty = node(store, b -> b);
                     IdAllocator sound = node()) {
                 ids.add(faulty.sequence(key).next());
                 assertThat(sound.sequence(key).next()).isGreaterThan(ids.get(ids.size() - 1) + 999);
@@ -71,21 +79,18 @@ class JdbcFaultsTest extends OnH2 {
         assertThat(ids).hasSizeGreaterThan(50).containsOnly(1L, 1001L);
     }
 
+    private static boolean isReservation(JdbcSpy.JdbcCall call) {
+        return call.method().equals("executeUpdate") && call.sql().startsWith(RESERVING_UPDATE);
+    }
+
     @Test
-    void aSerializationFailureAtTheUpdateAndAtTheCommitIsRetried() {
+    void aSerializationFailureIsRetried() {
         node().sequence("k").next();
         IdSequence rival = node().sequence("k");
-        AtomicInteger failedUpdates = new AtomicInteger();
-        AtomicBoolean commitFailed = new AtomicBoolean();
+        AtomicInteger failures = new AtomicInteger();
         spy.hook(call -> {
-            if (call.method().equals("executeUpdate")
-                    && call.sql().startsWith(RESERVING_UPDATE)
-                    && failedUpdates.incrementAndGet() <= 3) {
-                throw new SQLException("could not serialize", "40001");
-            }
-            if (call.method().equals("commit") && failedUpdates.get() > 3 && !commitFailed.getAndSet(true)) {
-                ((Connection) call.target()).rollback();
-                assertThat(rival.next()).isEqualTo(1001);
+            if (isReservation(call) && failures.incrementAndGet() <= 4) {
+                rival.next();
                 throw new SQLException("could not serialize", "40001");
             }
             return call.real().call();
@@ -97,48 +102,62 @@ class JdbcFaultsTest extends OnH2 {
     }
 
     @Test
-    void aCommitThatAppliesAndThenThrowsIsAbandoned() {
-        node().sequence("k").next();
-        AtomicBoolean lostARace = new AtomicBoolean();
-        AtomicBoolean thrown = new AtomicBoolean();
+    void aChangeThatAppliesAndThenThrowsIsAbandoned() {
+        SegmentStore store = closing(JdbcSegmentStore.create(spy.dataSource()));
+        store.getAndUpdate("k", INCREMENT);
         spy.hook(call -> {
-            if (call.method().equals("executeUpdate")
-                    && call.sql().startsWith(RESERVING_UPDATE)
-                    && ((PreparedStatement) call.target()).getConnection().getAutoCommit()
-                    && !thrown.get()) {
-                lostARace.set(true);
-                return 0;
-            }
             Object result = call.real().call();
-            if (call.method().equals("commit") && lostARace.get() && !thrown.getAndSet(true)) {
+            if (isReservation(call)) {
                 throw new SQLException("connection reset", "08006");
             }
             return result;
         });
 
-        assertThat(spiedNode().sequence("k").next()).isEqualTo(2001);
+        assertThatThrownBy(() -> store.getAndUpdate("k", INCREMENT)).hasMessageContaining("connection reset");
+        assertThat(counter("k").maxId()).isEqualTo(2);
+    }
+
+    @Test
+    void noWriteIsMadeInATransactionWhichAServerCouldReplay() {
+        SegmentStore rival = store();
+        rival.getAndUpdate("k", INCREMENT);
+        List<Boolean> inAutoCommit = new ArrayList<>();
+        spy.hook(call -> {
+            if (isReservation(call)) {
+                inAutoCommit.add(((Statement) call.target()).getConnection().getAutoCommit());
+                if (inAutoCommit.size() <= 10) {
+                    rival.getAndUpdate("k", INCREMENT);
+                }
+            }
+            return call.real().call();
+        });
+
+        Counter replaced = closing(JdbcSegmentStore.create(spy.dataSource())).getAndUpdate("k", INCREMENT);
+
+        assertThat(replaced.maxId()).isEqualTo(11);
+        assertThat(inAutoCommit).hasSize(11).containsOnly(true);
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void readsOutsideATransactionGoToAStaleReplica(boolean replicaHasTheRow) throws SQLException {
+    @ValueSource(strings = {"no table", "no row", "an old row"})
+    void everySelectBeforeATransactionsFirstWriteGoesToAStaleReplica(String replicaHas) throws SQLException {
         TestDatabase replica = closing(Engine.H2.newDatabase());
-        replica.execute(SqlDialect.H2.ddl("idgen_segment"));
-        if (replicaHasTheRow) {
+        if (!replicaHas.equals("no table")) {
+            replica.execute(SqlDialect.H2.ddl("idgen_segment"));
+        }
+        if (replicaHas.equals("an old row")) {
             replica.execute("insert into idgen_segment (name, max_id, stride) values ('k', 5, 1)");
         }
-        Connection stale = closing(replica.connect());
+        spy.splitReadsTo(closing(replica.connect()));
         node().sequence("k").next();
-        spy.hook(call -> call.method().equals("prepareStatement")
-                        && call.sql().startsWith("select")
-                        && ((Connection) call.target()).getAutoCommit()
-                ? stale.prepareStatement(call.sql())
-                : call.real().call());
-        IdAllocator node = node(JdbcSegmentStore.create(spy.dataSource()), b -> b.checkInterval(Duration.ofMillis(5)));
+        SegmentStore store = JdbcSegmentStore.create(spy.dataSource());
+        IdAllocator node = node(store, b -> b.checkInterval(Duration.ofMillis(5)));
 
+        assertThat(store.read(Set.of("k"))).containsEntry("k", counter("k"));
+        assertThat(store.scan("k", null).counters()).containsEntry("k", counter("k"));
+        assertThat(store.getAndUpdate("k", found -> found)).isEqualTo(counter("k"));
         assertThat(node.sequence("k").next()).isEqualTo(1001);
         assertThat(node.sequence("k").next(50_000)).startsWith(1002).endsWith(51_001);
-
         assertThat(node.storeStats().get(0).rewinds()).isZero();
     }
 
@@ -177,12 +196,32 @@ class JdbcFaultsTest extends OnH2 {
     }
 
     @Test
-    void aTableWithoutItsPrimaryKeyIsRefusedOnceItHoldsAKeyTwice() {
+    void twoRowsForOneKeyContinueAboveBoth() {
         database.execute(
                 SqlDialect.H2.ddl("idgen_segment").replace("primary key", ""),
-                "insert into idgen_segment (name) values ('k'), ('k')");
+                "insert into idgen_segment (name, max_id) values ('k', 5000), ('k', 20), ('twins', 7), ('twins', 7)");
 
-        assertThatThrownBy(node().sequence("k")::next).hasMessageContainingAll("2 rows", "primary key");
+        assertThat(counter("k").maxId()).isEqualTo(5000);
+        assertThat(node().sequence("k").next()).isEqualTo(5001);
+        assertThat(node().sequence("twins").next()).isEqualTo(8);
+        assertThat(database.queryLongs("select max_id from idgen_segment where name = 'k'"))
+                .containsExactly(6000L);
+    }
+
+    @Test
+    void twoProcessesThatInsertOneKeyWithoutAPrimaryKeyDoNotBothStartAtOne() {
+        database.execute(SqlDialect.H2.ddl("idgen_segment").replace("primary key", ""));
+        SegmentStore rival = store();
+        spy.hook(call -> {
+            if (call.method().equals("executeUpdate") && call.sql().startsWith("insert")) {
+                assertThat(rival.getAndUpdate("k", INCREMENT)).isNull();
+            }
+            return call.real().call();
+        });
+
+        Counter replaced = closing(JdbcSegmentStore.create(spy.dataSource())).getAndUpdate("k", INCREMENT);
+
+        assertThat(replaced.maxId()).isEqualTo(1);
     }
 
     @Test

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Tag;
 @SuppressWarnings("ClassCanBeStatic") // JUnit runs only inner classes as nested tests.
 class JdbcSegmentStoreTest {
     @Nested
-    class OnH2 extends JdbcStoreContract {
+    class OnH2 extends JdbcStoreContract.WithSeveralWriters {
         OnH2() {
             super(Engine.H2);
         }
@@ -21,28 +21,28 @@ class JdbcSegmentStoreTest {
     }
 
     @Nested
-    class OnHsqldb extends JdbcStoreContract {
+    class OnHsqldb extends JdbcStoreContract.WithSeveralWriters {
         OnHsqldb() {
             super(Engine.HSQLDB);
         }
     }
 
     @Nested
-    class OnPostgresql extends JdbcStoreContract {
+    class OnPostgresql extends JdbcStoreContract.WithSeveralWriters {
         OnPostgresql() {
             super(Engine.POSTGRESQL);
         }
     }
 
     @Nested
-    class OnMariadb extends JdbcStoreContract {
+    class OnMariadb extends JdbcStoreContract.WithSeveralWriters {
         OnMariadb() {
             super(Engine.MARIADB);
         }
     }
 
     @Nested
-    class OnMysql extends JdbcStoreContract {
+    class OnMysql extends JdbcStoreContract.WithSeveralWriters {
         OnMysql() {
             super(Engine.MYSQL);
         }
@@ -50,7 +50,7 @@ class JdbcSegmentStoreTest {
 
     @Nested
     @Tag("commercial")
-    class OnSqlServer extends JdbcStoreContract {
+    class OnSqlServer extends JdbcStoreContract.WithSeveralWriters {
         OnSqlServer() {
             super(Engine.SQL_SERVER);
         }
@@ -58,7 +58,7 @@ class JdbcSegmentStoreTest {
 
     @Nested
     @Tag("commercial")
-    class OnOracle extends JdbcStoreContract {
+    class OnOracle extends JdbcStoreContract.WithSeveralWriters {
         OnOracle() {
             super(Engine.ORACLE);
         }

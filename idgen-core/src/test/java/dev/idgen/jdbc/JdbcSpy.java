@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 
@@ -34,6 +35,24 @@ final class JdbcSpy {
 
     void hook(Hook newHook) {
         hook = newHook;
+    }
+
+    /** Acts like ProxySQL with its usual rules: a SELECT goes to the replica until its transaction has written. */
+    void splitReadsTo(Connection replica) {
+        Set<Object> writing = ConcurrentHashMap.newKeySet();
+        hook(call -> {
+            if (call.method().equals("prepareStatement")) {
+                if (call.sql().matches("(?s)(select|show) .*") && !writing.contains(call.target())) {
+                    return replica.prepareStatement(call.sql());
+                }
+                if (!((Connection) call.target()).getAutoCommit()) {
+                    writing.add(call.target());
+                }
+            } else if (call.method().matches("commit|rollback")) {
+                writing.remove(call.target());
+            }
+            return call.real().call();
+        });
     }
 
     int openConnections() {

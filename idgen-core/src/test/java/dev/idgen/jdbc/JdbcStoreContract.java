@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assumptions.assumeThat;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.idgen.Concurrently;
+import dev.idgen.IdGenException;
 import dev.idgen.IdSequence;
 import dev.idgen.SegmentStore;
 import dev.idgen.SegmentStoreContract;
@@ -28,8 +29,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The store contract behind HikariCP, and what only a JDBC store must do. */
 abstract class JdbcStoreContract extends SegmentStoreContract {
     private final Engine engine;
-    private TestDatabase database;
-    private HikariDataSource pool;
+    TestDatabase database;
+    HikariDataSource pool;
 
     JdbcStoreContract(Engine engine) {
         this.engine = engine;
@@ -44,30 +45,6 @@ abstract class JdbcStoreContract extends SegmentStoreContract {
     @Override
     protected SegmentStore connect() {
         return JdbcSegmentStore.create(pool);
-    }
-
-    @Test
-    void theCallersRollbackUndoesItsOwnWorkAndNoReservation() throws SQLException {
-        assumeSeveralWriters();
-        database.execute("create table orders (id integer)");
-        IdSequence orders = node(b -> b.step(2)).sequence("orders");
-        orders.next();
-        long last = 0;
-
-        try (Connection caller = pool.getConnection();
-                Statement statement = caller.createStatement()) {
-            caller.setAutoCommit(false);
-            for (int i = 0; i < 30; i++) {
-                last = orders.next();
-                statement.executeUpdate("insert into orders values (" + last + ")");
-            }
-            // The open transaction holds no lock on the counter.
-            assertThat(node().sequence("orders").next()).isGreaterThan(last);
-            caller.rollback();
-        }
-
-        assertThat(database.queryLong("select count(*) from orders")).isZero();
-        assertThat(counter("orders").maxId()).isGreaterThan(last);
     }
 
     @ParameterizedTest
@@ -174,7 +151,47 @@ abstract class JdbcStoreContract extends SegmentStoreContract {
         assertThat(sequence.next(2000)[0]).isGreaterThan(1_000_000);
     }
 
-    private void assumeSeveralWriters() {
-        assumeThat(engine).isNotEqualTo(Engine.SQLITE);
+    @Test
+    void onlyAChangeThatMayCreateTheTableAndYieldsARowCreatesIt() {
+        SegmentStore store = store();
+
+        assertThat(store.getAndUpdate("k", found -> null)).isNull();
+        assertThatThrownBy(() -> store.getAndUpdate("k", JdbcFixture.inBackground(JdbcFixture.INCREMENT)))
+                .isExactlyInstanceOf(IdGenException.class)
+                .hasMessageContaining("is missing");
+        assertThat(store.scan("", null).counters()).isEmpty();
+
+        assertThatThrownBy(() -> database.queryLong("select count(*) from idgen_segment"))
+                .hasCauseInstanceOf(SQLException.class);
+    }
+
+    /** For every database but SQLite. */
+    abstract static class WithSeveralWriters extends JdbcStoreContract {
+        WithSeveralWriters(Engine engine) {
+            super(engine);
+        }
+
+        @Test
+        void theCallersRollbackUndoesItsOwnWorkAndNoReservation() throws SQLException {
+            database.execute("create table orders (id integer)");
+            IdSequence orders = node(b -> b.step(2)).sequence("orders");
+            orders.next();
+            long last = 0;
+
+            try (Connection caller = pool.getConnection();
+                    Statement statement = caller.createStatement()) {
+                caller.setAutoCommit(false);
+                for (int i = 0; i < 30; i++) {
+                    last = orders.next();
+                    statement.executeUpdate("insert into orders values (" + last + ")");
+                }
+                // The open transaction holds no lock on the counter.
+                assertThat(node().sequence("orders").next()).isGreaterThan(last);
+                caller.rollback();
+            }
+
+            assertThat(database.queryLong("select count(*) from orders")).isZero();
+            assertThat(counter("orders").maxId()).isGreaterThan(last);
+        }
     }
 }

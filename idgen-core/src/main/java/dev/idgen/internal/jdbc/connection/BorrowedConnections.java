@@ -8,7 +8,7 @@ import javax.sql.DataSource;
 
 /** Borrows from the application's DataSource for each call, and gives the connection back as it came. */
 final class BorrowedConnections extends ConnectionSource {
-    private final DataSource dataSource;
+    private final Logins logins;
     private volatile boolean lastBorrowSucceeded = true;
 
     /** Unlike a finally block, it cannot hide the failure that came first. */
@@ -18,16 +18,16 @@ final class BorrowedConnections extends ConnectionSource {
     }
 
     BorrowedConnections(DataSource dataSource) {
-        this.dataSource = dataSource;
+        this.logins = new Logins(dataSource::getConnection);
     }
 
     @Override
-    public <T> T withConnection(Duration networkTimeout, Work<T> work) throws SQLException {
+    public <T> T withConnection(Limits limits, Work<T> work) throws SQLException {
         lastBorrowSucceeded = false;
-        try (Connection connection = dataSource.getConnection()) {
+        try (Connection connection = logins.open(limits.login())) {
             lastBorrowSucceeded = true;
-            try (Restore unused = prepare(connection, networkTimeout)) {
-                return work.run(connection);
+            try (Restore unused = prepare(connection, limits.network())) {
+                return work.run(connection, true);
             }
         }
     }
@@ -47,6 +47,11 @@ final class BorrowedConnections extends ConnectionSource {
             connection.setAutoCommit(autoCommit);
             swapNetworkTimeout(connection, networkTimeout);
         };
+    }
+
+    @Override
+    public void disconnect() {
+        logins.forgetRefusal();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.idgen.internal.jdbc.connection;
 
+import dev.idgen.internal.jdbc.sql.SqlDialect;
 import dev.idgen.jdbc.JdbcSegmentStore.Connector;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -12,46 +13,71 @@ import javax.sql.DataSource;
 /** Supplies connections that are in auto-commit, read-write, and give up on a silent server. */
 public abstract class ConnectionSource {
     public interface Work<T> {
-        T run(Connection connection) throws SQLException;
+        /** A {@code borrowed} connection is the application's, so its age and its past are unknown. */
+        T run(Connection connection, boolean borrowed) throws SQLException;
     }
 
-    // Embedded databases have no network. They are not asked twice, because a pool may evict on the refusal.
+    /**
+     * The time limits of one call.
+     *
+     * @param login how long to wait for a connection
+     * @param network how long to wait for each answer on it
+     * @param age a connection of the store's own that is older is replaced first, if a new one can be had
+     */
+    public record Limits(Duration login, Duration network, Duration age) {}
+
+    // A driver that has none is not asked twice, because a pool may evict the connection on the refusal.
     private volatile boolean hasNetworkTimeout = true;
 
     /** Connections of the store's own where the pool can say how to open them; else the pool's. */
     public static ConnectionSource of(DataSource dataSource) {
+        ConnectionSource pool = new BorrowedConnections(dataSource);
+        return bypass(dataSource)
+                .<ConnectionSource>map(opener -> new OwnConnections(opener, pool))
+                .orElse(pool);
+    }
+
+    /** One connection, which the caller closes. It is a new one beside the pool's where that is possible. */
+    public static Connection open(DataSource dataSource) throws SQLException {
+        return bypass(dataSource).orElse(dataSource::getConnection).open();
+    }
+
+    private static Optional<ConnectionOpener> bypass(DataSource dataSource) {
         // By name, since neither pool need be on the class path.
         for (Class<?> type = dataSource.getClass(); type != null; type = type.getSuperclass()) {
             if (type.getName().equals("com.zaxxer.hikari.HikariDataSource") && HikariConnector.accepts(dataSource)) {
-                return of(new HikariConnector(dataSource));
+                return Optional.of(new HikariConnector(dataSource));
             }
             if (type.getName().equals("com.alibaba.druid.pool.DruidDataSource")) {
-                return of(new DruidConnector(dataSource, type));
+                return Optional.of(new DruidConnector(dataSource, type));
             }
         }
-        return new BorrowedConnections(dataSource);
-    }
-
-    public static ConnectionSource of(String url, Properties properties) {
-        return of(new UrlConnector(url, properties));
-    }
-
-    public static ConnectionSource of(Connector connector) {
-        return new OwnConnections(connector);
-    }
-
-    public abstract <T> T withConnection(Duration networkTimeout, Work<T> work) throws SQLException;
-
-    public Optional<String> timeoutHint() {
         return Optional.empty();
     }
 
-    public void disconnect() {}
+    public static ConnectionSource of(String url, Properties properties) {
+        return new OwnConnections(new UrlConnector(url, properties), null);
+    }
+
+    public static ConnectionSource of(Connector connector) {
+        return new OwnConnections(connector::connect, null);
+    }
+
+    public abstract <T> T withConnection(Limits limits, Work<T> work) throws SQLException;
+
+    public abstract Optional<String> timeoutHint();
+
+    public abstract void disconnect();
+
+    /** Whether every connection is the application's. */
+    public boolean borrows() {
+        return this instanceof BorrowedConnections;
+    }
 
     /** Sets the only timeout that frees a thread from a frozen server, and returns the one that was in force. */
     final int swapNetworkTimeout(Connection connection, int millis) throws SQLException {
         try {
-            if (hasNetworkTimeout) {
+            if (hasNetworkTimeout && !SqlDialect.of(connection.getMetaData()).isEmbedded()) {
                 int before = connection.getNetworkTimeout();
                 connection.setNetworkTimeout(Runnable::run, millis);
                 return before;

@@ -1,13 +1,13 @@
 package dev.idgen.internal.jdbc.connection;
 
-import dev.idgen.jdbc.JdbcSegmentStore.Connector;
 import java.lang.reflect.InvocationTargetException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** Has a Druid pool open connections that it does not keep, with its filters, passwords and initial SQL. */
-final class DruidConnector implements Connector {
+final class DruidConnector implements ConnectionOpener {
     private final DataSource pool;
     private final Class<?> druid;
 
@@ -17,7 +17,7 @@ final class DruidConnector implements Connector {
     }
 
     @Override
-    public Connection connect() throws SQLException {
+    public Connection open() throws SQLException {
         try {
             druid.getMethod("init").invoke(pool);
             Object opened = druid.getMethod("createPhysicalConnection").invoke(pool);
@@ -27,6 +27,15 @@ final class DruidConnector implements Connector {
             throw e.getCause() instanceof SQLException cause ? cause : new SQLException(e.getCause());
         } catch (ReflectiveOperationException e) {
             throw new SQLException("This version of Druid cannot open a connection for idgen", e);
+        }
+    }
+
+    @Override
+    public @Nullable String url() {
+        try {
+            return (String) druid.getMethod("getUrl").invoke(pool);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("This version of Druid does not tell its URL", e);
         }
     }
 }

@@ -5,19 +5,17 @@ import com.zaxxer.hikari.util.Credentials;
 import com.zaxxer.hikari.util.DriverDataSource;
 import com.zaxxer.hikari.util.PropertyElf;
 import com.zaxxer.hikari.util.UtilityElf;
-import dev.idgen.jdbc.JdbcSegmentStore.Connector;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
-import java.util.Properties;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Opens connections as a HikariCP pool would, from its settings of that moment, without touching the pool. */
-final class HikariConnector implements Connector {
+final class HikariConnector implements ConnectionOpener {
     private final HikariDataSource pool;
 
     private record Login(@Nullable String user, @Nullable String password) {}
@@ -32,7 +30,7 @@ final class HikariConnector implements Connector {
     }
 
     @Override
-    public Connection connect() throws SQLException {
+    public Connection open() throws SQLException {
         Login login = currentLogin();
         DataSource source = unpooled(login);
         Connection connection =
@@ -56,9 +54,22 @@ final class HikariConnector implements Connector {
             PropertyElf.setTargetFromProperties(source, pool.getDataSourceProperties());
             return source;
         }
-        String url = pool.getJdbcUrl();
-        Properties properties = UrlConnector.withLoginTimeouts(url, pool.getDataSourceProperties());
-        return new DriverDataSource(url, pool.getDriverClassName(), properties, login.user(), login.password());
+        return new DriverDataSource(
+                pool.getJdbcUrl(),
+                pool.getDriverClassName(),
+                pool.getDataSourceProperties(),
+                login.user(),
+                login.password());
+    }
+
+    @Override
+    public @Nullable String url() {
+        return pool.getJdbcUrl();
+    }
+
+    @Override
+    public Object credentials() {
+        return currentLogin();
     }
 
     /** Rotating passwords come from a provider since HikariCP 7, and from an overridden getter before. */

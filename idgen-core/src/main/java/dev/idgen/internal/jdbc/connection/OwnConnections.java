@@ -2,65 +2,65 @@ package dev.idgen.internal.jdbc.connection;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.idgen.IdGenException;
 import dev.idgen.jdbc.JdbcSegmentStore;
-import dev.idgen.jdbc.JdbcSegmentStore.Connector;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The store's own connection, and a second one only while the first is in use. A connection on which anything failed
- * is closed, so the next call reaches whichever server is the primary by then, with the password of that moment.
+ * The store's own connection, and a second one only while the first is in use or being replaced. A connection is
+ * replaced when anything fails on it and when it is old, so the store goes wherever the database's address leads now,
+ * with the password of that moment, even if the old server still answers.
  *
  * <p>A general pool would not do: it backs off for seconds after a failed connect, hides a wrong password behind its
  * own timeout, and sets the JVM-wide login timeout.
  */
 final class OwnConnections extends ConnectionSource {
     private static final Logger log = LoggerFactory.getLogger(JdbcSegmentStore.class);
+    private static final Duration RETRY_REPLACEMENT_AFTER = Duration.ofSeconds(10);
 
-    private final Connector connector;
+    /**
+     * @param since the {@code nanoTime} from which its age counts
+     * @param number only the connection with the latest number is kept, since an earlier one may lead to an old server
+     */
+    private record Open(Connection connection, long since, long number) {}
+
+    private final Logins logins;
+    private final @Nullable ConnectionSource pool;
     private final Semaphore permits = new Semaphore(2, true);
 
     // Guarded by this, which is never held during I/O.
-    private @Nullable Connection idle;
-    private int disconnects;
+    private @Nullable Open idle;
+    private long latestNumber;
 
-    OwnConnections(Connector connector) {
-        this.connector = connector;
+    /** @param pool lends a connection when the server allows no further one */
+    OwnConnections(ConnectionOpener opener, @Nullable ConnectionSource pool) {
+        this.logins = new Logins(opener);
+        this.pool = pool;
     }
 
     @Override
-    public <T> T withConnection(Duration networkTimeout, Work<T> work) throws SQLException {
-        acquirePermit(networkTimeout);
-        Connection connection;
-        int disconnectsBefore;
-        synchronized (this) {
-            disconnectsBefore = disconnects;
-            connection = idle;
-            idle = null;
-        }
+    public <T> T withConnection(Limits limits, Work<T> work) throws SQLException {
+        acquirePermit(limits.login());
         try {
-            if (connection == null) {
-                connection = connector.connect();
-                swapNetworkTimeout(connection, (int) networkTimeout.toMillis());
-                connection.setAutoCommit(true);
-                connection.setReadOnly(false);
-            }
-            T result = work.run(connection);
-            synchronized (this) {
-                if (idle == null && disconnects == disconnectsBefore) {
-                    idle = connection;
-                    connection = null;
+            Open open;
+            try {
+                open = take(limits);
+            } catch (SQLException e) {
+                if (pool == null || LoginFailure.of(e) != LoginFailure.TOO_MANY_CONNECTIONS) {
+                    throw e;
                 }
+                return pool.withConnection(limits, work);
             }
-            return result;
+            return use(open, work);
         } finally {
-            discard(connection);
             permits.release();
         }
     }
@@ -76,24 +76,81 @@ final class OwnConnections extends ConnectionSource {
         }
     }
 
-    @Override
-    public void disconnect() {
-        Connection unused;
-        synchronized (this) {
-            disconnects++;
-            unused = idle;
-            idle = null;
+    private Open take(Limits limits) throws SQLException {
+        Open old = swapIdle(null);
+        if (old == null) {
+            return open(limits);
         }
-        discard(unused);
+        if (Duration.ofNanos(System.nanoTime() - old.since()).compareTo(limits.age()) < 0) {
+            return old;
+        }
+        try {
+            Open replacement = open(limits);
+            close(old);
+            return replacement;
+        } catch (SQLException | IdGenException e) {
+            log.debug("Could not replace the connection to the id counters, so the old one stays in use.", e);
+            return new Open(old.connection(), System.nanoTime() + RETRY_REPLACEMENT_AFTER.toNanos(), nextNumber());
+        }
     }
 
-    private static void discard(@Nullable Connection connection) {
+    private Open open(Limits limits) throws SQLException {
+        long number = nextNumber();
+        Connection connection = logins.open(limits.login());
         try {
-            if (connection != null) {
-                connection.close();
+            swapNetworkTimeout(connection, (int) limits.network().toMillis());
+            connection.setAutoCommit(true);
+            if (connection.isReadOnly()) {
+                connection.setReadOnly(false);
             }
+            return new Open(connection, System.nanoTime(), number);
         } catch (SQLException | RuntimeException e) {
-            log.debug("Could not close a connection to the id counters.", e);
+            Logins.close(connection);
+            throw e;
+        }
+    }
+
+    private <T> T use(Open open, Work<T> work) throws SQLException {
+        Open surplus = open;
+        try {
+            T result = work.run(open.connection(), false);
+            synchronized (this) {
+                if (open.number() == latestNumber) {
+                    surplus = swapIdle(open);
+                }
+            }
+            return result;
+        } finally {
+            close(surplus);
+        }
+    }
+
+    private synchronized long nextNumber() {
+        return ++latestNumber;
+    }
+
+    private synchronized @Nullable Open swapIdle(@Nullable Open next) {
+        Open before = idle;
+        idle = next;
+        return before;
+    }
+
+    @Override
+    public Optional<String> timeoutHint() {
+        return Optional.empty();
+    }
+
+    @Override
+    public void disconnect() {
+        logins.forgetRefusal();
+        // No connection that is in use now has the new number, so each is closed when its call ends.
+        nextNumber();
+        close(swapIdle(null));
+    }
+
+    private static void close(@Nullable Open open) {
+        if (open != null) {
+            Logins.close(open.connection());
         }
     }
 }

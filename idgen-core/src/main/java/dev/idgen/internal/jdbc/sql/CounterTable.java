@@ -1,20 +1,38 @@
 package dev.idgen.internal.jdbc.sql;
 
 import dev.idgen.Counter;
+import dev.idgen.SegmentStore.Page;
 import dev.idgen.StoreSetupException;
 import dev.idgen.jdbc.TableLayout;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.text.Normalizer;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL for one table of counters. It is the same on every database; subclasses know the layout. */
 public abstract sealed class CounterTable permits IdgenTable, ForeignTable {
-    private static final int LONGEST_IN_LIST = 500;
+    private static final int ROWS_IN_A_QUERY = 500;
+
+    /** A total order on the numbers, so that of two rows for one key every process continues the same one. */
+    private static final Comparator<Counter> BY_HEIGHT = Comparator.comparingLong(Counter::top)
+            .thenComparingLong(Counter::maxId)
+            .thenComparingLong(Counter::floor)
+            .thenComparingLong(Counter::step)
+            .thenComparingInt(Counter::stride)
+            .thenComparingInt(Counter::residue)
+            .thenComparingLong(Counter::birth);
+
+    // Has a Galera member apply what the others have committed. MariaDB reads the first comment, Percona the second.
+    private static final String GALERA_UPDATE =
+            "/*M! set statement wsrep_sync_wait = 3 for */ update /*+ SET_VAR(wsrep_sync_wait = 3) */ ";
 
     final String table;
     final String keyColumn;
@@ -33,6 +51,10 @@ public abstract sealed class CounterTable permits IdgenTable, ForeignTable {
         return layout == TableLayout.IDGEN ? new IdgenTable(table, createRows) : ForeignTable.of(layout, table);
     }
 
+    public String name() {
+        return table;
+    }
+
     abstract Counter counterIn(ResultSet row) throws SQLException;
 
     /** Returns false, or throws a constraint violation, if the row is no longer as in {@code before}. */
@@ -47,48 +69,87 @@ public abstract sealed class CounterTable permits IdgenTable, ForeignTable {
     /** For an operator whose table is missing or differs. */
     public abstract String describeShape(SqlDialect dialect);
 
-    public void probe(SqlRunner runner) throws SQLException {
-        runner.query("select 1 from " + table + " where 1 = 0", List.of(), row -> 1);
+    /**
+     * Runs reads that must see every earlier change. The transaction starts with an UPDATE of no row, because a proxy
+     * that splits reads from writes may send even a transaction's first SELECT to a replica.
+     */
+    public <T> T onPrimary(SqlRunner runner, SqlRunner.Work<T> reads) throws SQLException {
+        return runner.inTransaction(() -> {
+            // On SQLite it would wait for the application's own transaction.
+            if (runner.dialect() != SqlDialect.SQLITE) {
+                String update = runner.galera() ? GALERA_UPDATE : "update ";
+                runner.update(update + table + " set " + maxColumn + " = " + maxColumn + " where 1 = 0", List.of());
+            }
+            return reads.run();
+        });
     }
 
-    @Nullable
-    Counter read(SqlRunner runner, String name) throws SQLException {
+    /** Throws if the table is missing. */
+    public void probe(SqlRunner runner) throws SQLException {
+        onPrimary(runner, () -> runner.query("select 1 from " + table + " where 1 = 0", List.of(), row -> 1));
+    }
+
+    /** The key's rows, highest first. There can be several if the table lacks its primary key. */
+    List<Counter> rows(SqlRunner runner, String name) throws SQLException {
         List<Counter> rows = runner.query(select + " where " + keyColumn + " = ?", List.of(name), this::counterIn);
-        if (rows.size() > 1) {
-            throw new StoreSetupException(
-                    "The table " + table + " has " + rows.size() + " rows for \"" + name + "\".",
-                    "Keep the one with the highest " + maxColumn + ", and make " + keyColumn + " the primary key.",
-                    null);
-        }
-        return rows.isEmpty() ? null : rows.get(0);
+        rows.sort(BY_HEIGHT.reversed());
+        return rows;
+    }
+
+    static boolean isSameRow(Counter one, Counter another) {
+        return BY_HEIGHT.compare(one, another) == 0;
     }
 
     public Map<String, Counter> read(SqlRunner runner, Set<String> names) throws SQLException {
-        if (names.isEmpty() || names.size() > LONGEST_IN_LIST) {
-            Map<String, Counter> all = readAll(runner);
-            all.keySet().retainAll(names);
-            return all;
-        }
-        String marks = String.join(", ", Collections.nCopies(names.size(), "?"));
-        return readWhere(runner, " where " + keyColumn + " in (" + marks + ")", List.copyOf(names));
-    }
-
-    public Map<String, Counter> readAll(SqlRunner runner) throws SQLException {
-        return readWhere(runner, "", List.of());
-    }
-
-    private Map<String, Counter> readWhere(SqlRunner runner, String where, List<String> names) throws SQLException {
+        List<String> all = List.copyOf(names);
         Map<String, Counter> counters = new HashMap<>();
-        runner.query(select + where, names, row -> Map.entry(row.getString(1), counterIn(row)))
-                .forEach(row -> counters.put(row.getKey(), row.getValue()));
+        for (int from = 0; from < all.size(); from += ROWS_IN_A_QUERY) {
+            List<String> some = all.subList(from, Math.min(all.size(), from + ROWS_IN_A_QUERY));
+            String marks = String.join(", ", Collections.nCopies(some.size(), "?"));
+            counters.putAll(byName(select(runner, " where " + keyColumn + " in (" + marks + ")", some)));
+        }
         return counters;
     }
 
-    /** An UPDATE, because SELECT ... FOR UPDATE is spelt differently or missing on some databases. */
-    void lock(SqlRunner runner, String name) throws SQLException {
-        runner.update(
-                "update " + table + " set " + maxColumn + " = " + maxColumn + " where " + keyColumn + " = ?",
-                List.of(name));
+    public Map<String, Counter> readAll(SqlRunner runner) throws SQLException {
+        return byName(select(runner, "", List.of()));
+    }
+
+    /**
+     * Walks the primary key from the prefix on. LIKE would not do: under most of PostgreSQL's collations it reads the
+     * rest of the table. A page starts with the last name of the page before, in case that name has a second row.
+     */
+    public Page scan(SqlRunner runner, String prefix, @Nullable String cursor) throws SQLException {
+        String from = cursor == null ? prefix : cursor;
+        String page = " order by " + keyColumn + runner.dialect().limit(ROWS_IN_A_QUERY);
+        List<Map.Entry<String, Counter>> rows = from.isEmpty()
+                ? select(runner, page, List.of())
+                : select(runner, " where " + keyColumn + " >= ?" + page, List.of(from));
+        Map<String, Counter> counters = byName(rows);
+        counters.keySet().removeIf(name -> !name.startsWith(prefix));
+        if (rows.size() < ROWS_IN_A_QUERY) {
+            return new Page(counters, null);
+        }
+        String last = rows.get(rows.size() - 1).getKey();
+        return new Page(counters, lettersAndDigits(last).startsWith(lettersAndDigits(prefix)) ? last : null);
+    }
+
+    /** A collation may ignore everything else, and so sort other names in between those with one prefix. */
+    private static String lettersAndDigits(String name) {
+        return Normalizer.normalize(name, Normalizer.Form.NFKD)
+                .replaceAll("[^\\p{L}\\p{N}]", "")
+                .toLowerCase(Locale.ROOT);
+    }
+
+    private List<Map.Entry<String, Counter>> select(SqlRunner runner, String clauses, List<String> parameters)
+            throws SQLException {
+        return runner.query(select + clauses, parameters, row -> Map.entry(row.getString(1), counterIn(row)));
+    }
+
+    private static Map<String, Counter> byName(List<Map.Entry<String, Counter>> rows) {
+        Map<String, Counter> counters = new HashMap<>();
+        rows.forEach(row -> counters.merge(row.getKey(), row.getValue(), BinaryOperator.maxBy(BY_HEIGHT)));
+        return counters;
     }
 
     /** {@code insert} follows the table's name, and has %s where the key belongs. */

@@ -6,7 +6,6 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
@@ -16,9 +15,8 @@ import org.jspecify.annotations.Nullable;
  * What the first connection tells of the counters' database.
  *
  * @param location for the log, with no credentials
- * @param needsFlush H2 and HSQLDB by default confirm a commit before it is in the file, so a crash would repeat ids
  */
-public record DatabaseInfo(SqlDialect dialect, String location, boolean needsFlush) {
+public record DatabaseInfo(SqlDialect dialect, String location, boolean inMemory) {
     /** Some drivers take a password before the host or inside parentheses; such an address is not shown. */
     private static final Pattern MAY_HOLD_A_LOGIN = Pattern.compile("[@(=]");
 
@@ -30,22 +28,32 @@ public record DatabaseInfo(SqlDialect dialect, String location, boolean needsFlu
 
     public static DatabaseInfo of(Connection connection, Duration timeout) throws SQLException {
         DatabaseMetaData metadata = connection.getMetaData();
-        String url = Objects.requireNonNullElse(metadata.getURL(), "");
-        String address = url.split("[?;]", 2)[0];
-        boolean safe = !url.contains("@") && !MAY_HOLD_A_LOGIN.matcher(address).find();
-        StringJoiner location = new StringJoiner(", ").add(safe ? address : metadata.getDatabaseProductName());
+        StringJoiner location = new StringJoiner(", ").add(address(metadata));
         if (connection.getCatalog() != null) {
             location.add("database " + connection.getCatalog());
         }
         if (connection.getSchema() != null) {
             location.add("schema " + connection.getSchema());
         }
-        SqlRunner runner = new SqlRunner(connection, SqlDialect.of(metadata), timeout);
-        boolean inMemory = url.toLowerCase(Locale.ROOT).matches("jdbc:\\w+:(.*/)?mem:.*");
-        return new DatabaseInfo(runner.dialect(), location.toString(), !inMemory && needsFlush(runner));
+        boolean inMemory = String.valueOf(metadata.getURL()).matches("(?i)jdbc:\\w+:(.*/)?mem:.*");
+        DatabaseInfo database = new DatabaseInfo(SqlDialect.of(metadata), location.toString(), inMemory);
+        database.needsFlush(new SqlRunner(connection, database.dialect(), timeout, false));
+        return database;
     }
 
-    private static boolean needsFlush(SqlRunner runner) throws SQLException {
+    /** The URL without its options, or only the product's name if the URL may show a password. */
+    public static String address(DatabaseMetaData metadata) throws SQLException {
+        String url = Objects.requireNonNullElse(metadata.getURL(), "");
+        String address = url.split("[?;]", 2)[0];
+        boolean safe = !url.contains("@") && !MAY_HOLD_A_LOGIN.matcher(address).find();
+        return safe ? address : metadata.getDatabaseProductName();
+    }
+
+    /** H2 and HSQLDB by default confirm a commit before it is in the file. Throws where there is no way to flush. */
+    private boolean needsFlush(SqlRunner runner) throws SQLException {
+        if (inMemory) {
+            return false;
+        }
         if (runner.dialect() == SqlDialect.HSQLDB && !returns(runner, HSQLDB_WRITE_DELAY, "false")) {
             throw delayedWrites("SET FILES WRITE DELAY FALSE", null);
         }
@@ -59,7 +67,7 @@ public record DatabaseInfo(SqlDialect dialect, String location, boolean needsFlu
     /** Puts the last commit into the file, if the database does not do so itself. */
     public void flush(SqlRunner runner) throws SQLException {
         try {
-            if (needsFlush) {
+            if (needsFlush(runner)) {
                 runner.update("checkpoint sync", List.of());
             }
         } catch (SQLException e) {

@@ -85,12 +85,25 @@ final class ForeignTable extends CounterTable {
     /** The table's collation may have matched a key to a row that is spelt in another case. */
     @Override
     public Map<String, Counter> read(SqlRunner runner, Set<String> names) throws SQLException {
-        Map<String, Counter> rows = readAll(runner);
+        Map<String, Counter> rows = super.read(runner, names);
         Map<String, Counter> rowsInAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         rowsInAnyCase.putAll(rows);
         Map<String, Counter> found = new HashMap<>();
         names.forEach(name -> found.computeIfAbsent(name, key -> rows.getOrDefault(key, rowsInAnyCase.get(key))));
         return found;
+    }
+
+    /** The other generator's rows are not idgen's to delete. */
+    @Override
+    List<Counter> rows(SqlRunner runner, String name) throws SQLException {
+        List<Counter> rows = super.rows(runner, name);
+        if (rows.size() > 1) {
+            throw new StoreSetupException(
+                    "The table " + table + " has " + rows.size() + " rows for " + Keys.quote(name) + ".",
+                    "Keep the one with the highest " + maxColumn + ", and make " + keyColumn + " unique.",
+                    null);
+        }
+        return rows;
     }
 
     /** Leaf's row holds the first id that is still free; the others hold the last one taken. */
@@ -109,11 +122,10 @@ final class ForeignTable extends CounterTable {
             parameters.add(Instant.now().getEpochSecond());
         }
         parameters.addAll(List.of(name, before.maxId() + offset()));
-        return runner.update(
-                        "update " + table + " set " + maxColumn + " = ?, " + alsoSet + " where " + keyColumn
-                                + " = ? and coalesce(" + maxColumn + ", 0) = ?",
-                        parameters)
-                == 1;
+        return runner.write(
+                "update " + table + " set " + maxColumn + " = ?, " + alsoSet + " where " + keyColumn
+                        + " = ? and coalesce(" + maxColumn + ", 0) = ?",
+                parameters);
     }
 
     @Override

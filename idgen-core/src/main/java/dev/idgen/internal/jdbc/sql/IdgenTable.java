@@ -78,7 +78,7 @@ final class IdgenTable extends CounterTable {
             sql = "update " + table + " set max_id = ?, floor_id = ?, step = ?, stride = ?, residue = ?, birth = ?,"
                     + (describe ? " description = ?," : "") + " updated_at = current_timestamp" + UNCHANGED;
         }
-        return runner.update(sql, parameters) == 1;
+        return runner.write(sql, parameters);
     }
 
     private static List<Object> numbersOf(Counter counter) {

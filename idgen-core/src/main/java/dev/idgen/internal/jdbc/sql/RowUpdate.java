@@ -4,23 +4,33 @@ import dev.idgen.Counter;
 import dev.idgen.SegmentStore.Change;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One atomic change to one row. It tries compare-and-set in auto-commit, which holds no lock across a round trip.
- * After a few lost races it locks the row, so that no node starves and a stale replica cannot mislead it for ever.
+ * One atomic change to one row, by compare-and-set in auto-commit. That holds no lock across a round trip and works at
+ * any isolation level. Its update count can also be trusted, which is not so in a transaction that the server or a proxy
+ * may replay at the commit.
+ *
+ * <p>Attempts come in rounds. The last of a round reads on the primary, so a stale replica cannot mislead it for ever.
+ * A random pause between rounds thins out the rivals.
  */
 public final class RowUpdate {
-    private static final int OPTIMISTIC_TRIES = 3;
-    private static final int ALL_TRIES = 8;
+    private static final int ATTEMPTS_IN_A_ROUND = 3;
+    private static final int LONGEST_PAUSE_MILLIS = 100;
+    private static final int STATEMENT_TIMEOUTS_IN_ALL = 5;
 
     private final CounterTable table;
     private final SqlRunner runner;
     private final String name;
     private final Change change;
     private @Nullable Counter before;
+    private boolean onPrimary;
 
     public RowUpdate(CounterTable table, SqlRunner runner, String name, Change change) {
         this.table = table;
@@ -31,38 +41,57 @@ public final class RowUpdate {
 
     /** Returns the counter that was replaced. */
     public Optional<Counter> run() throws SQLException {
+        long deadline =
+                System.nanoTime() + STATEMENT_TIMEOUTS_IN_ALL * runner.timeout().toNanos();
         SQLException lastLoss = null;
-        for (int attempt = 0; attempt < ALL_TRIES; attempt++) {
+        for (int attempt = 1; ; attempt++) {
+            boolean endsRound = attempt % ATTEMPTS_IN_A_ROUND == 0;
+            onPrimary = endsRound;
             try {
-                if (attempt < OPTIMISTIC_TRIES ? tryOnce(false) : runner.inLockingTransaction(() -> tryOnce(true))) {
+                if (tryOnce()) {
                     return Optional.ofNullable(before);
                 }
             } catch (SQLException e) {
-                if (!SqlErrors.isLostRace(e)) {
+                // A replica may not have the table yet.
+                if (!SqlErrors.isLostRace(e) && (onPrimary || !SqlErrors.isMissingTable(e))) {
                     throw e;
                 }
                 lastLoss = e;
             }
+            if (endsRound) {
+                if (System.nanoTime() - deadline > 0) {
+                    throw new SQLTransientException("Others changed the row first, " + attempt + " times", lastLoss);
+                }
+                long longest = TimeUnit.MILLISECONDS.toNanos(Math.min(2 * attempt, LONGEST_PAUSE_MILLIS));
+                LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(longest));
+            }
         }
-        throw lastLoss != null ? lastLoss : new SQLTransientException("The row changed although it was locked");
     }
 
-    private boolean tryOnce(boolean locked) throws SQLException {
-        if (locked) {
-            table.lock(runner, name);
-        }
-        before = table.read(runner, name);
+    private boolean tryOnce() throws SQLException {
+        List<Counter> rows =
+                onPrimary ? table.onPrimary(runner, () -> table.rows(runner, name)) : table.rows(runner, name);
+        before = rows.isEmpty() ? null : rows.get(0);
         Counter after = change.apply(before);
-        if (locked && Objects.equals(before, after)) {
-            return true;
-        }
-        if (before == null && (after == null || !table.creates(name))) {
-            if (locked) {
-                throw table.missingRow(name);
+        boolean unchanged = Objects.equals(before, after);
+        if (unchanged || (before == null && !table.creates(name))) {
+            if (!onPrimary) {
+                // With nothing to write, no compare-and-set would show that the reading was stale.
+                onPrimary = true;
+                return tryOnce();
             }
-            // With nothing to write, only a transaction shows that the row is really absent.
-            return false;
+            if (unchanged) {
+                return true;
+            }
+            throw table.missingRow(name);
         }
-        return table.replace(runner, name, before, after);
+        for (Counter lower : rows) {
+            if (!CounterTable.isSameRow(lower, rows.get(0))) {
+                table.replace(runner, name, lower, null);
+            }
+        }
+        // Without a primary key, two processes can both insert the row. Whoever sees both starts again above them.
+        return table.replace(runner, name, before, after)
+                && (before != null || table.rows(runner, name).size() < 2);
     }
 }

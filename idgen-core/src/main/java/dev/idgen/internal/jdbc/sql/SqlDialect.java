@@ -68,11 +68,15 @@ public enum SqlDialect {
         return this != H2;
     }
 
-    /**
-     * Whether a stricter isolation level would make the wait for a row's lock end in a serialization failure. MySQL
-     * just waits, and refuses READ COMMITTED under statement-based replication.
-     */
-    boolean locksInReadCommitted() {
-        return this != MYSQL && this != MARIADB && this != SQLITE;
+    public boolean isEmbedded() {
+        return this == H2 || this == HSQLDB || this == SQLITE;
+    }
+
+    /** In the SQL, because JDBC's setMaxRows hides the limit from PostgreSQL's planner and changes MySQL's session. */
+    String limit(int rows) {
+        return switch (this) {
+            case SQLSERVER, ORACLE, STANDARD -> " offset 0 rows fetch next " + rows + " rows only";
+            default -> " limit " + rows;
+        };
     }
 }

@@ -8,14 +8,33 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runs statements on one connection, each with the store's timeout. */
-public record SqlRunner(Connection connection, SqlDialect dialect, Duration timeout) {
+/**
+ * Runs statements on one connection, each with the store's timeout. Nothing here outlasts its transaction, since behind
+ * PgBouncer or ProxySQL the session goes on to other clients.
+ */
+public record SqlRunner(Connection connection, SqlDialect dialect, Duration timeout, boolean galera) {
     public interface Work<T> {
         T run() throws SQLException;
     }
 
-    interface RowMapper<T> {
+    public interface RowMapper<T> {
         T map(ResultSet row) throws SQLException;
+    }
+
+    /** For one transaction only. "local" is enough, because a failover makes the counters leap. */
+    private static final String POSTGRESQL_DURABLY =
+            " returning case when current_setting('synchronous_commit') = 'off'"
+                    + " then set_config('synchronous_commit', 'local', true) end";
+
+    public SqlRunner onGalera(boolean member) {
+        return new SqlRunner(connection, dialect, timeout, member);
+    }
+
+    /** Runs an INSERT, UPDATE or DELETE, durably if the session can ask for that. Returns whether it found a row. */
+    boolean write(String sql, List<?> parameters) throws SQLException {
+        return dialect == SqlDialect.POSTGRESQL
+                ? !query(sql + POSTGRESQL_DURABLY, parameters, row -> 1).isEmpty()
+                : update(sql, parameters) > 0;
     }
 
     public int update(String sql, List<?> parameters) throws SQLException {
@@ -25,7 +44,7 @@ public record SqlRunner(Connection connection, SqlDialect dialect, Duration time
         }
     }
 
-    <T> List<T> query(String sql, List<?> parameters, RowMapper<T> mapper) throws SQLException {
+    public <T> List<T> query(String sql, List<?> parameters, RowMapper<T> mapper) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             bind(statement, parameters);
             try (ResultSet rows = statement.executeQuery()) {
@@ -47,8 +66,7 @@ public record SqlRunner(Connection connection, SqlDialect dialect, Duration time
         }
     }
 
-    /** Proxies that split reads from writes send a transaction to the primary. */
-    public <T> T inTransaction(Work<T> work) throws SQLException {
+    <T> T inTransaction(Work<T> work) throws SQLException {
         connection.setAutoCommit(false);
         try (Cleanup unused = () -> connection.setAutoCommit(true)) {
             try {
@@ -60,18 +78,6 @@ public record SqlRunner(Connection connection, SqlDialect dialect, Duration time
                     throw e;
                 }
             }
-        }
-    }
-
-    /** A transaction in which a wait for a row's lock ends with the row as its last holder left it. */
-    <T> T inLockingTransaction(Work<T> work) throws SQLException {
-        if (!dialect.locksInReadCommitted()) {
-            return inTransaction(work);
-        }
-        int isolation = connection.getTransactionIsolation();
-        connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-        try (Cleanup unused = () -> connection.setTransactionIsolation(isolation)) {
-            return inTransaction(work);
         }
     }
 

@@ -1,0 +1,147 @@
+package dev.idgen.internal.jdbc.connection;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.idgen.IdGenException;
+import dev.idgen.jdbc.JdbcSegmentStore;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Gets connections within a time limit, and does not hammer a server that refuses them.
+ *
+ * <p>JDBC has no login timeout that every driver honours, so each login runs on a thread of its own, which the caller
+ * can leave behind. A connection that comes too late goes to whoever is waiting by then, or is closed.
+ */
+final class Logins {
+    private static final Logger log = LoggerFactory.getLogger(JdbcSegmentStore.class);
+    private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(1);
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
+    private static final int HUNG_WITHOUT_PAUSE = 8;
+
+    /** Until the pause is over, a login with the same credentials fails as the last one did. */
+    private record Pause(SQLException failure, Object credentials, long start, Duration length) {
+        boolean isOver() {
+            return System.nanoTime() - start >= length.toNanos();
+        }
+    }
+
+    private final ConnectionOpener opener;
+    private final Queue<CompletableFuture<Connection>> waiting = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger running = new AtomicInteger();
+    private volatile @Nullable Pause refusal;
+    private volatile long lastStart;
+
+    Logins(ConnectionOpener opener) {
+        this.opener = opener;
+    }
+
+    Connection open(Duration limit) throws SQLException {
+        CompletableFuture<Connection> result = new CompletableFuture<>();
+        waiting.add(result);
+        try {
+            startUnlessManyHang(result);
+            result.get(limit.toNanos(), NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException | TimeoutException e) {
+            // Thrown below, unless a connection arrives just now.
+        }
+        if (!result.isDone()) {
+            result.completeExceptionally(
+                    new SQLTransientConnectionException("Got no connection within " + limit.toMillis() + " ms"));
+        }
+        waiting.removeIf(CompletableFuture::isDone);
+        try {
+            return result.join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof IdGenException own) {
+                throw own;
+            }
+            throw e.getCause() instanceof SQLException failure ? failure : new SQLException(e.getCause());
+        }
+    }
+
+    /** Lets the next login through at once. */
+    void forgetRefusal() {
+        refusal = null;
+    }
+
+    /** A hung thread cannot be ended, so each one makes the next login wait a second longer. */
+    private void startUnlessManyHang(CompletableFuture<Connection> result) {
+        long now = System.nanoTime();
+        int excess = running.get() - HUNG_WITHOUT_PAUSE;
+        if (excess <= 0
+                || now - lastStart >= SHORTEST_PAUSE.multipliedBy(excess).toNanos()) {
+            lastStart = now;
+            Thread thread = new Thread(() -> logInFor(result), "idgen-login");
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    private void logInFor(CompletableFuture<Connection> result) {
+        running.incrementAndGet();
+        try {
+            Connection connection = logIn();
+            if (!result.complete(connection) && waiting.stream().noneMatch(other -> other.complete(connection))) {
+                close(connection);
+            }
+        } catch (Throwable e) {
+            result.completeExceptionally(e);
+        } finally {
+            running.decrementAndGet();
+        }
+    }
+
+    private Connection logIn() throws SQLException {
+        Pause last = refusal;
+        if (last != null && !last.isOver() && last.credentials().equals(opener.credentials())) {
+            SQLException failure = last.failure();
+            // A copy, because callers add suppressed exceptions to what they catch.
+            throw new SQLException(failure.getMessage(), failure.getSQLState(), failure.getErrorCode(), failure);
+        }
+        try {
+            Connection connection = opener.open();
+            refusal = null;
+            return connection;
+        } catch (IdGenException e) {
+            throw e;
+        } catch (SQLException | RuntimeException e) {
+            SQLException failure = Passwords.removeFrom(e, opener.url());
+            LoginFailure kind = LoginFailure.of(failure);
+            if (kind != LoginFailure.OTHER) {
+                refusal = new Pause(failure, opener.credentials(), System.nanoTime(), pauseAfter(kind, last));
+            }
+            throw failure;
+        }
+    }
+
+    private static Duration pauseAfter(LoginFailure kind, @Nullable Pause last) {
+        if (kind != LoginFailure.BAD_CREDENTIALS || last == null) {
+            return SHORTEST_PAUSE;
+        }
+        Duration longer = last.length().multipliedBy(3);
+        return longer.compareTo(LONGEST_PAUSE) < 0 ? longer : LONGEST_PAUSE;
+    }
+
+    static void close(Connection connection) {
+        try {
+            connection.close();
+        } catch (SQLException | RuntimeException e) {
+            log.debug("Could not close a connection to the id counters.", e);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.idgen.internal.jdbc.server;
+
+import dev.idgen.SegmentStore.Server;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a connection leads.
+ *
+ * @param database the names that decide which table is meant, such as a database and a schema
+ * @param server null if it cannot be identified, or is a read-only replica that a proxy chose
+ * @param tableId changes when the table is made again; empty if the database has no such thing, null if it has and
+ *     the table is missing
+ * @param lacksKey whether the table is known to have no primary key, as in the middle of a restore
+ * @param galera whether the server is a member of a Galera cluster
+ */
+public record Destination(
+        List<String> database,
+        @Nullable Server server,
+        @Nullable String tableId,
+        boolean lacksKey,
+        boolean galera) {
+    Destination(List<String> database, @Nullable Server server) {
+        this(database, server, "", false, false);
+    }
+
+    /** The server for the allocator, to which a copy of the table on the same server is another server too. */
+    Optional<Server> serverOfTable() {
+        return server == null || tableId == null
+                ? Optional.empty()
+                : Optional.of(new Server(
+                        server.id() + "/" + String.join(".", database) + tableId, server.run(), server.flushDelay()));
+    }
+
+    /** With the run, since a copy of a server's files can have the same id as the original. */
+    public Optional<String> runningServer() {
+        return Optional.ofNullable(server).map(known -> known.id() + ", started " + known.run());
+    }
+}

@@ -1,0 +1,130 @@
+package dev.idgen.internal.jdbc.server;
+
+import dev.idgen.StoreSetupException;
+import dev.idgen.internal.jdbc.sql.CounterTable;
+import dev.idgen.internal.jdbc.sql.SqlErrors;
+import dev.idgen.internal.jdbc.sql.SqlRunner;
+import dev.idgen.jdbc.JdbcSegmentStore;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Asks at every call where the connection leads, because a proxy can change servers under an open connection.
+ *
+ * <p>A proxy may also send that query to a replica. So an answer counts only if it is the same as the last one from
+ * the primary. Otherwise the query is repeated in a transaction that has to run there.
+ */
+public final class DestinationFinder {
+    private static final Logger log = LoggerFactory.getLogger(JdbcSegmentStore.class);
+    private static final Duration KEEP_FULL_ANSWER = Duration.ofMinutes(1);
+
+    /** These imitate MySQL or PostgreSQL on many nodes, each of which would pass for a server of its own. */
+    private static final Pattern DISTRIBUTED = Pattern.compile("TiDB|OceanBase|Vitess|-YB-");
+
+    private record Confirmed(ServerQuery query, Destination answer, Destination inFull, long expiry) {
+        boolean isRecent() {
+            return System.nanoTime() - expiry < 0;
+        }
+    }
+
+    private final CounterTable table;
+    private volatile @Nullable Confirmed last;
+    private volatile boolean warned;
+
+    public DestinationFinder(CounterTable table) {
+        this.table = table;
+    }
+
+    public Destination find(SqlRunner runner) throws SQLException {
+        Confirmed known = last;
+        boolean recent = known != null && known.isRecent();
+        ServerQuery query = known != null && recent ? known.query() : queryFor(runner);
+        try {
+            Destination answer = query.ask(runner, table.name());
+            if (known != null && recent && answer.equals(known.answer())) {
+                return known.inFull();
+            }
+        } catch (SQLException e) {
+            if (!SqlErrors.isUnsupported(e)) {
+                throw e;
+            }
+            warnOnce(e);
+            query = StandardQuery.UNIDENTIFIED;
+        }
+        Confirmed confirmed = confirm(runner, query);
+        last = confirmed;
+        return confirmed.inFull();
+    }
+
+    private Confirmed confirm(SqlRunner runner, ServerQuery query) throws SQLException {
+        try {
+            return table.onPrimary(runner, () -> askInFull(runner, query, KEEP_FULL_ANSWER));
+        } catch (SQLException e) {
+            if (!SqlErrors.isMissingTable(e)) {
+                throw e;
+            }
+            // Without the table nothing leads a proxy to the primary, so this answer is not kept.
+            return askInFull(runner, query, Duration.ZERO);
+        }
+    }
+
+    private Confirmed askInFull(SqlRunner runner, ServerQuery query, Duration keep) throws SQLException {
+        Destination answer = query.ask(runner, table.name());
+        Destination inFull = query.askInFull(runner, table.name(), answer);
+        return new Confirmed(query, answer, inFull, System.nanoTime() + keep.toNanos());
+    }
+
+    private static ServerQuery queryFor(SqlRunner runner) throws SQLException {
+        String version = String.valueOf(runner.connection().getMetaData().getDatabaseProductVersion());
+        if (DISTRIBUTED.matcher(version).find()) {
+            return StandardQuery.UNIDENTIFIED;
+        }
+        return switch (runner.dialect()) {
+            case POSTGRESQL -> new PostgresQuery();
+            case MYSQL, MARIADB -> new MySqlQuery();
+            case SQLSERVER -> StandardQuery.SQL_SERVER;
+            case ORACLE -> StandardQuery.ORACLE;
+            case H2, HSQLDB, SQLITE, STANDARD -> StandardQuery.UNIDENTIFIED;
+        };
+    }
+
+    private void warnOnce(SQLException cause) {
+        if (!warned) {
+            warned = true;
+            log.warn(
+                    "The server of {} does not say which one it is: {}. After a failover that loses commits, only a"
+                            + " process that was running before can notice the loss.",
+                    table.name(),
+                    cause.getMessage());
+        }
+    }
+
+    /**
+     * Refuses a session that its last borrower may have left in a tenant's database or schema. One that the pool itself
+     * has switched looks the same, so a session passes if it finds the only table of that name.
+     */
+    public void refuseSwitchedSession(SqlRunner runner, Destination found) throws SQLException {
+        Confirmed known = last;
+        if (table.name().contains(".") || known == null || !known.query().isSessionSwitched(runner, found)) {
+            return;
+        }
+        List<String> homes = runner.query(
+                "select table_schema from information_schema.tables where lower(table_name) = ?",
+                List.of(table.name().toLowerCase(Locale.ROOT)),
+                row -> row.getString(1));
+        String here = found.database().get(found.database().size() - 1);
+        if (homes.size() != 1 || !homes.get(0).equalsIgnoreCase(here)) {
+            throw new StoreSetupException(
+                    "A connection from the pool has been switched to another database or schema since its login, so "
+                            + table.name() + " could mean a different table at each call.",
+                    "Qualify the table's name in idgen.jdbc.table, as in shop." + table.name() + ".",
+                    null);
+        }
+    }
+}
