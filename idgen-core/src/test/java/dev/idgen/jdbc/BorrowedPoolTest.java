@@ -17,22 +17,12 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
-import org.apache.commons.dbcp2.BasicDataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Connections of the application's, which can lead anywhere. */
 class BorrowedPoolTest extends JdbcFixture {
-    private BasicDataSource dbcp() {
-        BasicDataSource pool = closing(new BasicDataSource());
-        pool.setUrl(database.url());
-        pool.setUsername(database.user());
-        pool.setPassword(database.password());
-        pool.setMaxTotal(1);
-        return pool;
-    }
-
     private String newTenant() {
         String tenant = "tenant_of_" + database.name();
         database.execute("create schema " + tenant);
@@ -55,7 +45,7 @@ class BorrowedPoolTest extends JdbcFixture {
     void aSessionLeftInATenantsDatabaseNeedsAQualifiedTable(Engine engine) throws SQLException {
         database = closing(engine.newDatabase());
         String tenant = newTenant();
-        DataSource pool = dbcp();
+        DataSource pool = dbcp(database, 1);
         SegmentStore running = closing(JdbcSegmentStore.create(pool));
         running.getAndUpdate("k", INCREMENT);
         leftIn(tenant, pool);
@@ -80,7 +70,7 @@ class BorrowedPoolTest extends JdbcFixture {
         database = closing(Engine.POSTGRESQL.newDatabase());
         String schema = newTenant();
         database.execute(SqlDialect.POSTGRESQL.ddl(schema + ".idgen_segment"));
-        DataSource pool = leftIn(schema, dbcp());
+        DataSource pool = leftIn(schema, dbcp(database, 1));
         assertThat(nodeOn(JdbcSegmentStore.create(pool)).sequence("k").next()).isEqualTo(1);
 
         database.execute(SqlDialect.POSTGRESQL.ddl("idgen_segment"));

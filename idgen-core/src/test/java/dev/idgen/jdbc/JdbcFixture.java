@@ -10,6 +10,7 @@ import dev.idgen.SegmentStore.Server;
 import dev.idgen.StoreFixture;
 import dev.idgen.testing.TestDatabase;
 import java.time.Duration;
+import org.apache.commons.dbcp2.BasicDataSource;
 import org.awaitility.core.ConditionFactory;
 
 /** For tests that each choose their own database. */
@@ -39,6 +40,16 @@ abstract class JdbcFixture extends StoreFixture {
 
     IdAllocator nodeOn(SegmentStore store) {
         return node(store, builder -> builder);
+    }
+
+    /** A pool that the store cannot bypass. */
+    BasicDataSource dbcp(TestDatabase target, int size) {
+        BasicDataSource pool = closing(new BasicDataSource());
+        pool.setUrl(target.url());
+        pool.setUsername(target.user());
+        pool.setPassword(target.password());
+        pool.setMaxTotal(size);
+        return pool;
     }
 
     Server serverOf(SegmentStore store) {

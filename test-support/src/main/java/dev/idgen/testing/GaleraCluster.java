@@ -21,10 +21,11 @@ public final class GaleraCluster implements AutoCloseable {
         public void initialize(Path directory) {
             mariadb.initialize(directory);
             Machine.unchecked(() -> {
-                try (Stream<Path> files = Files.walk(directory)) {
-                    return files.toList();
-                }
-            }).forEach(Machine::giveToUnprivileged);
+                        try (Stream<Path> files = Files.walk(directory)) {
+                            return files.toList();
+                        }
+                    })
+                    .forEach(Machine::giveToUnprivileged);
         }
 
         @Override
