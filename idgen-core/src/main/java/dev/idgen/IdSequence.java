@@ -134,7 +134,9 @@ public final class IdSequence {
      * not go into {@link #startAbove}. Otherwise {@link Long#MAX_VALUE}. Asks the store.
      */
     public long ceiling() {
-        return Ceiling.parse(read(Ceiling.nameFor(key())).orElse(null)).upTo();
+        Ceiling ceiling = Ceiling.parse(read(Ceiling.nameFor(key())).orElse(null));
+        buffer.onCeilingRead(ceiling);
+        return ceiling.upTo();
     }
 
     private Optional<Counter> read(String name) {

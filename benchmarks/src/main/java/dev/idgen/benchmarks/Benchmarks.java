@@ -21,6 +21,7 @@ public final class Benchmarks {
         all.put("outage", Outage::run);
         all.put("keys", ManyKeys::run);
         all.put("fleet", Fleet::run);
+        all.put("idle", IdleFleet::run);
 
         List<String> chosen = args[0].equals("all") ? List.copyOf(all.keySet()) : List.of(args[0].split("\\s*,\\s*"));
         if (!all.keySet().containsAll(chosen)) {

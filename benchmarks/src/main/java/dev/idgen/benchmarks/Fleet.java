@@ -61,7 +61,7 @@ final class Fleet {
         };
     }
 
-    private static long serverCount(TestDatabase database, String name) {
+    static long serverCount(TestDatabase database, String name) {
         return database.queryLong(
                 "select variable_value from information_schema.global_status where variable_name = '" + name + "'");
     }

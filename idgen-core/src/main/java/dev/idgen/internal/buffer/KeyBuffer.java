@@ -1,7 +1,6 @@
 package dev.idgen.internal.buffer;
 
 import dev.idgen.Counter;
-import dev.idgen.IdExhaustedException;
 import dev.idgen.IdGenException;
 import dev.idgen.SequenceStats;
 import dev.idgen.StoreSetupException;
@@ -15,7 +14,6 @@ import dev.idgen.internal.source.SegmentConsumer;
 import dev.idgen.internal.source.SegmentSource;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -44,18 +42,15 @@ public final class KeyBuffer implements SegmentConsumer {
     private final KeySettings settings;
     private final BufferContext context;
     private final Consumer<Window> publish;
+    private final KeyLimits limits;
     private final SegmentQueue queue;
     private final DemandEstimator demand;
     private final Refills refills = new Refills();
     private final Waiters waiters = new Waiters();
 
     private Window window = Window.NONE;
-    private KeyRange range;
-    private Ceiling ceiling = Ceiling.NONE;
     private volatile boolean hasStartValue;
     private @Nullable Long firstCall;
-    private long storedStep;
-    private long highestReserved;
     private long issued;
     private long waits;
     private long waitNanos;
@@ -69,7 +64,7 @@ public final class KeyBuffer implements SegmentConsumer {
         this.settings = settings;
         this.context = context;
         this.publish = publish;
-        this.range = new KeyRange(settings.maxValue());
+        this.limits = new KeyLimits(key, settings);
         this.queue = new SegmentQueue(settings.startAbove());
         this.demand = new DemandEstimator(settings.runway(), System.nanoTime());
     }
@@ -107,8 +102,8 @@ public final class KeyBuffer implements SegmentConsumer {
             while (!waiter.isServed()) {
                 policy.requireOpen();
                 waiter.throwIfRefused();
-                if (isExhausted() || waiter.need() - queue.size() > range.maxValue() - queue.top()) {
-                    throw exhausted("give " + waiter.describeNeed());
+                if (isExhausted() || waiter.need() - queue.size() > limits.maxValue() - queue.top()) {
+                    throw limits.exhausted("give " + waiter.describeNeed());
                 }
                 long now = System.nanoTime();
                 boolean firstReservation = refills.successes() == 0;
@@ -143,12 +138,7 @@ public final class KeyBuffer implements SegmentConsumer {
 
     public void startAbove(long value) {
         runLocked(() -> {
-            if (value > range.maxValue()) {
-                throw exhausted("continue above " + value);
-            }
-            if (isUnderCeiling() && value > ceiling.upTo()) {
-                throw ceiling.refusal(key, value);
-            }
+            limits.requireInRange(value);
             dropUpTo(value);
         });
     }
@@ -160,14 +150,14 @@ public final class KeyBuffer implements SegmentConsumer {
 
     public void changeRange(UnaryOperator<KeyRange> change) {
         runLocked(() -> {
-            KeyRange next = change.apply(range);
-            if (!next.equals(range)) {
+            KeyRange next = change.apply(limits.range());
+            if (!next.equals(limits.range())) {
                 editAndSignal(() -> {
-                    if (refills.state() == State.EXHAUSTED && next.maxValue() > range.maxValue()) {
+                    if (isExhausted() && next.maxValue() > limits.maxValue()) {
                         refills.end(State.IDLE);
                     }
-                    range = next;
-                    queue.removeAbove(range.maxValue());
+                    limits.setRange(next);
+                    queue.removeAbove(limits.maxValue());
                 });
             }
         });
@@ -222,8 +212,10 @@ public final class KeyBuffer implements SegmentConsumer {
         }
         return computeLocked(() -> {
             long held = updateDemand();
-            long wanted = demand.refillTarget(remaining(), step()) + waiters.ids() - held;
-            return new Request(key, wanted, waiters.ids() - held, configuredStep(), queue.top(), range);
+            long wanted =
+                    demand.refillTarget(limits.remaining(queue.top()), limits.step(queue.top())) + waiters.ids() - held;
+            return new Request(
+                    key, wanted, waiters.ids() - held, limits.configuredStep(queue.top()), queue.top(), limits.range());
         });
     }
 
@@ -240,8 +232,7 @@ public final class KeyBuffer implements SegmentConsumer {
     @Override
     public void onCounterRead(Counter counter, boolean afterRewind) {
         runLocked(() -> {
-            highestReserved = Math.max(highestReserved, counter.top());
-            storedStep = Request.effectiveStep(counter, 1);
+            limits.onCounterRead(counter);
             rewinds += afterRewind ? 1 : 0;
             dropUpTo(counter.floor());
         });
@@ -249,12 +240,7 @@ public final class KeyBuffer implements SegmentConsumer {
 
     @Override
     public void onCeilingRead(Ceiling read) {
-        runLocked(() -> ceiling = read);
-    }
-
-    /** A counter above the ceiling shows that the ceiling has been lifted since the last reservation. */
-    private boolean isUnderCeiling() {
-        return !ceiling.isLifted() && highestReserved <= ceiling.upTo();
+        runLocked(() -> limits.onCeilingRead(read));
     }
 
     private void dropUpTo(long value) {
@@ -280,7 +266,7 @@ public final class KeyBuffer implements SegmentConsumer {
     public void onReservation(Segment segment) {
         editAndSignal(() -> {
             refills.onSucceeded();
-            queue.add(segment, range.maxValue());
+            queue.add(segment, limits.maxValue());
         });
     }
 
@@ -297,7 +283,7 @@ public final class KeyBuffer implements SegmentConsumer {
 
     private void startRefill() {
         if (context.waits().isRunning()) {
-            long maxValue = range.maxValue();
+            long maxValue = limits.maxValue();
             CompletableFuture<Optional<Segment>> refill =
                     context.source().reserve(this, cause -> runLocked(() -> refills.onAttemptFailed(cause)));
             refills.onStarted(refill);
@@ -321,7 +307,7 @@ public final class KeyBuffer implements SegmentConsumer {
         } else if (segment.isPresent()) {
             onReservation(segment.get());
         } else {
-            editAndSignal(() -> refills.end(range.maxValue() > maxValueAtStart ? State.STOCKED : State.EXHAUSTED));
+            editAndSignal(() -> refills.end(limits.maxValue() > maxValueAtStart ? State.STOCKED : State.EXHAUSTED));
         }
     }
 
@@ -333,9 +319,9 @@ public final class KeyBuffer implements SegmentConsumer {
                     issued + queue.size() - held,
                     held,
                     held == 0 ? 0 : held / demand.idsPerSecond(),
-                    highestReserved,
-                    range.endAbove(highestReserved - 1),
-                    isUnderCeiling() ? OptionalDouble.of(ceiling.shareUsed(highestReserved)) : OptionalDouble.empty(),
+                    limits.highestReserved(),
+                    limits.range().endAbove(limits.highestReserved() - 1),
+                    limits.holeUsed(),
                     refills.successes(),
                     refills.timeSpent(),
                     refills.failures(),
@@ -385,29 +371,11 @@ public final class KeyBuffer implements SegmentConsumer {
     }
 
     private long refillThreshold() {
-        return demand.refillThreshold(remaining(), step()) + waiters.ids();
-    }
-
-    private long configuredStep() {
-        return settings.stepIsDefault() ? range.fitStep(settings.step(), queue.top()) : settings.step();
-    }
-
-    private long step() {
-        return Math.max(configuredStep(), storedStep);
-    }
-
-    /** The ids left before the nearest limit. */
-    private long remaining() {
-        return Math.min(range.endAbove(queue.top()), isUnderCeiling() ? ceiling.upTo() : Long.MAX_VALUE) - queue.top();
+        return demand.refillThreshold(limits.remaining(queue.top()), limits.step(queue.top())) + waiters.ids();
     }
 
     private boolean isExhausted() {
-        return refills.state() == State.EXHAUSTED || queue.top() >= range.maxValue();
-    }
-
-    private IdExhaustedException exhausted(String need) {
-        return new IdExhaustedException("Key \"" + key + "\" ends at " + range.maxValue() + ", so it cannot " + need
-                + ". Widen its column and Java type, or raise idgen.max-value.");
+        return refills.state() == State.EXHAUSTED || queue.top() >= limits.maxValue();
     }
 
     private void runLocked(Runnable action) {

@@ -77,7 +77,7 @@ final class Refills {
     }
 
     void onRefused(StoreSetupException refusal) {
-        // A key that has never had a counter is probably misspelt, and only its caller needs to know.
+        // A key that has never been served may be misspelt, and only its caller needs to know.
         boolean unknownKey = refusal.kind() == StoreSetupException.Kind.UNUSABLE_KEY && successes == 0;
         end(unknownKey ? State.IDLE : State.REFUSED);
     }

@@ -18,7 +18,7 @@ public interface SegmentConsumer {
      */
     void onCounterRead(Counter counter, boolean afterRewind);
 
-    /** Reports the ceiling under which the key's last reservation was made. */
+    /** Reports the key's ceiling, which is read with each reservation. */
     void onCeilingRead(Ceiling ceiling);
 
     /** The ids in memory may be given to another node too, so none of them must be handed out. */
