@@ -97,8 +97,9 @@ class RedisSegmentStoreTest extends SegmentStoreContract {
         sequence.next();
 
         redis.del(hash);
-        await().atMost(PATIENT).until(() -> sequence.next() > 1_000_000);
-        long afterDeletion = sequence.next();
+        // More than the node holds: an empty store may be in a restore, so only a waiting caller refills it.
+        long afterDeletion = sequence.next(5000)[4999];
+        assertThat(afterDeletion).isGreaterThan(1_000_000);
         redis.hset(hash, "k", "5 0 1000 1 0 0");
         await().atMost(PATIENT).until(() -> sequence.next() > afterDeletion + 1_000_000);
 
