@@ -25,6 +25,7 @@
     <module>examples/order-service</module>
     <module>examples/stripes</module>
     <module>compatibility</module>
+    <module>mybatis-proof</module>
     <module>fault-suite</module>
     <module>benchmarks</module>
   </modules>
