@@ -16,11 +16,11 @@ import java.util.Set;
  * @param length a text column's, or 0 for no limit
  * @param generatesKeys whether it is AUTO_INCREMENT, serial or identity
  */
-record ColumnType(boolean text, int length, long maxValue, boolean generatesKeys) {
+public record ColumnType(boolean text, int length, long maxValue, boolean generatesKeys) {
     private static final Set<Integer> TEXT_TYPES =
             Set.of(Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.NCHAR, Types.NVARCHAR, Types.LONGNVARCHAR);
 
-    static ColumnType read(Connection connection, KeyColumn column) throws SQLException {
+    public static ColumnType read(Connection connection, KeyColumn column) throws SQLException {
         // SQLite stores any value in any column, whatever its declared size.
         boolean unlimited = Product.of(connection) == Product.SQLITE;
         try (PreparedStatement statement = connection.prepareStatement(column.selectNothing());

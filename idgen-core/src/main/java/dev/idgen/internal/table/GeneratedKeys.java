@@ -13,7 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Reads how far a column's AUTO_INCREMENT or sequence has counted. It remembers rows that are deleted or hidden. */
-final class GeneratedKeys {
+public final class GeneratedKeys {
     private static final Logger LOG = LoggerFactory.getLogger(GeneratedKeys.class);
 
     private static final Pattern AUTO_INCREMENT = Pattern.compile("(?m)^\\) ENGINE=\\w+ AUTO_INCREMENT=(\\d+)");
@@ -29,7 +29,7 @@ final class GeneratedKeys {
     private GeneratedKeys() {}
 
     /** The last key that the column has generated, or 0 if the database does not tell. */
-    static long last(Connection connection, KeyColumn column) {
+    public static long last(Connection connection, KeyColumn column) {
         try (Statement statement = connection.createStatement();
                 ResultSet none = statement.executeQuery(column.selectNothing())) {
             ResultSetMetaData names = none.getMetaData();

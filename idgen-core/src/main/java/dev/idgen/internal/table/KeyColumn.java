@@ -1,12 +1,10 @@
 package dev.idgen.internal.table;
 
-import dev.idgen.IdSequence;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
 
 /**
  * The column that receives a key's ids.
@@ -15,14 +13,6 @@ import java.util.List;
  * @param column as it stands in SQL
  */
 public record KeyColumn(String table, String column) {
-    /** Limits {@code sequence} to this column's type, and starts it above the rows. */
-    public void adopt(Connection connection, IdSequence sequence, boolean hasStartValue) throws SQLException {
-        ExistingRows rows = ExistingRows.read(connection, this);
-        sequence.limitTo(rows.type().maxValue());
-        PlainIds.requireStart(sequence, List.of(rows), new StartValue(0, hasStartValue));
-        sequence.startAbove(rows.highestId());
-    }
-
     /** A query whose metadata describes the column. */
     String selectNothing() {
         return "select " + column + " from " + table + " where 1 = 0";
@@ -30,6 +20,11 @@ public record KeyColumn(String table, String column) {
 
     long highestId(Connection connection) throws SQLException {
         return queryHighest(connection, Product.of(connection).onPrimary(selectMax()));
+    }
+
+    long highestIdUpTo(Connection connection, long ceiling) throws SQLException {
+        return queryHighest(
+                connection, Product.of(connection).onPrimary(selectMax() + " where " + column + " <= " + ceiling));
     }
 
     boolean hasRows(Connection connection) throws SQLException {
@@ -58,7 +53,7 @@ public record KeyColumn(String table, String column) {
     }
 
     /** The highest number in the result, or 0. A sharding layer may answer with a row from each shard. */
-    static long queryHighest(Connection connection, String query, Object... parameters) throws SQLException {
+    public static long queryHighest(Connection connection, String query, Object... parameters) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(query);
                 ResultSet rows = execute(statement, parameters)) {
             long highest = 0;

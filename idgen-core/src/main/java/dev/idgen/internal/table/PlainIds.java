@@ -25,9 +25,10 @@ final class PlainIds extends IdSource {
     /** Null until the table has been read. */
     private volatile @Nullable Binding binding;
 
-    // These two only spare repeated calls of the sequence, so a lost update does no harm.
+    // These only spare repeated calls of the sequence, so a lost update does no harm.
     private final Set<IdType> fittedTypes = ConcurrentHashMap.newKeySet();
     private volatile long highestReserved;
+    private volatile long lastCeiling = Long.MAX_VALUE;
 
     private record Binding(IdSequence sequence, ColumnType type, long highestId) {}
 
@@ -105,14 +106,23 @@ final class PlainIds extends IdSource {
         Binding bound = bound(connection);
         long id = IdType.unbox(presetId);
         // The database will refuse an id that is too large, and such a slip must not use up the key.
-        if (id == 0 || id > bound.type.maxValue()) {
+        if (id <= bound.highestId || id > bound.type.maxValue()) {
             return;
         }
         IdSequence sequence =
                 sequenceFor(Objects.requireNonNullElse(IdType.of(presetId.getClass()), IdType.LONG), bound);
         try {
             if (id > highestReserved) {
-                moveCounterTo(id, sequence);
+                highestReserved = sequence.stats().highestReserved();
+            }
+            if (id > highestReserved) {
+                if (isAboveCeiling(id, sequence)) {
+                    return;
+                }
+                // Drawing the id itself takes the store's counter past it for every node. Unlike skipPast, this costs
+                // an import one write for each segment, not one for each row.
+                sequence.startAbove(id - 1);
+                sequence.next();
             }
             sequence.startAbove(id);
         } catch (IdExhaustedException e) {
@@ -120,16 +130,12 @@ final class PlainIds extends IdSource {
         }
     }
 
-    /**
-     * Draws the id itself, which takes the store's counter past it for every node. Unlike {@code skipPast}, this costs
-     * an import one write for each segment, not one for each row.
-     */
-    private void moveCounterTo(long id, IdSequence sequence) {
-        if (id > sequence.stats().highestReserved()) {
-            sequence.startAbove(id - 1);
-            sequence.next();
+    /** Asks the store only if the last answer does not settle it. A counter above a ceiling shows that it was lifted. */
+    private boolean isAboveCeiling(long id, IdSequence sequence) {
+        if (id <= lastCeiling || highestReserved > lastCeiling) {
+            lastCeiling = sequence.ceiling();
         }
-        highestReserved = sequence.stats().highestReserved();
+        return id > lastCeiling;
     }
 
     @Override
@@ -157,18 +163,26 @@ final class PlainIds extends IdSource {
         Long highestOfOthers = shared.highest("");
         List<ExistingRows> tables = read(connection, highestOfOthers == null);
         ColumnType type = tables.get(0).type();
-        requireStart(sequence, tables, start);
+        requireStart(sequence, tables);
         // A counter that exists stays where it is: a column's own generator may have been moved far ahead on purpose.
         boolean mayBeBehindGenerator =
                 tables.stream().anyMatch(rows -> rows.type().generatesKeys()) && !sequence.hasCounter();
-        long highest = mayBeBehindGenerator
-                ? ExistingRows.highestEverUsed(connection, tables)
-                : ExistingRows.highestId(tables);
+        long highest = highestId(connection, tables, mayBeBehindGenerator, sequence);
         long above = Math.max(highest, Math.max(start.above(), Objects.requireNonNullElse(highestOfOthers, 0L)));
         makeRoom(sequence, above, type);
         sequence.startAbove(above);
         shared.record("", above);
-        return new Binding(sequence, type, highest);
+        return new Binding(sequence, type, Math.max(highest, start.above()));
+    }
+
+    /** Ids that the counter has passed are below any ceiling, so the store need not be asked about them. */
+    private static long highestId(
+            Connection connection, List<ExistingRows> tables, boolean withGenerators, IdSequence sequence) {
+        return ExistingRows.highestId(
+                connection,
+                tables,
+                withGenerators,
+                found -> found <= sequence.stats().highestReserved() ? Long.MAX_VALUE : sequence.ceiling());
     }
 
     /** This table comes first. */
@@ -184,7 +198,7 @@ final class PlainIds extends IdSource {
         }
     }
 
-    static void requireStart(IdSequence sequence, List<ExistingRows> tables, StartValue start) {
+    private void requireStart(IdSequence sequence, List<ExistingRows> tables) {
         for (ExistingRows rows : tables) {
             if (rows.hasText() && !start.coversRows() && !sequence.hasStart()) {
                 throw new IdGenException("The text column " + rows.column() + " has rows, but \"" + sequence.key()
@@ -204,7 +218,7 @@ final class PlainIds extends IdSource {
             throw TableErrors.unreadable(column, e);
         }
         IdSequence sequence = bound.sequence;
-        long found = ExistingRows.highestEverUsed(connection, read(connection, true));
+        long found = highestId(connection, read(connection, true), true, sequence);
         makeRoom(sequence, found, bound.type);
         long highest = Math.min(Math.max(found, nextId - 1), sequence.stats().maxValue());
         sequence.startAbove(highest);

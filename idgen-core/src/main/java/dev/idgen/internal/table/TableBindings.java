@@ -70,10 +70,16 @@ public final class TableBindings {
      * The id above which a key must start. Text columns and tables that do not exist count as empty.
      *
      * @param newCounter whether the store has no counter yet, so that the columns' own generators count too
+     * @param ceiling a takeover's, above which ids do not count, or {@code Long.MAX_VALUE}
      */
+    public static long highestId(Connection connection, List<KeyColumn> columns, boolean newCounter, long ceiling) {
+        return ExistingRows.highestId(
+                connection, ExistingRows.readAll(connection, columns), newCounter, found -> ceiling);
+    }
+
+    /** The same for a key that is in no takeover. */
     public static long highestId(Connection connection, List<KeyColumn> columns, boolean newCounter) {
-        List<ExistingRows> tables = ExistingRows.readAll(connection, columns);
-        return newCounter ? ExistingRows.highestEverUsed(connection, tables) : ExistingRows.highestId(tables);
+        return highestId(connection, columns, newCounter, Long.MAX_VALUE);
     }
 
     private IdSource source(Table table, Key key, Function<AtomicReference<@Nullable Reading>, IdSource> factory) {

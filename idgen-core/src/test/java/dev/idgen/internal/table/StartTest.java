@@ -31,7 +31,7 @@ class StartTest extends TableFixture {
 
         assertThat(next(new TableBindings(() -> node).ids("", idOf("orders_1"), "orders", all)))
                 .isEqualTo(5001);
-        assertThat(TableBindings.highestId(connection, all.find(connection), true))
+        assertThat(TableBindings.highestId(connection, all.find(connection), true, Long.MAX_VALUE))
                 .isEqualTo(5000);
         connection.commit();
     }
