@@ -121,11 +121,9 @@ public final class IdAllocator implements AutoCloseable {
     }
 
     private CompletableFuture<?> poll() {
-        // Until a key is used, the store may not be ready: a migration tool may still be running.
-        CompletableFuture<?> polled =
-                runtime.isRunning() && source.isInUse() ? source.poll() : CompletableFuture.completedFuture(null);
         keys.all().forEach(sequence -> sequence.buffer().onTick());
-        return polled;
+        // Until a key is used, the store may not be ready: a migration tool may still be running.
+        return runtime.isRunning() && source.isInUse() ? source.poll() : CompletableFuture.completedFuture(null);
     }
 
     /** Throws unless the store can be reached and is set up well. Creates nothing. */

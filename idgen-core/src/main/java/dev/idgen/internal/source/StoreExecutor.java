@@ -49,6 +49,10 @@ final class StoreExecutor {
         return store.requestTimeout().multipliedBy(MOST_REQUESTS_IN_A_CALL);
     }
 
+    boolean isIdle() {
+        return threads.getActiveCount() == 0;
+    }
+
     /** Runs {@code call} once, even if the allocator is suspended or closing. */
     <T> CompletableFuture<T> runOnce(Callable<T> call) {
         CompletableFuture<T> result = new CompletableFuture<>();
@@ -101,14 +105,16 @@ final class StoreExecutor {
                 report(this, onResult, onFailure);
             }
         };
-        Future<?> slow = runtime.schedule(() -> onSlowCall(task), runtime.slowCallThreshold());
-        Future<?> timeout = runtime.schedule(() -> task.cancel(true), callTimeout());
         try {
+            Future<?> slow = runtime.schedule(() -> onSlowCall(task), runtime.slowCallThreshold());
+            Future<?> timeout = runtime.schedule(() -> task.cancel(true), callTimeout());
             task.run();
-        } finally {
             slow.cancel(false);
             timeout.cancel(false);
+        } finally {
             onCallEnded(task);
+            // If the heap was too full to start the task, it fails here, and does not count as slow for ever.
+            task.cancel(false);
         }
         if (!runtime.isRunning()) {
             // The call may have opened a connection after the allocator closed the others.

@@ -41,7 +41,6 @@ public final class StoreSource implements SegmentSource {
     private final Queue<Runnable> followUps = new ConcurrentLinkedQueue<>();
 
     private volatile CompletableFuture<Void> lastPoll = completedFuture(null);
-    private volatile long lastPollStart;
 
     public StoreSource(SegmentStore store, SourceContext context) {
         this.store = store;
@@ -87,7 +86,10 @@ public final class StoreSource implements SegmentSource {
 
     @Override
     public Duration longestSilence() {
-        return executor.callTimeout().multipliedBy(2);
+        // An idle executor has at most a retry ahead of it, which comes within a second.
+        return executor.isIdle()
+                ? Duration.ofSeconds(5)
+                : executor.callTimeout().multipliedBy(2);
     }
 
     @Override
@@ -98,9 +100,7 @@ public final class StoreSource implements SegmentSource {
     @Override
     public CompletableFuture<Void> poll() {
         // A poll whose end was never reported, as when the heap was full, must not block all later ones.
-        if (lastPoll.isDone()
-                || System.nanoTime() - lastPollStart > executor.callTimeout().toNanos()) {
-            lastPollStart = System.nanoTime();
+        if (lastPoll.isDone() || executor.isIdle()) {
             lastPoll = executor.runOnce(() -> poller.poll(Urgency.BACKGROUND))
                     .thenAccept(this::followUp)
                     .exceptionally(reportedToHealth -> null);
