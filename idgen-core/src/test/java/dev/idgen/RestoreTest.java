@@ -86,4 +86,14 @@ class RestoreTest extends OnH2 {
         eventually(() -> sequence.stats().rewinds() == 1);
         assertThat(sequence.next()).isGreaterThan(ONE_LEAP);
     }
+
+    @Test
+    void aNodeThatClosesMakesNoTable() {
+        try (IdAllocator node = node()) {
+            node.sequence("k").next();
+            database.execute("drop table idgen_segment");
+        }
+
+        assertThat(tables()).isZero();
+    }
 }

@@ -42,8 +42,11 @@ final class KeyLimits {
         storedStep = Request.effectiveStep(counter, 1);
     }
 
+    /** Readings can arrive out of order. Each step of a takeover starts higher, so a lower one is outdated. */
     void onCeilingRead(Ceiling read) {
-        ceiling = read;
+        if (read.above() >= ceiling.above() || read.equals(Ceiling.NONE)) {
+            ceiling = read;
+        }
     }
 
     long highestReserved() {
