@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>idgen-example-stripes</artifactId>
-  <description>A demo of stripes, and commands that scale them out or move the counters.</description>
+  <description>One database becomes three stripes while a node keeps drawing from it.</description>
 
   <properties>
     <unpublished>true</unpublished>
@@ -19,13 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.idgen</groupId>
-      <artifactId>idgen-redis</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.lettuce</groupId>
-      <artifactId>lettuce-core</artifactId>
-      <version>${lettuce.version}</version>
+      <artifactId>idgen-core</artifactId>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>
@@ -34,36 +28,20 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>org.mariadb.jdbc</groupId>
-      <artifactId>mariadb-java-client</artifactId>
-      <version>3.5.11</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-      <version>42.7.15</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <version>${slf4j.version}</version>
       <scope>runtime</scope>
     </dependency>
-    <dependency>
-      <groupId>dev.idgen</groupId>
-      <artifactId>idgen-test-support</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <profiles>
     <profile>
-      <id>command</id>
+      <id>stripes-demo</id>
       <activation>
         <property>
           <name>stripes</name>
+          <value>demo</value>
         </property>
       </activation>
       <build>
@@ -79,8 +57,7 @@
                 </goals>
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
-                  <workingDirectory>${session.executionRootDirectory}</workingDirectory>
-                  <commandlineArgs>-Dorg.slf4j.simpleLogger.defaultLogLevel=warn -classpath %classpath dev.idgen.examples.stripes.Command ${stripes}</commandlineArgs>
+                  <commandlineArgs>-Dorg.slf4j.simpleLogger.defaultLogLevel=warn -classpath %classpath dev.idgen.examples.stripes.Demo</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

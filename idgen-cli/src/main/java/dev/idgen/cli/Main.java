@@ -1,8 +1,14 @@
 package dev.idgen.cli;
 
 import dev.idgen.IdGenException;
+import dev.idgen.cli.check.CheckCommand;
 import dev.idgen.cli.counters.DdlCommand;
+import dev.idgen.cli.counters.MoveCommand;
+import dev.idgen.cli.counters.ScaleOutCommand;
+import dev.idgen.cli.counters.SkipPastCommand;
+import dev.idgen.cli.status.StatusCommand;
 import dev.idgen.cli.terminal.CommandException;
+import dev.idgen.cli.terminal.Confirmation;
 import dev.idgen.cli.terminal.Terminal;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -22,7 +28,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
         name = "idgen",
         description = "Shows, checks and moves idgen's counters.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {DdlCommand.class})
+        subcommands = {
+            StatusCommand.class,
+            CheckCommand.class,
+            SkipPastCommand.class,
+            ScaleOutCommand.class,
+            MoveCommand.class,
+            DdlCommand.class
+        })
 public final class Main {
     private static final int LOGIN_TIMEOUT_SECONDS = 10;
 
@@ -53,6 +66,10 @@ public final class Main {
                     return ExitCode.USAGE;
                 })
                 .setExecutionExceptionHandler((failure, failed, parsed) -> {
+                    if (failure instanceof Confirmation.DryRun) {
+                        terminal.out().println("Nothing was changed.");
+                        return ExitCode.OK;
+                    }
                     terminal.error(describe(failure));
                     return ExitCode.SOFTWARE;
                 });
@@ -61,7 +78,12 @@ public final class Main {
                 command.usage(terminal.err());
                 return ExitCode.USAGE;
             }
-            return command.execute(args);
+            int exit = command.execute(args);
+            if (exit == ExitCode.OK && terminal.out().checkError()) {
+                terminal.error(Terminal.OUTPUT_FAILED);
+                return ExitCode.SOFTWARE;
+            }
+            return exit;
         } finally {
             terminal.flush();
         }
@@ -89,6 +111,9 @@ public final class Main {
         for (String arg : args) {
             if (arg.contains("jdbc:") || arg.contains("://")) {
                 message = message.replace(arg, "<URL>");
+            }
+            if (arg.startsWith("--") && arg.contains("=")) {
+                message = message.replace("'" + arg.substring(arg.indexOf('=') + 1) + "'", "its value");
             }
         }
         return message.replaceFirst("^Error: ", "").replaceFirst("\\.?$", ".") + " See \""

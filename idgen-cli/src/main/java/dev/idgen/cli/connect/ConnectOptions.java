@@ -49,11 +49,6 @@ public final class ConnectOptions {
         this.terminal = terminal;
     }
 
-    /** The stores that a pair of options names: one that takes URLs, and one that takes a file. */
-    public Stores stores(String urlOption, List<String> urls, String fileOption, @Nullable String file) {
-        return stores(addresses(urlOption, urls, fileOption, file));
-    }
-
     static List<Address> addresses(String urlOption, List<String> urls, String fileOption, @Nullable String file) {
         List<Address> addresses = new ArrayList<>(file == null ? List.of() : StoresFile.read(file));
         for (int index = 0; index < urls.size(); index++) {
@@ -96,6 +91,9 @@ public final class ConnectOptions {
     private SegmentStore hash(Address address) {
         Login login = login(address);
         String uri = address.url();
+        if (login.user() != null && login.password() == null) {
+            throw address.refusal("Redis takes a user only with a password.");
+        }
         if (login.password() != null) {
             String userInfo = encode(login.user()) + ":" + encode(login.password()) + "@";
             int host = uri.indexOf("://") + "://".length();
@@ -115,11 +113,17 @@ public final class ConnectOptions {
 
     /** Remembered, so that a store which is also the application's database is asked for its password once. */
     private Login login(Address address) {
-        return loginsByOrigin.computeIfAbsent(address.origin(), origin -> {
-            boolean takesCommonUser =
-                    address.isJdbc() && !USER_IN_URL.matcher(address.url()).find();
-            return new Login(address.option("user").orElse(takesCommonUser ? user : null), password(address));
-        });
+        return loginsByOrigin.computeIfAbsent(address.origin(), origin -> new Login(user(address), password(address)));
+    }
+
+    private @Nullable String user(Address address) {
+        boolean inUrl = address.isJdbc()
+                ? USER_IN_URL.matcher(address.url()).find()
+                : address.url().contains("@");
+        if (inUrl && address.option("user").isPresent()) {
+            throw address.refusal("The URL holds a login, so user= would have no effect.");
+        }
+        return address.option("user").orElse(address.isJdbc() && !inUrl ? user : null);
     }
 
     private @Nullable String password(Address address) {

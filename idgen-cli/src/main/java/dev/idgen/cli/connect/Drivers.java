@@ -10,6 +10,7 @@ import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 
 /** The JDBC drivers inside the command, and those in the operator's jars, which DriverManager would not see. */
@@ -22,10 +23,14 @@ final class Drivers {
     }
 
     Optional<Driver> accepting(String url) {
-        return drivers.stream()
-                .map(ServiceLoader.Provider::get)
-                .filter(driver -> accepts(driver, url))
-                .findFirst();
+        try {
+            return drivers.stream()
+                    .map(ServiceLoader.Provider::get)
+                    .filter(driver -> accepts(driver, url))
+                    .findFirst();
+        } catch (ServiceConfigurationError | LinkageError e) {
+            throw new CommandException("--driver: A driver cannot be loaded: " + e, e);
+        }
     }
 
     private static boolean accepts(Driver driver, String url) {

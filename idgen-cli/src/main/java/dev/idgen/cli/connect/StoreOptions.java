@@ -29,6 +29,11 @@ public final class StoreOptions {
         return connect.stores(addresses());
     }
 
+    /** Other stores with the same login options, named by a pair of options like this mixin's own. */
+    public Stores openOthers(String urlOption, List<String> otherUrls, String fileOption, @Nullable String otherFile) {
+        return connect.stores(ConnectOptions.addresses(urlOption, otherUrls, fileOption, otherFile));
+    }
+
     /** The application's database: the one at {@code url}, or else the one that holds the counters. */
     Database database(@Nullable String url) {
         if (url == null) {

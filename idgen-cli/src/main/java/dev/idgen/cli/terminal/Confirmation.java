@@ -11,6 +11,12 @@ public final class Confirmation {
             description = "Carry out the plan without asking.")
     boolean yes;
 
+    @Option(names = "--dry-run", description = "Show the plan, and change nothing.")
+    boolean dryRun;
+
+    /** Ends the command after its plan, as a success. */
+    public static final class DryRun extends RuntimeException {}
+
     public Confirmation(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -18,6 +24,9 @@ public final class Confirmation {
     /** Returns only if the operator agrees to the plan that has been printed. */
     public void require() {
         terminal.flush();
+        if (dryRun) {
+            throw new DryRun();
+        }
         if (yes) {
             return;
         }

@@ -26,6 +26,8 @@ public record Terminal(
         PrintWriter err,
         Map<String, String> environment,
         @Nullable Console console) {
+    public static final String OUTPUT_FAILED = "The output was closed, or cannot be written.";
+
     private static final Pattern CONTROL_CHARACTER = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
     public static Terminal system() {

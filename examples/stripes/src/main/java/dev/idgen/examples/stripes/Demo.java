@@ -11,8 +11,12 @@ import java.util.List;
 import java.util.Properties;
 
 /** One database becomes three stripes while a node keeps drawing from it. */
-final class Demo {
+public final class Demo {
     private Demo() {}
+
+    public static void main(String[] args) {
+        run(System.out);
+    }
 
     static void run(PrintStream out) {
         try (IdAllocator oldNode = IdAllocator.create(database("a"))) {

@@ -1,0 +1,129 @@
+package dev.idgen.cli.check;
+
+import static dev.idgen.cli.terminal.Table.percent;
+
+import dev.idgen.cli.check.Finding.Level;
+import dev.idgen.cli.stored.KeyState;
+import dev.idgen.cli.stored.StoreSet;
+import dev.idgen.internal.jdbc.sql.SqlDialect;
+import dev.idgen.internal.source.Ceiling;
+import dev.idgen.internal.table.ColumnType;
+import dev.idgen.internal.table.GeneratedKeys;
+import dev.idgen.internal.table.KeyColumn;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Compares one key column with its counter. */
+final class TableCheck {
+    /**
+     * What was read, and what follows from it.
+     *
+     * @param highestId of the rows that may be idgen's, so below a takeover's ceiling
+     * @param room how many values are left, up to the column's largest or the ceiling
+     */
+    record Result(
+            long highestId, long counter, boolean generatesKeys, double used, long room, List<Finding> findings) {}
+
+    private final Connection connection;
+    private final KeyColumn column;
+    private final ColumnType type;
+    private final double mostUsed;
+    private final List<Finding> findings = new ArrayList<>();
+
+    TableCheck(Connection connection, KeyColumn column, ColumnType type, double mostUsed) {
+        this.connection = connection;
+        this.column = column;
+        this.type = type;
+        this.mostUsed = mostUsed;
+    }
+
+    Result run(StoreSet stores, KeyState before) throws SQLException {
+        Ceiling ceiling = before.ceiling();
+        long highestId = highest(0, ceiling.upTo(), "");
+        List<Long> highestByStripe = new ArrayList<>();
+        for (KeyState.Row row : before.rows()) {
+            highestByStripe.add(row.store().stride() == 1 ? 0 : highestOfStripe(row, ceiling, highestId));
+        }
+        // Read after the rows, or an insert in between would look like a row above the counter.
+        KeyState key = stores.key(before.key());
+
+        if (highestId > key.value() && stores.missingStripes() == 0) {
+            reportRowsAbove("its counter", key.value(), key, highestId);
+        } else {
+            for (int index = 0; index < highestByStripe.size(); index++) {
+                checkStripe(key, before.rows().get(index), highestByStripe.get(index), highestId);
+            }
+        }
+        checkGenerator(ceiling);
+
+        long reached = Math.max(highestId, key.value());
+        long end = Math.min(type.maxValue(), ceiling.upTo());
+        double used = ceiling.isLifted() ? reached / (double) end : ceiling.shareUsed(reached);
+        if (used >= mostUsed) {
+            danger("has used " + percent(used)
+                    + (ceiling.isLifted()
+                            ? " of its column's range. Widen the column."
+                            : " of the hole below the ceiling. Finish the takeover."));
+        }
+        return new Result(highestId, key.value(), type.generatesKeys(), used, Math.max(0, end - reached), findings);
+    }
+
+    /** A stripe that has gone back may still be below a busier one, so each is compared with the ids of its residue. */
+    private long highestOfStripe(KeyState.Row row, Ceiling ceiling, long highestId) throws SQLException {
+        String residue = SqlDialect.of(connection.getMetaData()) == SqlDialect.SQLSERVER
+                ? column.column() + " % " + row.store().stride()
+                : "mod(" + column.column() + ", " + row.store().stride() + ")";
+        long above = Math.max(row.counter().top(), ceiling.above());
+        return highest(above, highestId, " and " + residue + " = " + row.store().residue());
+    }
+
+    private void checkStripe(KeyState key, KeyState.Row before, long highestOfStripe, long highestId) {
+        long counter = key.rows().stream()
+                .filter(row -> row.store().equals(before.store()))
+                .mapToLong(row -> row.counter().top())
+                .findFirst()
+                .orElse(0);
+        if (highestOfStripe > counter) {
+            reportRowsAbove("the counter of its stripe " + before.store().store(), counter, key, highestId);
+        }
+    }
+
+    private void reportRowsAbove(String counter, long value, KeyState key, long highestId) {
+        danger("has rows above " + counter + ", which is at " + value + ". Raise it with: skip-past " + key.key() + " "
+                + highestId + (key.exists() ? "" : " --create"));
+    }
+
+    private void checkGenerator(Ceiling ceiling) throws SQLException {
+        if (!type.generatesKeys()) {
+            return;
+        }
+        if (ceiling.isLifted()) {
+            findings.add(new Finding(
+                    Level.WARNING, "still generates keys. An insert without an id may take one that a node holds."));
+            return;
+        }
+        long generated = GeneratedKeys.last(connection, column);
+        if (generated < ceiling.upTo()) {
+            danger("generates keys from " + (generated + 1) + ", which is not above the ceiling of " + ceiling.upTo()
+                    + ". Start the takeover again.");
+        } else if ((generated - ceiling.upTo()) >= mostUsed * (type.maxValue() - ceiling.upTo())) {
+            danger("has generated keys up to " + generated + ", and its column ends at " + type.maxValue()
+                    + ". Widen the column.");
+        }
+    }
+
+    /** The highest id in {@code (above, upTo]}, or 0. The numbers are literals, which any type of column takes. */
+    private long highest(long above, long upTo, String condition) throws SQLException {
+        String id = column.column();
+        String below = upTo == Long.MAX_VALUE ? "" : " and " + id + " <= " + upTo;
+        return KeyColumn.queryHighest(
+                connection,
+                "select max(" + id + ") from " + column.table() + " where " + id + " > " + above + below + condition);
+    }
+
+    private void danger(String text) {
+        findings.add(new Finding(Level.DANGER, text));
+    }
+}

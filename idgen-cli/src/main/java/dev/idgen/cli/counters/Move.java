@@ -1,0 +1,131 @@
+package dev.idgen.cli.counters;
+
+import dev.idgen.Counter;
+import dev.idgen.SegmentStore;
+import dev.idgen.cli.connect.Stores;
+import dev.idgen.cli.stored.KeyState;
+import dev.idgen.cli.stored.Nodes;
+import dev.idgen.cli.stored.Records;
+import dev.idgen.cli.stored.StoreSet;
+import dev.idgen.cli.stored.StoreState;
+import dev.idgen.cli.terminal.CommandException;
+import dev.idgen.cli.terminal.Progress;
+import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.rewind.Birth;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Makes every key of the old stores continue in the new ones. It only raises counters, so it can be run again. */
+final class Move {
+    private final Stores oldStores;
+    private final Stores newStores;
+    private final StoreSet from;
+    private final long margin;
+
+    Move(Stores oldStores, Stores newStores, long margin) {
+        this.oldStores = oldStores;
+        this.newStores = newStores;
+        // Unchecked, because a move is the way out of a broken set. The highest of any counters is safe.
+        this.from = StoreSet.read(oldStores);
+        this.margin = margin;
+    }
+
+    /** Writes nothing, and throws if the move is unsafe. */
+    KeyList plan() {
+        if (from.missingStripes() > 0 && margin == 0) {
+            throw new CommandException(from.describeMissing()
+                    + " A missing stripe may be ahead. List them all or, if one is lost, give a --margin.");
+        }
+        if (newStores.combined().isForeign()) {
+            throw new CommandException("The new store needs idgen's own layout.");
+        }
+        StoreSet.readChecked(newStores).requireWhole();
+        requireNoNodes();
+        var unused = recordsOfKeys();
+        KeyList keys = new KeyList();
+        from.forEachKey(key -> keys.add(Keys.normalize(key.key()), floorOf(key)));
+        if (keys.size() == 0) {
+            throw new CommandException("There are no counters in " + oldStores + ". Is it the right store?");
+        }
+        return keys;
+    }
+
+    void run(Progress progress) {
+        List<SegmentStore> stripes = newStores.combined().stripes();
+        // The ceilings go first, so that no counter is ever in the new store without its own.
+        recordsOfKeys()
+                .forEach((name, record) ->
+                        stripes.forEach(stripe -> stripe.getAndUpdate(name, stored -> replace(stored, record))));
+        List<StoreState> targets = stripes.stream().map(StoreState::read).toList();
+        from.forEachKey(key -> {
+            for (StoreState target : targets) {
+                target.store().getAndUpdate(Keys.normalize(key.key()), stored -> continued(key, stored, target));
+            }
+            progress.advance();
+        });
+        requireNoNodes();
+        StoreSet.read(newStores).requireWhole();
+    }
+
+    private void requireNoNodes() {
+        for (SegmentStore store : oldStores.listed()) {
+            if (Nodes.of(store).living() > 0) {
+                throw new CommandException("A node has used " + store + " in the last minute, and its ids would repeat."
+                        + " Stop every node. If one was killed, wait a minute.");
+            }
+        }
+    }
+
+    private long floorOf(KeyState key) {
+        long room = key.ceiling().upTo() - key.value();
+        if (margin > 0 && margin >= room) {
+            throw new CommandException("The margin would leave " + Keys.quote(key.key()) + " no ids: it is at "
+                    + key.value() + ", and ends at " + key.ceiling().upTo() + ".");
+        }
+        return key.value() + margin;
+    }
+
+    /**
+     * A key that has yet to leap after a restore or a failover is put back by as many generations, so that it leaps in
+     * the new store. Only the nodes know its range, which decides how far.
+     */
+    private Counter continued(KeyState key, @Nullable Counter stored, StoreState target) {
+        Counter old = key.highest();
+        Counter row = Objects.requireNonNullElse(stored, new Counter(0, 0, old.step(), 0, 0, 0, old.description()))
+                .flooredAt(floorOf(key));
+        return key.leapsOwed() > target.leapsOwed(row)
+                ? Birth.inGeneration(row, target.server().generation() - key.leapsOwed(), Birth.random())
+                : row;
+    }
+
+    /** idgen's own records that belong to a key, such as a takeover's ceiling, and not to the store. */
+    private Map<String, Counter> recordsOfKeys() {
+        Map<String, Counter> records = new HashMap<>();
+        for (SegmentStore store : oldStores.listed()) {
+            Records.forEach(store, Keys.OWN_PREFIX, (name, record) -> {
+                if (!name.equals(Keys.SERVER) && !name.equals(Keys.STRIPE) && !name.startsWith(Keys.WITNESS_PREFIX)) {
+                    records.merge(name, record, Move::agreed);
+                }
+            });
+        }
+        return records;
+    }
+
+    private static Counter agreed(Counter one, Counter another) {
+        if (!one.description().equals(another.description())) {
+            throw new CommandException("The old stripes disagree about a takeover: " + Keys.quote(one.description())
+                    + ". Run its last step again first.");
+        }
+        return BinaryOperator.maxBy(Comparator.comparingLong(Counter::maxId)).apply(one, another);
+    }
+
+    /** A store notices a new description only with a new number. */
+    private static Counter replace(@Nullable Counter stored, Counter record) {
+        return stored == null ? record : record.raisedTo(stored.maxId() + 1);
+    }
+}
