@@ -225,6 +225,23 @@ class JdbcFaultsTest extends OnH2 {
     }
 
     @Test
+    void aReservationFromTheLowerOfTwoRowsIsNotOverlooked() {
+        database.execute(
+                SqlDialect.H2.ddl("idgen_segment").replace("primary key", ""),
+                "insert into idgen_segment (name, max_id) values ('k', 5000), ('k', 20)");
+        spy.hook(call -> {
+            if (call.method().equals("executeUpdate") && call.sql().startsWith("delete")) {
+                database.execute("update idgen_segment set max_id = 9000 where max_id = 20");
+            }
+            return call.real().call();
+        });
+
+        Counter replaced = closing(JdbcSegmentStore.create(spy.dataSource())).getAndUpdate("k", INCREMENT);
+
+        assertThat(replaced.maxId()).isEqualTo(9000);
+    }
+
+    @Test
     void theStandardDdlServesADatabaseThatIsNotRecognised() {
         database.execute(SqlDialect.STANDARD.ddl("idgen_segment"));
 

@@ -18,7 +18,19 @@ final class BorrowedConnections extends ConnectionSource {
     }
 
     BorrowedConnections(DataSource dataSource) {
-        this.logins = new Logins(dataSource::getConnection);
+        this.logins = new Logins(() -> borrow(dataSource));
+    }
+
+    private static Connection borrow(DataSource dataSource) throws SQLException {
+        Connection connection = dataSource.getConnection();
+        try {
+            // A lazy proxy logs in only now, and that must happen within the time limit too.
+            connection.getMetaData();
+            return connection;
+        } catch (SQLException | RuntimeException e) {
+            Logins.close(connection);
+            throw e;
+        }
     }
 
     @Override

@@ -58,12 +58,13 @@ final class Logins {
             Thread.currentThread().interrupt();
         } catch (ExecutionException | TimeoutException e) {
             // Thrown below, unless a connection arrives just now.
+        } finally {
+            if (!result.isDone()) {
+                result.completeExceptionally(
+                        new SQLTransientConnectionException("Got no connection within " + limit.toMillis() + " ms"));
+            }
+            waiting.removeIf(CompletableFuture::isDone);
         }
-        if (!result.isDone()) {
-            result.completeExceptionally(
-                    new SQLTransientConnectionException("Got no connection within " + limit.toMillis() + " ms"));
-        }
-        waiting.removeIf(CompletableFuture::isDone);
         try {
             return result.join();
         } catch (CompletionException e) {

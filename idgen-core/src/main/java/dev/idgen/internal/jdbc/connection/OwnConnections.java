@@ -26,6 +26,9 @@ final class OwnConnections extends ConnectionSource {
     private static final Logger log = LoggerFactory.getLogger(JdbcSegmentStore.class);
     private static final Duration RETRY_REPLACEMENT_AFTER = Duration.ofSeconds(10);
 
+    /** While a password is being changed, a whole fleet's replacements must not lock the account before its pools would. */
+    private static final Duration RETRY_REFUSED_REPLACEMENT_AFTER = Duration.ofMinutes(30);
+
     /**
      * @param since the {@code nanoTime} from which its age counts
      * @param number only the connection with the latest number is kept, since an earlier one may lead to an old server
@@ -90,7 +93,10 @@ final class OwnConnections extends ConnectionSource {
             return replacement;
         } catch (SQLException | IdGenException e) {
             log.debug("Could not replace the connection to the id counters, so the old one stays in use.", e);
-            return new Open(old.connection(), System.nanoTime() + RETRY_REPLACEMENT_AFTER.toNanos(), nextNumber());
+            boolean refused =
+                    e instanceof SQLException failure && LoginFailure.of(failure) == LoginFailure.BAD_CREDENTIALS;
+            Duration pause = refused ? RETRY_REFUSED_REPLACEMENT_AFTER : RETRY_REPLACEMENT_AFTER;
+            return new Open(old.connection(), System.nanoTime() + pause.toNanos(), nextNumber());
         }
     }
 

@@ -60,7 +60,8 @@ public final class RowUpdate {
             }
             if (endsRound) {
                 if (System.nanoTime() - deadline > 0) {
-                    throw new SQLTransientException("Others changed the row first, " + attempt + " times", lastLoss);
+                    String reason = lastLoss == null ? "others changed the row first" : lastLoss.getMessage();
+                    throw new SQLTransientException("Gave up after " + attempt + " attempts: " + reason, lastLoss);
                 }
                 long longest = TimeUnit.MILLISECONDS.toNanos(Math.min(2 * attempt, LONGEST_PAUSE_MILLIS));
                 LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(longest));
@@ -85,9 +86,10 @@ public final class RowUpdate {
             }
             throw table.missingRow(name);
         }
-        for (Counter lower : rows) {
-            if (!CounterTable.isSameRow(lower, rows.get(0))) {
-                table.replace(runner, name, lower, null);
+        for (Counter row : rows) {
+            // A lower row goes first, or a process that has seen only that one could still reserve from it.
+            if (!CounterTable.isSameRow(row, rows.get(0)) && !table.replace(runner, name, row, null)) {
+                return false;
             }
         }
         // Without a primary key, two processes can both insert the row. Whoever sees both starts again above them.

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real runs of pg_dump and pg_restore, which makes the table, fills it, and only then adds its primary key. */
-class RestoreTest extends JdbcFixture {
+class PgRestoreTest extends JdbcFixture {
     @TempDir
     Path folder;
 
@@ -66,8 +66,9 @@ class RestoreTest extends JdbcFixture {
         long firstOrder = orders.next();
         PostgresDump dump = dump();
 
-        database.execute("drop table idgen_segment");
-        // Enough to start a refill in the background.
+        database.withUrl(database.url().replace(database.name(), "postgres"))
+                .execute("drop database " + database.name() + " with (force)", "create database " + database.name());
+        // 950 are enough to start a refill in the background.
         orders.next(drawnMeanwhile);
         for (String section : new String[] {"pre-data", "data", "post-data"}) {
             letTheNodeWork();
