@@ -2,6 +2,9 @@ package dev.idgen.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.idgen.stripe.StripedSegmentStore;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -21,6 +24,18 @@ class ScaleOutTest extends OnH2 {
 
         assertThat(firstId(table("added"), "orders")).isEqualTo(2001);
         assertThat(run("scale-out --yes", "added", USUAL).succeeded()).contains("already 2", "Keys to move: 0");
+    }
+
+    @Test
+    void theLibraryReportsEachKeyOnceItHasMoved() {
+        firstId(table(USUAL), "items");
+        List<String> reported = new ArrayList<>();
+        try (StripedSegmentStore stripes = StripedSegmentStore.of(List.of(table(USUAL), table("added")))) {
+            stripes.scaleOut(key ->
+                    reported.add(key + " " + table("added").readAll().get(key).stride()));
+        }
+
+        assertThat(reported).containsExactly("items 2", "orders 2");
     }
 
     @Test

@@ -80,7 +80,12 @@ public final class StripedSegmentStore implements SegmentStore {
      * @throws StoreSetupException if the stores cannot become one set
      */
     public ScaleOutPlan scaleOut() {
-        return scaleOut.run();
+        return scaleOut(key -> {});
+    }
+
+    /** As {@link #scaleOut()}, and calls {@code onKeyMoved} on this thread after each key, to show progress. */
+    public ScaleOutPlan scaleOut(Consumer<String> onKeyMoved) {
+        return scaleOut.run(onKeyMoved);
     }
 
     /** The dry run of {@link #scaleOut()}, which writes nothing. */

@@ -5,6 +5,7 @@ import dev.idgen.cli.connect.StoreOptions;
 import dev.idgen.cli.connect.Stores;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.cli.terminal.Confirmation;
+import dev.idgen.cli.terminal.Progress;
 import dev.idgen.cli.terminal.Terminal;
 import dev.idgen.stripe.ScaleOutPlan;
 import dev.idgen.stripe.StripedSegmentStore;
@@ -32,10 +33,12 @@ public final class ScaleOutCommand implements Runnable {
             if (!(stores.combined() instanceof StripedSegmentStore stripes)) {
                 throw new CommandException("List every store that is in use, and the new ones too.");
             }
-            printPlan(stripes.planScaleOut());
+            ScaleOutPlan plan = stripes.planScaleOut();
+            printPlan(plan);
             confirmation.require();
+            Progress progress = new Progress(terminal, plan.keys().size());
             try {
-                stripes.scaleOut();
+                stripes.scaleOut(key -> progress.advance());
             } catch (IdGenException e) {
                 throw new CommandException(
                         "The scale-out has stopped. Remove the cause, and run it again: " + e.getMessage(), e);

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,13 +51,13 @@ public final class ScaleOut {
         return describe(snapshot, tops);
     }
 
-    public ScaleOutPlan run() {
-        return run(StripeSnapshot.withoutKeys(stores), false);
+    public ScaleOutPlan run(Consumer<String> onKeyMoved) {
+        return run(StripeSnapshot.withoutKeys(stores), false, onKeyMoved);
     }
 
     /** Forms a new set, or finishes forming it. Stores that are in use are left to an operator's scale-out. */
     public void startSet() {
-        run(StripeSnapshot.withoutKeys(stores), true);
+        run(StripeSnapshot.withoutKeys(stores), true, key -> {});
     }
 
     /** Throws unless {@link #startSet} could do its work. */
@@ -78,7 +79,7 @@ public final class ScaleOut {
                 : errors.notAStripe(snapshot.byPlace().get(snapshot.from()));
     }
 
-    private ScaleOutPlan run(StripeSnapshot first, boolean onlyFirstStart) {
+    private ScaleOutPlan run(StripeSnapshot first, boolean onlyFirstStart, Consumer<String> onKeyMoved) {
         StripeSnapshot joined = first;
         while (true) {
             if (onlyFirstStart) {
@@ -101,7 +102,10 @@ public final class ScaleOut {
         SortedMap<String, Long> starts = new TreeMap<>();
         CounterMover mover =
                 new CounterMover(fenced.byPlace().stream().map(stores::get).toList());
-        fenced.keysToMove().forEach(key -> starts.put(key, mover.move(key)));
+        for (String key : fenced.keysToMove()) {
+            starts.put(key, mover.move(key));
+            onKeyMoved.accept(key);
+        }
         advance(fenced, Phase.READY);
         ScaleOutPlan done = describe(joined, starts);
         if (joined.from() < size) {
