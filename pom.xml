@@ -23,7 +23,9 @@
     <module>examples/jdbc-orders</module>
     <module>examples/mybatis-orders</module>
     <module>examples/order-service</module>
+    <module>examples/sharded-orders</module>
     <module>examples/stripes</module>
+    <module>boot4-tests</module>
     <module>compatibility</module>
     <module>mybatis-proof</module>
     <module>fault-suite</module>
@@ -41,6 +43,7 @@
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
     <!-- Tests on SQL Server and Oracle, which need Docker and a licence. -->
     <excludedGroups>commercial</excludedGroups>
+    <skipTests>false</skipTests>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.*</errorprone>
 
     <boot3.version>3.5.16</boot3.version>

@@ -9,10 +9,9 @@
   </parent>
 
   <artifactId>idgen-spring-boot-starter</artifactId>
-  <description>Auto-configuration for Spring Boot 3.5 and 4.</description>
+  <description>Auto-configuration for Spring Boot 3 and 4.</description>
 
   <properties>
-    <skipTests>false</skipTests>
     <invoker.skip>${skipTests}</invoker.skip>
   </properties>
 
@@ -70,6 +69,11 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-jdbc</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-actuator</artifactId>
       <scope>provided</scope>
@@ -113,6 +117,11 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-test-autoconfigure</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -8,12 +8,6 @@
   <packaging>pom</packaging>
   <description>Applications that know idgen only as an installed jar.</description>
 
-  <modules>
-    <module>jpa</module>
-    <module>mybatis</module>
-    <module>neither</module>
-  </modules>
-
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
@@ -73,6 +67,11 @@
   <profiles>
     <profile>
       <id>boot3</id>
+      <modules>
+        <module>jpa</module>
+        <module>mybatis</module>
+        <module>neither</module>
+      </modules>
       <properties>
         <boot.version>@boot3.version@</boot.version>
         <line>boot3</line>
@@ -83,12 +82,27 @@
     </profile>
     <profile>
       <id>boot4</id>
+      <modules>
+        <module>jpa</module>
+        <module>mybatis</module>
+        <module>neither</module>
+      </modules>
       <properties>
         <boot.version>@boot4.version@</boot.version>
         <line>boot4</line>
         <mybatis-starter.version>4.1.0</mybatis-starter.version>
         <mybatis-test.version>4.0.1</mybatis-test.version>
         <jpa-test.artifact>spring-boot-data-jpa-test</jpa-test.artifact>
+      </properties>
+    </profile>
+    <profile>
+      <id>oldest</id>
+      <modules>
+        <module>oldest</module>
+      </modules>
+      <properties>
+        <boot.version>3.2.0</boot.version>
+        <line>oldest</line>
       </properties>
     </profile>
   </profiles>

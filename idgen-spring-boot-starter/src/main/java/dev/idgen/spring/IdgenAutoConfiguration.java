@@ -2,6 +2,7 @@ package dev.idgen.spring;
 
 import dev.idgen.spring.internal.actuator.ActuatorConfiguration;
 import dev.idgen.spring.internal.aot.IdgenRuntimeHints;
+import dev.idgen.spring.internal.datajdbc.DataJdbcConfiguration;
 import dev.idgen.spring.internal.jpa.HibernateConfiguration;
 import dev.idgen.spring.internal.mybatis.MyBatisConfiguration;
 import dev.idgen.spring.internal.store.AllocatorConfiguration;
@@ -15,6 +16,7 @@ import org.springframework.context.annotation.ImportRuntimeHints;
     AllocatorConfiguration.class,
     HibernateConfiguration.class,
     MyBatisConfiguration.class,
+    DataJdbcConfiguration.class,
     ActuatorConfiguration.class
 })
 @ImportRuntimeHints(IdgenRuntimeHints.class)

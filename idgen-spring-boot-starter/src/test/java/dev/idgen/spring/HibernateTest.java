@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idgen.IdAllocator;
+import dev.idgen.hibernate.SegmentId;
 import dev.idgen.hibernate.SegmentIdGenerator;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.TestDatabase;
@@ -15,8 +16,11 @@ import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.util.List;
 import java.util.Map;
+import org.apache.ibatis.annotations.Insert;
 import org.hibernate.annotations.GenericGenerator;
 import org.junit.jupiter.api.Test;
+import org.mybatis.spring.SqlSessionTemplate;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.orm.hibernate5.LocalSessionFactoryBean;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
@@ -75,6 +79,44 @@ class HibernateTest extends ApplicationFixture {
                         assertThat(hasCounterTable(other)).isFalse();
                     });
         }
+    }
+
+    @Entity
+    @Table(name = "orders")
+    static class ArchivedOrder {
+        @Id
+        @SegmentId(key = "archive")
+        Long id;
+    }
+
+    @Test
+    void unitsThatGiveOneTableNameTwoKeysStopStartUpUntilItIsExcluded() {
+        try (TestDatabase other = Engine.H2.newDatabase()) {
+            ApplicationContextRunner application = myBatis(application())
+                    .withBean("first", LocalContainerEntityManagerFactoryBean.class, () -> factoryOn(database))
+                    .withBean("second", LocalContainerEntityManagerFactoryBean.class, () -> {
+                        LocalContainerEntityManagerFactoryBean factory = factoryOn(other);
+                        factory.setManagedTypes(PersistenceManagedTypes.of(ArchivedOrder.class.getName()));
+                        return factory;
+                    });
+            application.run(context -> assertThat(report(context))
+                    .contains("named orders", "\"archive\"", "idgen.mybatis.exclude-tables"));
+            application
+                    .withPropertyValues("idgen.mybatis.exclude-tables=orders")
+                    .run(context -> {
+                        assertThat(persist(context.getBean("first", EntityManagerFactory.class)))
+                                .isEqualTo(1);
+                        SqlSessionTemplate session = context.getBean(SqlSessionTemplate.class);
+                        session.getConfiguration().addMapper(InvoiceMapper.class);
+                        assertThat(session.getMapper(InvoiceMapper.class).insert())
+                                .isEqualTo(1);
+                    });
+        }
+    }
+
+    interface InvoiceMapper {
+        @Insert("insert into invoices (id) values (7)")
+        int insert();
     }
 
     private static LocalContainerEntityManagerFactoryBean factoryOn(TestDatabase database) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.baomidou.mybatisplus.annotation.TableName;
 import com.baomidou.mybatisplus.autoconfigure.MybatisPlusAutoConfiguration;
+import com.baomidou.mybatisplus.core.incrementer.IdentifierGenerator;
 import com.baomidou.mybatisplus.core.mapper.BaseMapper;
 import com.baomidou.mybatisplus.spring.MybatisSqlSessionFactoryBean;
 import dev.idgen.IdAllocator;
@@ -102,6 +103,23 @@ class MyBatisTest extends ApplicationFixture {
                         .containsExactly(1L, 2L));
         application.run(context ->
                 assertThat(insertWithPlus(context)).as("a snowflake id").isGreaterThan(1L << 50));
+    }
+
+    @Test
+    void tablesThatAreNotIdgensKeepTheConfiguredGenerator() {
+        ApplicationContextRunner application = application()
+                .withConfiguration(AutoConfigurations.of(MybatisPlusAutoConfiguration.class))
+                .withPropertyValues("idgen.mybatis-plus.assign-id=true", "idgen.mybatis.exclude-tables=orders");
+        application
+                .withBean(IdentifierGenerator.class, () -> entity -> 77L)
+                .run(context -> assertThat(insertWithPlus(context)).isEqualTo(77));
+        application
+                .withPropertyValues(
+                        "mybatis-plus.global-config.sequence.worker-id=21",
+                        "mybatis-plus.global-config.sequence.datacenter-id=9")
+                .run(context -> assertThat((insertWithPlus(context) >> 12) & 1023)
+                        .as("the snowflake's data centre and worker")
+                        .isEqualTo(9 * 32 + 21));
     }
 
     private static long insertWithPlus(ApplicationContext context) {

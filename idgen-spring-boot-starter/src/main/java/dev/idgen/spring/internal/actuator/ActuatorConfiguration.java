@@ -1,6 +1,7 @@
 package dev.idgen.spring.internal.actuator;
 
 import dev.idgen.IdAllocator;
+import dev.idgen.SegmentStore;
 import dev.idgen.spring.internal.config.EnabledCondition;
 import dev.idgen.spring.internal.config.StarterSettings;
 import dev.idgen.spring.internal.table.MappedTables;
@@ -35,8 +36,11 @@ public final class ActuatorConfiguration {
         @Bean
         @ConditionalOnAvailableEndpoint
         IdgenEndpoint idgenEndpoint(
-                IdAllocator allocator, StarterSettings settings, ObjectProvider<MappedTables> mapped) {
-            return new IdgenEndpoint(allocator, settings.core(), mapped);
+                IdAllocator allocator,
+                StarterSettings settings,
+                ObjectProvider<MappedTables> mapped,
+                ObjectProvider<SegmentStore> store) {
+            return new IdgenEndpoint(allocator, settings.core(), mapped, store);
         }
 
         @Bean

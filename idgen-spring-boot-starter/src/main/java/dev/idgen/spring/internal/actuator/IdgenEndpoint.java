@@ -3,15 +3,20 @@ package dev.idgen.spring.internal.actuator;
 import dev.idgen.IdAllocator;
 import dev.idgen.IdExhaustedException;
 import dev.idgen.IdSequence;
+import dev.idgen.SegmentStore;
 import dev.idgen.SequenceStats;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.config.Setting;
 import dev.idgen.internal.config.Settings;
 import dev.idgen.spring.internal.table.MappedTables;
-import java.util.Comparator;
+import dev.idgen.spring.internal.table.StoredCounters;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,11 +37,17 @@ final class IdgenEndpoint {
     private final IdAllocator allocator;
     private final Settings settings;
     private final ObjectProvider<MappedTables> mapped;
+    private final ObjectProvider<SegmentStore> store;
 
-    IdgenEndpoint(IdAllocator allocator, Settings settings, ObjectProvider<MappedTables> mapped) {
+    IdgenEndpoint(
+            IdAllocator allocator,
+            Settings settings,
+            ObjectProvider<MappedTables> mapped,
+            ObjectProvider<SegmentStore> store) {
         this.allocator = allocator;
         this.settings = settings;
         this.mapped = mapped;
+        this.store = store;
     }
 
     @ReadOperation
@@ -46,17 +57,34 @@ final class IdgenEndpoint {
         return Map.of("stores", StatsMaps.ofStores(allocator), "keys", keys);
     }
 
-    /** Null, which is a 404, for a key that this process has not used. */
+    /** Null, which is a 404, for a key that neither this process nor the store knows. */
     @ReadOperation
     public @Nullable Map<String, Object> one(@Selector String key) {
-        return statsOf(key).map(StatsMaps::of).orElse(null);
+        return statsOf(key).map(StatsMaps::of).or(() -> stored(key)).orElse(null);
+    }
+
+    private Optional<Map<String, Object>> stored(String key) {
+        SegmentStore counters = store.getIfUnique();
+        if (counters == null) {
+            return Optional.empty();
+        }
+        String name;
+        try {
+            name = counters.isForeign() ? Keys.check(key) : Keys.normalize(key);
+        } catch (IllegalArgumentException e) {
+            throw new InvalidEndpointRequestException(e.getMessage(), e.getMessage(), e);
+        }
+        return Optional.ofNullable(StoredCounters.read(counters, Set.of(name)).get(name))
+                .map(counter -> Map.of("usedHere", false, "highestReserved", counter.top()));
     }
 
     private Optional<SequenceStats> statsOf(String key) {
-        return allocator.stats().stream()
-                .filter(stats -> stats.key().equalsIgnoreCase(key.strip()))
-                // Another generator's table may have keys that differ only in letter case.
-                .max(Comparator.comparing(stats -> stats.key().equals(key)));
+        // Another generator's table keeps a key's letter case, and may have keys that differ only in that.
+        return Stream.of(key.strip(), key.strip().toLowerCase(Locale.ROOT))
+                .map(allocator.sequences()::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .map(IdSequence::stats);
     }
 
     /** The value is text so that a fraction or an overflow is refused, and not rounded. */

@@ -1,26 +1,27 @@
 package dev.idgen.spring.internal.actuator;
 
 import dev.idgen.IdAllocator;
+import dev.idgen.IdSequence;
 import dev.idgen.SequenceStats;
 import dev.idgen.StoreStats;
+import dev.idgen.internal.config.Keys;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.scheduling.support.TaskUtils;
 
-/** MeterGroup for each key and stripe. They show the allocator's statistics, so drawing an id costs nothing more. */
+/** Meters for each key and stripe. They show the allocator's statistics, so drawing an id costs nothing more. */
 final class IdgenMetrics implements MeterBinder, AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(IdgenMetrics.class);
     static final int MOST_KEYS = 1000;
@@ -42,7 +43,9 @@ final class IdgenMetrics implements MeterBinder, AutoCloseable {
         }
         KeyWatch keys = new KeyWatch(registry);
         keys.run();
-        var unused = timer.scheduleWithFixedDelay(keys, 1, 1, TimeUnit.SECONDS);
+        // Without the handler, which logs, one error would end the schedule.
+        var unused = timer.scheduleWithFixedDelay(
+                TaskUtils.decorateTaskWithErrorHandler(keys, null, true), 1, 1, TimeUnit.SECONDS);
     }
 
     /** Tagged by position, since a store learns its own name only when it connects. */
@@ -61,10 +64,8 @@ final class IdgenMetrics implements MeterBinder, AutoCloseable {
                 .counter("idgen.store.rewinds", "Times that the store had lost changes", StoreStats::rewinds);
     }
 
-    private static MeterGroup<SequenceStats> bindKey(
-            MeterRegistry registry, String key, Supplier<SequenceStats> latest) {
-        return new MeterGroup<>(registry, Tags.of("key", key), latest)
-                .counter("idgen.ids.issued", "Ids handed out", SequenceStats::issued)
+    private static void registerKey(MeterGroup<SequenceStats> meters) {
+        meters.counter("idgen.ids.issued", "Ids handed out", SequenceStats::issued)
                 .gauge("idgen.ids.held", null, "Ids in memory", SequenceStats::held)
                 .gauge(
                         "idgen.runway",
@@ -76,6 +77,11 @@ final class IdgenMetrics implements MeterBinder, AutoCloseable {
                         "ratio",
                         "The share of the key's range that is reserved",
                         StatsMaps::rangeUsed)
+                .gauge(
+                        "idgen.takeover.hole.used",
+                        "ratio",
+                        "During a takeover, the share of the ids below the ceiling that is reserved",
+                        key -> key.holeUsed().orElse(0))
                 .timer(
                         "idgen.reservations",
                         "Reservations that succeeded",
@@ -91,7 +97,11 @@ final class IdgenMetrics implements MeterBinder, AutoCloseable {
                 .counter(
                         "idgen.rewinds",
                         "Times that the counter was moved ahead after a rewind",
-                        SequenceStats::rewinds);
+                        SequenceStats::rewinds)
+                .counter(
+                        "idgen.collisions",
+                        "Times that an id was already taken in its table",
+                        SequenceStats::collisions);
     }
 
     @Override
@@ -99,10 +109,13 @@ final class IdgenMetrics implements MeterBinder, AutoCloseable {
         timer.shutdownNow();
     }
 
-    /** Keeps one registry's meters in step with the allocator's keys, which come and go. */
+    /**
+     * Keeps one registry's meters in step with the allocator's keys, which come and go. It looks at no more than
+     * {@link #MOST_KEYS} keys and reads no statistics; the meters do that when the registry asks them.
+     */
     private final class KeyWatch implements Runnable {
         private final MeterRegistry registry;
-        private final Map<String, BoundKey> bound = new HashMap<>();
+        private final Map<IdSequence, MeterGroup<SequenceStats>> bound = new HashMap<>();
         private boolean warned;
 
         KeyWatch(MeterRegistry registry) {
@@ -111,30 +124,31 @@ final class IdgenMetrics implements MeterBinder, AutoCloseable {
 
         @Override
         public void run() {
-            Set<String> released = new HashSet<>(bound.keySet());
-            for (SequenceStats stats : allocator.stats()) {
-                released.remove(stats.key());
-                update(stats);
+            Map<String, IdSequence> inUse = allocator.sequences();
+            for (IdSequence sequence : List.copyOf(bound.keySet())) {
+                if (!sequence.equals(inUse.get(sequence.key()))) {
+                    Objects.requireNonNull(bound.remove(sequence)).remove();
+                }
             }
-            released.forEach(
-                    key -> Objects.requireNonNull(bound.remove(key)).meters().remove());
-        }
-
-        private void update(SequenceStats stats) {
-            BoundKey key = bound.get(stats.key());
-            if (key != null) {
-                key.latest().set(stats);
-            } else if (bound.size() < MOST_KEYS) {
-                AtomicReference<SequenceStats> latest = new AtomicReference<>(stats);
-                bound.put(stats.key(), new BoundKey(latest, bindKey(registry, stats.key(), latest::get)));
-            } else if (!warned) {
+            for (Iterator<IdSequence> keys = inUse.values().iterator(); keys.hasNext() && bound.size() < MOST_KEYS; ) {
+                bound.computeIfAbsent(keys.next(), this::bind);
+            }
+            if (inUse.size() > MOST_KEYS && !warned) {
                 warned = true;
                 log.warn(
                         "Only {} of idgen's keys get meters. The endpoint and the health indicator cover all.",
                         MOST_KEYS);
             }
         }
-    }
 
-    private record BoundKey(AtomicReference<SequenceStats> latest, MeterGroup<SequenceStats> meters) {}
+        private MeterGroup<SequenceStats> bind(IdSequence sequence) {
+            var meters = new MeterGroup<>(registry, Tags.of("key", sequence.key()), sequence::stats);
+            try {
+                registerKey(meters);
+            } catch (RuntimeException e) {
+                log.warn("The registry refuses the meters of the key {}.", Keys.quote(sequence.key()), e);
+            }
+            return meters;
+        }
+    }
 }

@@ -16,7 +16,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** MeterGroup with the same tags that read one source of statistics. */
+/** Meters with the same tags that read one source of statistics. */
 final class MeterGroup<T> {
     private final MeterRegistry registry;
     private final Tags tags;

@@ -25,12 +25,14 @@ final class StatsMaps {
         view.put("highestReserved", key.highestReserved());
         view.put("maxValue", key.maxValue());
         view.put("rangeUsed", rangeUsed(key));
+        key.holeUsed().ifPresent(share -> view.put("holeUsed", share));
         view.put("exhausted", key.exhausted());
         view.put("reservations", key.reservations());
         view.put("failures", key.failures());
         view.put("waits", key.waits());
         view.put("timeouts", key.timeouts());
         view.put("rewinds", key.rewinds());
+        view.put("collisions", key.collisions());
         key.lastFailure().ifPresent(failure -> view.put("lastFailure", of(failure)));
         return view;
     }

@@ -3,7 +3,6 @@ package dev.idgen.spring.internal.aot;
 import dev.idgen.internal.config.DataSources;
 import dev.idgen.spring.internal.config.IdgenProperties;
 import dev.idgen.spring.internal.jpa.HibernateConfiguration;
-import dev.idgen.spring.internal.jpa.HibernatePostProcessor;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +22,8 @@ public final class IdgenRuntimeHints implements RuntimeHintsRegistrar {
             "com.alibaba.druid.pool.DruidAbstractDataSource$PhysicalConnectionInfo",
             "io.lettuce.core.RedisClient",
             "jakarta.persistence.EntityManagerFactory",
+            "org.springframework.orm.hibernate5.LocalSessionFactoryBean",
+            "org.springframework.orm.jpa.hibernate.LocalSessionFactoryBean",
             EXECUTOR,
             "org.apache.ibatis.mapping.MappedStatement",
             "org.apache.ibatis.mapping.MappedStatement$Builder",
@@ -36,7 +37,7 @@ public final class IdgenRuntimeHints implements RuntimeHintsRegistrar {
         BindableRuntimeHintsRegistrar.forTypes(IdgenProperties.class).registerHints(hints);
         hints.resources().registerPattern("dev/idgen/jdbc/*.sql");
         ReflectionHints reflection = hints.reflection();
-        Stream.of(CALLED_BY_NAME, DataSources.CLASS_NAMES, HibernatePostProcessor.NATIVE_FACTORY_BEANS)
+        Stream.of(CALLED_BY_NAME, DataSources.CLASS_NAMES)
                 .flatMap(List::stream)
                 .forEach(type -> reflection.registerTypeIfPresent(loader, type, MemberCategory.INVOKE_PUBLIC_METHODS));
         if (ClassUtils.isPresent(HibernateConfiguration.HIBERNATE, loader)) {

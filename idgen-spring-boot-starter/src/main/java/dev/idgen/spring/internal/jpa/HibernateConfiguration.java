@@ -5,6 +5,7 @@ import dev.idgen.spring.internal.config.EnabledCondition;
 import dev.idgen.spring.internal.config.StarterSettings;
 import dev.idgen.spring.internal.store.AllocatorConfiguration;
 import dev.idgen.spring.internal.store.ShutdownOrder;
+import dev.idgen.spring.internal.table.StartValues;
 import jakarta.persistence.EntityManagerFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -23,16 +24,18 @@ public final class HibernateConfiguration {
     public static final String HIBERNATE = "org.hibernate.SessionFactory";
 
     @Bean
-    static HibernatePostProcessor idgenHibernateFactoryPreparer(
+    static HibernatePostProcessor idgenHibernatePostProcessor(
             Environment environment,
             ListableBeanFactory beans,
             ObjectProvider<StarterSettings> settings,
-            ObjectProvider<IdAllocator> allocator) {
+            ObjectProvider<IdAllocator> allocator,
+            ObjectProvider<StartValues> startValues) {
         return new HibernatePostProcessor(
                 EnabledCondition.in(environment),
                 beans.containsBeanDefinition(AllocatorConfiguration.ALLOCATOR),
                 settings,
-                allocator);
+                allocator,
+                startValues);
     }
 
     @Bean
@@ -43,7 +46,7 @@ public final class HibernateConfiguration {
 
     @Bean
     @Conditional(EnabledCondition.class)
-    ShutdownOrder idgenHibernateClosingOrder(ConfigurableListableBeanFactory beans) {
+    ShutdownOrder idgenHibernateShutdownOrder(ConfigurableListableBeanFactory beans) {
         return new ShutdownOrder(beans, EntityManagerFactory.class);
     }
 }

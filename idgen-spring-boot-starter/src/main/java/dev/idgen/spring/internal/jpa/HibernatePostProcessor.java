@@ -5,22 +5,26 @@ import dev.idgen.IdGenException;
 import dev.idgen.hibernate.internal.HibernateSettings;
 import dev.idgen.spring.internal.config.EnabledCondition;
 import dev.idgen.spring.internal.config.StarterSettings;
+import dev.idgen.spring.internal.table.StartValues;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.Supplier;
+import org.hibernate.SessionFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.PropertyAccessorFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.orm.jpa.AbstractEntityManagerFactoryBean;
+import org.springframework.orm.jpa.EntityManagerFactoryInfo;
 
-/** Puts the allocator and {@code idgen.hibernate.*} into a factory's settings before the factory is built. */
-public final class HibernatePostProcessor implements BeanPostProcessor {
+/** Puts the allocator and {@code idgen.hibernate.*} into a factory's settings before the factory is built, and
+ * makes its tables known afterwards. */
+final class HibernatePostProcessor implements BeanPostProcessor {
     static final String ALLOCATOR = "idgen.allocator";
 
     /** Spring 7 has moved this class. */
-    public static final List<String> NATIVE_FACTORY_BEANS = List.of(
+    private static final List<String> NATIVE_FACTORY_BEANS = List.of(
             "org.springframework.orm.hibernate5.LocalSessionFactoryBean",
             "org.springframework.orm.jpa.hibernate.LocalSessionFactoryBean");
 
@@ -28,16 +32,19 @@ public final class HibernatePostProcessor implements BeanPostProcessor {
     private final boolean builtFromProperties;
     private final ObjectProvider<StarterSettings> settings;
     private final ObjectProvider<IdAllocator> allocator;
+    private final ObjectProvider<StartValues> startValues;
 
     HibernatePostProcessor(
             boolean enabled,
             boolean builtFromProperties,
             ObjectProvider<StarterSettings> settings,
-            ObjectProvider<IdAllocator> allocator) {
+            ObjectProvider<IdAllocator> allocator,
+            ObjectProvider<StartValues> startValues) {
         this.enabled = enabled;
         this.builtFromProperties = builtFromProperties;
         this.settings = settings;
         this.allocator = allocator;
+        this.startValues = startValues;
     }
 
     @Override
@@ -48,6 +55,16 @@ public final class HibernatePostProcessor implements BeanPostProcessor {
                 && PropertyAccessorFactory.forBeanPropertyAccess(bean).getPropertyValue("hibernateProperties")
                         instanceof Properties properties) {
             prepare(properties);
+        }
+        return bean;
+    }
+
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String name) {
+        if (bean instanceof AbstractEntityManagerFactoryBean factory) {
+            startValues.ifAvailable(values -> values.add(new HibernateWriter(factory::getNativeEntityManagerFactory)));
+        } else if (bean instanceof SessionFactory factory && !(bean instanceof EntityManagerFactoryInfo)) {
+            startValues.ifAvailable(values -> values.add(new HibernateWriter(() -> factory)));
         }
         return bean;
     }

@@ -1,7 +1,6 @@
 package dev.idgen.spring.internal.jpa;
 
 import dev.idgen.IdFormat;
-import dev.idgen.IdGenException;
 import dev.idgen.IdSequence;
 import dev.idgen.hibernate.SegmentIds;
 import dev.idgen.internal.config.Keys;
@@ -10,15 +9,12 @@ import dev.idgen.spring.internal.table.MappedTables;
 import dev.idgen.spring.internal.table.UnusedKeyCheck;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.PersistenceException;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hibernate.SessionFactory;
@@ -42,13 +38,13 @@ final class HibernateTables implements MappedTables, SmartInitializingSingleton 
     }
 
     @Override
-    public Map<String, String> keysByTable() {
-        return byTable(ids -> ids.tables().stream().map(table -> Map.entry(table.name(), table.key())));
+    public Stream<Map.Entry<String, String>> keysOfTables() {
+        return all().flatMap(ids -> ids.tables().stream()).map(table -> Map.entry(table.name(), table.key()));
     }
 
     @Override
-    public Map<String, IdFormat> formatsByTable() {
-        return byTable(ids -> ids.formats().entrySet().stream());
+    public Stream<Map.Entry<String, IdFormat>> formatsOfTables() {
+        return all().flatMap(ids -> ids.formats().entrySet().stream());
     }
 
     @Override
@@ -72,21 +68,6 @@ final class HibernateTables implements MappedTables, SmartInitializingSingleton 
 
     private Stream<SegmentIds> all() {
         return Objects.requireNonNullElseGet(started, this::lookUp).stream();
-    }
-
-    private <T> Map<String, T> byTable(Function<SegmentIds, Stream<Map.Entry<String, T>>> sources) {
-        Map<String, T> found = new HashMap<>();
-        all().flatMap(sources).forEach(table -> {
-            T other = found.putIfAbsent(table.getKey().toLowerCase(Locale.ROOT), table.getValue());
-            if (other != null
-                    && !other.toString().equalsIgnoreCase(table.getValue().toString())) {
-                throw new IdGenException("Hibernate fills tables named " + table.getKey() + " from both "
-                        + Keys.quote(other.toString()) + " and "
-                        + Keys.quote(table.getValue().toString())
-                        + ", so MyBatis cannot know which to use. Give them the same key or format.");
-            }
-        });
-        return found;
     }
 
     private List<SegmentIds> lookUp() {

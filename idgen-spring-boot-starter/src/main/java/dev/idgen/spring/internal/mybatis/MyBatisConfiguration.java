@@ -6,10 +6,12 @@ import dev.idgen.spring.internal.config.EnabledCondition;
 import dev.idgen.spring.internal.config.SetupException;
 import dev.idgen.spring.internal.config.StarterSettings;
 import dev.idgen.spring.internal.store.ShutdownOrder;
+import dev.idgen.spring.internal.table.ListedTables;
 import java.util.Properties;
 import org.apache.ibatis.session.SqlSessionFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -37,12 +39,18 @@ public final class MyBatisConfiguration {
     }
 
     @Bean
-    static MyBatisPostProcessor idgenMyBatisFactoryPreparer(ListableBeanFactory beans) {
+    static MyBatisPostProcessor idgenMyBatisPostProcessor(ListableBeanFactory beans) {
         return new MyBatisPostProcessor(beans);
     }
 
+    /** Entities that disagree about a table's key stop start-up, and not the first insert. */
     @Bean
-    ShutdownOrder idgenMyBatisClosingOrder(ConfigurableListableBeanFactory beans) {
+    SmartInitializingSingleton idgenMyBatisTableCheck(ListedTables listed) {
+        return listed::withEntities;
+    }
+
+    @Bean
+    ShutdownOrder idgenMyBatisShutdownOrder(ConfigurableListableBeanFactory beans) {
         return new ShutdownOrder(beans, SqlSessionFactory.class);
     }
 }

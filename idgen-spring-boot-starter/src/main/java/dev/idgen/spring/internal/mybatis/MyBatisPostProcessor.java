@@ -1,12 +1,14 @@
 package dev.idgen.spring.internal.mybatis;
 
 import com.baomidou.mybatisplus.core.MybatisConfiguration;
+import com.baomidou.mybatisplus.core.config.GlobalConfig;
+import com.baomidou.mybatisplus.core.incrementer.IdentifierGenerator;
 import com.baomidou.mybatisplus.core.toolkit.GlobalConfigUtils;
 import dev.idgen.mybatis.SegmentIdInterceptor;
 import dev.idgen.mybatis.SegmentIdentifierGenerator;
 import dev.idgen.spring.internal.config.SetupException;
 import dev.idgen.spring.internal.config.StarterSettings;
-import dev.idgen.spring.internal.table.MappedTables;
+import dev.idgen.spring.internal.table.ListedTables;
 import java.util.List;
 import org.apache.ibatis.session.Configuration;
 import org.apache.ibatis.session.SqlSessionFactory;
@@ -43,10 +45,10 @@ final class MyBatisPostProcessor implements BeanPostProcessor {
                             .keySet(),
                     "the application's own SegmentIdInterceptor");
         }
-        beans.getBeanProvider(MappedTables.class).ifAvailable(tables -> {
-            plugin.addTables(tables::keysByTable);
-            plugin.addFormats(tables::formatsByTable);
-        });
+        ListedTables listed = beans.getBean(ListedTables.class);
+        plugin.addTables(listed::entityKeys);
+        plugin.addFormats(listed::entityFormats);
+        listed.addReader(plugin::hasRead);
     }
 
     private void prepare(Configuration configuration, String name) {
@@ -66,6 +68,10 @@ final class MyBatisPostProcessor implements BeanPostProcessor {
         if (present.isEmpty()) {
             configuration.addInterceptor(plugin);
         }
+        if (configuration.getEnvironment() != null) {
+            beans.getBean(ListedTables.class)
+                    .addDatabase(configuration.getEnvironment().getDataSource());
+        }
         if (Boolean.TRUE.equals(
                 beans.getBean(StarterSettings.class).properties().mybatisPlus().assignId())) {
             if (!ClassUtils.isPresent(MYBATIS_PLUS, getClass().getClassLoader())) {
@@ -81,8 +87,12 @@ final class MyBatisPostProcessor implements BeanPostProcessor {
     private static final class Plus {
         static void serveAssignedIds(Configuration configuration, SegmentIdInterceptor plugin) {
             if (configuration instanceof MybatisConfiguration) {
-                GlobalConfigUtils.getGlobalConfig(configuration)
-                        .setIdentifierGenerator(new SegmentIdentifierGenerator(plugin));
+                GlobalConfig global = GlobalConfigUtils.getGlobalConfig(configuration);
+                // The configured generator, with its snowflake worker id, goes on serving tables that are not idgen's.
+                IdentifierGenerator configured = global.getIdentifierGenerator();
+                if (!(configured instanceof SegmentIdentifierGenerator)) {
+                    global.setIdentifierGenerator(new SegmentIdentifierGenerator(plugin, configured));
+                }
             }
         }
     }

@@ -5,7 +5,9 @@ import dev.idgen.SegmentStore;
 import dev.idgen.spring.IdgenDataSource;
 import dev.idgen.spring.internal.config.EnabledCondition;
 import dev.idgen.spring.internal.config.StarterSettings;
+import dev.idgen.spring.internal.table.ListedTables;
 import dev.idgen.spring.internal.table.MappedTables;
+import dev.idgen.spring.internal.table.StartValues;
 import dev.idgen.spring.internal.table.UnusedKeyCheck;
 import java.util.List;
 import javax.sql.DataSource;
@@ -54,8 +56,22 @@ public final class AllocatorConfiguration {
     @Bean(ALLOCATOR)
     @ConditionalOnMissingBean
     @DependsOn(InitializationOrder.GATE)
-    IdAllocator allocator(StarterSettings settings, SegmentStore store) {
-        return settings.core().allocator(store);
+    IdAllocator allocator(
+            StartValues startValues, ListedTables listed, SegmentStore store, ObjectProvider<DataSource> application) {
+        application.ifUnique(listed::addDatabase);
+        return startValues.allocator(store);
+    }
+
+    @Bean
+    ListedTables idgenListedTables(StarterSettings settings, ObjectProvider<MappedTables> mapped) {
+        return new ListedTables(settings, mapped);
+    }
+
+    @Bean
+    StartValues idgenStartValues(StarterSettings settings, ListedTables listed) {
+        StartValues startValues = new StartValues(settings.core());
+        startValues.add(listed);
+        return startValues;
     }
 
     /** The settings are a parameter so that they are checked also where beans are lazy. */

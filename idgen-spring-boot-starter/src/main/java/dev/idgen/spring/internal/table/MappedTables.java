@@ -5,14 +5,15 @@ import dev.idgen.IdSequence;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What the entities say about keys, for code that must load without Hibernate. */
 public interface MappedTables {
-    /** Each table's name in lower case, and its key. */
-    Map<String, String> keysByTable();
+    /** Each table's name and its key. Two factories may disagree. */
+    Stream<Map.Entry<String, String>> keysOfTables();
 
     /** Likewise for the tables whose ids are business numbers. */
-    Map<String, IdFormat> formatsByTable();
+    Stream<Map.Entry<String, IdFormat>> formatsOfTables();
 
     /** A star stands for a format's date. */
     Set<String> keys();

@@ -21,7 +21,7 @@ public record UnusedKeyCheck(
     public void afterSingletonsInstantiated() {
         Set<String> known = new HashSet<>();
         mapped.ifAvailable(entities -> known.addAll(entities.keys()));
-        allocator.ifUnique(ids -> ids.stats().forEach(key -> known.add(key.key())));
+        allocator.ifUnique(ids -> known.addAll(ids.sequences().keySet()));
         settings.under(StarterSettings.FORMATS, StarterSettings.MYBATIS).forEach((name, value) -> {
             if (name.endsWith(".format")) {
                 known.add(keyOfFormat(value));

@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
@@ -26,6 +27,7 @@ import org.springframework.boot.actuate.health.Health;
 import org.springframework.boot.actuate.health.HealthIndicator;
 import org.springframework.boot.actuate.health.Status;
 import org.springframework.context.ApplicationContext;
+import org.springframework.dao.DuplicateKeyException;
 
 class ActuatorTest extends ApplicationFixture {
     private static final String EXPOSED = "management.endpoints.web.exposure.include=idgen";
@@ -46,21 +48,27 @@ class ActuatorTest extends ApplicationFixture {
 
     @Test
     void aKeyThatAppearsLaterGetsItsMeters() {
-        application().withPropertyValues("idgen.keys.orders.max-value=10000").run(context -> {
-            context.getBean(IdgenMetrics.class).bindTo(registry);
-            context.getBean(IdAllocator.class).sequence("orders").next(3);
-            await().ignoreExceptions().until(() -> count("idgen.rewinds") == 0 && count("idgen.ids.issued") == 3);
-            long reserved = counter(database);
-            assertThat(registry.get("idgen.ids.issued").meter().getId().getTag("key"))
-                    .isEqualTo("orders");
-            assertThat(gauge("idgen.ids.held")).isEqualTo(reserved - 3.0);
-            assertThat(gauge("idgen.range.used")).isEqualTo(reserved / 10_000.0);
-            assertThat(gauge("idgen.runway")).isPositive();
-            assertThat(registry.get("idgen.waits").functionTimer().count()).isEqualTo(1);
-            assertThat(registry.get("idgen.reservations").functionTimer().totalTime(TimeUnit.NANOSECONDS))
-                    .isPositive();
-            assertThat(count("idgen.store.reservations")).isEqualTo(1);
-        });
+        application()
+                .withPropertyValues("idgen.keys.orders.max-value=10000", "idgen.step=1000")
+                .run(context -> {
+                    context.getBean(IdgenMetrics.class).bindTo(registry);
+                    context.getBean(IdAllocator.class).sequence("orders").next(3);
+                    await().ignoreExceptions()
+                            .until(() -> count("idgen.collisions") == 0 && count("idgen.ids.issued") == 3);
+                    long reserved = counter(database);
+                    assertThat(registry.get("idgen.ids.issued").meter().getId().getTag("key"))
+                            .isEqualTo("orders");
+                    assertThat(gauge("idgen.ids.held")).isEqualTo(reserved - 3.0);
+                    assertThat(gauge("idgen.range.used")).isEqualTo(reserved / 10_000.0);
+                    assertThat(gauge("idgen.runway")).isPositive();
+                    assertThat(registry.get("idgen.waits").functionTimer().count())
+                            .isEqualTo(1);
+                    assertThat(registry.get("idgen.reservations")
+                                    .functionTimer()
+                                    .totalTime(TimeUnit.NANOSECONDS))
+                            .isPositive();
+                    assertThat(count("idgen.store.reservations")).isEqualTo(1);
+                });
     }
 
     @Test
@@ -90,6 +98,40 @@ class ActuatorTest extends ApplicationFixture {
             }
             context.getBean(IdgenMetrics.class).bindTo(registry);
             assertThat(registry.find("idgen.ids.held").gauges()).hasSize(IdgenMetrics.MOST_KEYS);
+        });
+    }
+
+    @Test
+    void aKeyWhoseMetersAreRefusedDoesNotStopTheOthers() {
+        registry.config().onMeterAdded(meter -> {
+            if ("refused".equals(meter.getId().getTag("key"))) {
+                throw new IllegalArgumentException("Not this one");
+            }
+        });
+        application().run(context -> {
+            context.getBean(IdAllocator.class).sequence("refused");
+            context.getBean(IdgenMetrics.class).bindTo(registry);
+            next(context);
+            await().ignoreExceptions()
+                    .until(() -> registry.get("idgen.ids.issued")
+                                    .tag("key", "orders")
+                                    .functionCounter()
+                                    .count()
+                            == 1);
+        });
+    }
+
+    @Test
+    void aCollisionIsCounted() {
+        database.execute(ORDERS);
+        myBatis(application()).run(context -> {
+            insert(context);
+            context.getBean(IdgenMetrics.class).bindTo(registry);
+            database.execute("insert into orders (id) values (2), (3)");
+
+            assertThatThrownBy(() -> insert(context)).isInstanceOf(DuplicateKeyException.class);
+            assertThat(insert(context)).isEqualTo(4);
+            assertThat(count("idgen.collisions")).isEqualTo(1);
         });
     }
 
@@ -140,6 +182,18 @@ class ActuatorTest extends ApplicationFixture {
                 .run(context -> assertThat(context)
                         .doesNotHaveBean(HealthIndicator.class)
                         .doesNotHaveBean(IdgenEndpoint.class));
+    }
+
+    @Test
+    void theEndpointAnswersFromTheStoreForAKeyThatOnlyOtherProcessesHaveUsed() {
+        application().run(ApplicationFixture::next);
+        application().withPropertyValues(EXPOSED).run(context -> {
+            IdgenEndpoint endpoint = context.getBean(IdgenEndpoint.class);
+            assertThat(endpoint.one("Orders"))
+                    .isEqualTo(Map.of("usedHere", false, "highestReserved", counter(database)));
+            assertThat(endpoint.one("odrers")).isNull();
+            assertThat(context.getBean(IdAllocator.class).sequences()).isEmpty();
+        });
     }
 
     @Test

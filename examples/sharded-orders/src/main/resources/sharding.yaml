@@ -1,0 +1,27 @@
+rules:
+  - !SHARDING
+    tables:
+      orders:
+        actualDataNodes: ds_${0..1}.orders_${0..1}
+        databaseStrategy:
+          standard: {shardingColumn: customer_id, shardingAlgorithmName: by-customer}
+        tableStrategy:
+          standard: {shardingColumn: id, shardingAlgorithmName: by-id}
+        keyGenerateStrategy: {column: id, keyGeneratorName: ids}
+    shardingAlgorithms:
+      by-customer:
+        type: INLINE
+        props:
+          algorithm-expression: ds_${customer_id % 2}
+      by-id:
+        type: INLINE
+        props:
+          algorithm-expression: orders_${id % 2}
+    keyGenerators:
+      ids:
+        type: IDGEN
+        props:
+          # Node fills these in, with the same database that Hibernate and MyBatis use for the counters.
+          idgen.datasource.url: '@url@'
+          idgen.datasource.username: '@username@'
+          idgen.datasource.password: '@password@'

@@ -1,0 +1,43 @@
+package dev.idgen.spring.internal.jpa;
+
+import dev.idgen.hibernate.internal.ids.FactoryIds;
+import dev.idgen.internal.table.KeyColumn;
+import dev.idgen.spring.internal.table.Writer;
+import jakarta.persistence.EntityManagerFactory;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.hibernate.engine.jdbc.connections.spi.ConnectionProvider;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+
+/** One factory's tables. {@code factory} waits if the factory is being built in the background. */
+record HibernateWriter(Supplier<EntityManagerFactory> factory) implements Writer {
+
+    @Override
+    public List<Tables> unreadTables(String key) {
+        return hibernate().flatMap(hibernate -> unreadTables(hibernate, key)).stream()
+                .toList();
+    }
+
+    private static Optional<Tables> unreadTables(SessionFactoryImplementor hibernate, String key) {
+        List<KeyColumn> columns = FactoryIds.of(hibernate).unreadColumns(key);
+        // A factory with a database for each tenant has no such provider.
+        return Optional.ofNullable(hibernate.getServiceRegistry().getService(ConnectionProvider.class))
+                .filter(provider -> !columns.isEmpty() && provider.isUnwrappableAs(DataSource.class))
+                .map(provider -> new Tables(provider.unwrap(DataSource.class), connection -> columns));
+    }
+
+    @Override
+    public long startAbove(String key) {
+        return hibernate()
+                .map(hibernate -> FactoryIds.of(hibernate).startAbove(key))
+                .orElse(0L);
+    }
+
+    private Optional<SessionFactoryImplementor> hibernate() {
+        return factory.get() instanceof SessionFactoryImplementor hibernate && hibernate.isOpen()
+                ? Optional.of(hibernate)
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,99 @@
+package dev.idgen.spring.internal.table;
+
+import dev.idgen.Counter;
+import dev.idgen.IdAllocator;
+import dev.idgen.IdGenException;
+import dev.idgen.SegmentStore;
+import dev.idgen.internal.config.CoreSettings;
+import dev.idgen.internal.config.DataSources;
+import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.config.Settings;
+import dev.idgen.internal.jdbc.connection.ConnectionSource;
+import dev.idgen.internal.jdbc.connection.ConnectionSource.Limits;
+import dev.idgen.internal.source.Ceiling;
+import dev.idgen.internal.table.TableBindings;
+import dev.idgen.spring.internal.table.Writer.Tables;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts each of the allocator's keys above the rows of all its tables, whoever draws from it first.
+ *
+ * <p>Hibernate, MyBatis and Spring Data JDBC each read their own tables, on the caller's connection. Code that injects
+ * the allocator names no table and lends no connection, so the tables are read here, before the key's first
+ * reservation. That happens beside the application's pool, all of which the waiting callers may hold. A table that its
+ * writer has read already is left out, since the waiting caller may hold a lock on it.
+ */
+public final class StartValues {
+
+    private final Settings settings;
+    private final List<Writer> writers = new CopyOnWriteArrayList<>();
+    private volatile @Nullable Started started;
+
+    private record Started(IdAllocator allocator, SegmentStore store) {}
+
+    public StartValues(Settings settings) {
+        this.settings = settings;
+    }
+
+    /** The allocator that the settings describe, with these start values. */
+    public IdAllocator allocator(SegmentStore store) {
+        IdAllocator allocator = settings.allocatorBuilder(store)
+                .startAbove(key -> highest(key, writers, store))
+                .build();
+        started = new Started(allocator, store);
+        return allocator;
+    }
+
+    /** Also moves the keys from which beans have drawn before the writer was created. */
+    public void add(Writer writer) {
+        writers.add(writer);
+        Started running = started;
+        if (running != null) {
+            running.allocator.sequences().forEach((key, sequence) -> {
+                if (sequence.stats().issued() > 0) {
+                    sequence.startAbove(highest(key, List.of(writer), running.store));
+                }
+            });
+        }
+    }
+
+    private long highest(String key, List<Writer> asked, SegmentStore store) {
+        long start = asked.stream().mapToLong(writer -> writer.startAbove(key)).reduce(0, Math::max);
+        List<Tables> unread = asked.stream()
+                .flatMap(writer -> writer.unreadTables(key).stream())
+                // A router picks its database by the caller's thread, so only a writer can read through it.
+                .filter(tables -> !DataSources.isRouter(tables.database()))
+                .toList();
+        if (unread.isEmpty()) {
+            return start;
+        }
+        Map<String, Counter> stored = StoredCounters.read(store, Set.of(key, Ceiling.nameFor(key)));
+        boolean newCounter = start == 0 && settings.startAboveOf(key) == 0 && !stored.containsKey(key);
+        long ceiling = Ceiling.parse(stored.get(Ceiling.nameFor(key))).upTo();
+        return unread.stream()
+                .mapToLong(tables -> read(key, tables, newCounter, ceiling))
+                .reduce(start, Math::max);
+    }
+
+    private long read(String key, Tables tables, boolean newCounter, long ceiling) {
+        Duration limit = settings.get(CoreSettings.FIRST_TIMEOUT);
+        ConnectionSource connections = ConnectionSource.of(DataSources.withoutProxies(tables.database()));
+        try {
+            return connections.withConnection(
+                    new Limits(limit, limit, limit),
+                    (connection, borrowed) -> TableBindings.highestId(
+                            connection, tables.columns().find(connection), newCounter, ceiling));
+        } catch (SQLException e) {
+            throw new IdGenException(
+                    "Cannot read the tables above whose rows the key " + Keys.quote(key) + " must start.", e);
+        } finally {
+            connections.disconnect();
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.idgen.spring.internal.table;
+
+import dev.idgen.internal.table.KeyTables;
+import java.util.List;
+import javax.sql.DataSource;
+
+/** Something that writes tables with ids from idgen. {@link StartValues} asks it on idgen's thread: it uses no beans. */
+public interface Writer {
+
+    /** Some tables in one database. */
+    record Tables(DataSource database, KeyTables columns) {}
+
+    /** The tables that draw from the key, unless the writer has read them itself. */
+    List<Tables> unreadTables(String key);
+
+    /** The start value that the writer's mappings give the key, or 0. */
+    default long startAbove(String key) {
+        return 0;
+    }
+}
