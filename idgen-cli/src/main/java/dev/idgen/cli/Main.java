@@ -7,6 +7,7 @@ import dev.idgen.cli.counters.MoveCommand;
 import dev.idgen.cli.counters.ScaleOutCommand;
 import dev.idgen.cli.counters.SkipPastCommand;
 import dev.idgen.cli.status.StatusCommand;
+import dev.idgen.cli.takeover.TakeoverCommand;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.cli.terminal.Confirmation;
 import dev.idgen.cli.terminal.Terminal;
@@ -32,6 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             StatusCommand.class,
             CheckCommand.class,
             SkipPastCommand.class,
+            TakeoverCommand.class,
             ScaleOutCommand.class,
             MoveCommand.class,
             DdlCommand.class

@@ -1,0 +1,39 @@
+package dev.idgen.cli.takeover;
+
+import dev.idgen.cli.terminal.CommandException;
+import java.sql.SQLException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what the operator has named in one kind of database. */
+interface Dialect {
+    /**
+     * A table or a sequence, spelt as in the catalogue.
+     *
+     * @param schema null on MySQL and MariaDB, whose databases JDBC calls catalogs
+     * @param inSql qualified, and quoted by us or by the database
+     */
+    record Name(String catalog, @Nullable String schema, String name, String inSql) {
+        @Override
+        public String toString() {
+            return catalog + (schema == null ? "" : "." + schema) + "." + name;
+        }
+    }
+
+    static Dialect of(Sql sql) throws SQLException {
+        String product = sql.connection().getMetaData().getDatabaseProductName();
+        return switch (product) {
+            case "MySQL", "MariaDB" -> MySqlDialect.of(sql);
+            case "PostgreSQL" -> new PostgresDialect(sql);
+            default ->
+                throw new CommandException("A takeover needs MySQL, MariaDB or PostgreSQL, but the database is "
+                        + product + ". Move this table with a gap, as the migration guide describes.");
+        };
+    }
+
+    /** {@code typed} is a name as it would stand in SQL. */
+    Optional<Name> findTable(String typed) throws SQLException;
+
+    /** The sequence of that name, or else the generator of the table's key column. */
+    Optional<Generator> findGenerator(Table table, @Nullable String sequence) throws SQLException;
+}

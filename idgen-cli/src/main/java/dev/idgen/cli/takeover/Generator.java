@@ -1,0 +1,33 @@
+package dev.idgen.cli.takeover;
+
+import java.sql.SQLException;
+import java.util.List;
+
+/** What has given the table its ids so far. {@code toString()} names it for the operator. */
+interface Generator {
+    /** How far it has counted. Once this is at least a hole's ceiling, it draws only ids above the hole. */
+    long position() throws SQLException;
+
+    /** How many ids one draw can take. A writer may hold up to so many above the position. */
+    long idsPerDraw();
+
+    long maxValue();
+
+    /**
+     * The statements that bring the position to the hole's ceiling. They do nothing once it has passed {@code
+     * lastSafePosition}, unless the table's rows will show every id that it has given until then.
+     *
+     * @param queue whether to wait about a second for the table's lock, which holds up the writers for as long
+     */
+    List<String> movePast(long ceiling, long lastSafePosition, boolean queue);
+
+    /** The statements after which the column accepts ids from idgen; none if it does already. */
+    default List<String> allowExplicitIds(boolean queue) throws SQLException {
+        return List.of();
+    }
+
+    /** Whether the statements would disturb an open transaction now, and cannot find that out themselves. */
+    default boolean mustWait() throws SQLException {
+        return false;
+    }
+}

@@ -1,0 +1,79 @@
+package dev.idgen.cli.takeover;
+
+import dev.idgen.cli.terminal.CommandException;
+import dev.idgen.internal.source.Ceiling;
+import java.util.Locale;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a hole lies. A margin below it takes the ids that the old generator has given to writers who have not yet
+ * inserted them, and those that it gives until it is moved.
+ */
+final class Holes {
+    private static final long SMALLEST = 100_000;
+    private static final long FEWEST_DRAWS = 1000;
+    private static final long AMPLE = 100_000_000;
+    private static final long LARGEST_BY_DEFAULT = 1_000_000_000_000L;
+    private static final long LARGEST_IN_JAVASCRIPT = (1L << 53) - 1;
+
+    private Holes() {}
+
+    /**
+     * @param used the highest id that anybody may hold
+     * @param maxValue the largest id that the column and its generator allow
+     * @param askedSize null for a quarter of the ids that are left
+     */
+    static Ceiling choose(long used, long maxValue, long idsPerDraw, @Nullable Long askedSize) {
+        long smallest = Math.max(SMALLEST, (long) ((double) FEWEST_DRAWS * idsPerDraw));
+        long largest = Math.max(0, maxValue - used) / 4 * 3;
+        if (largest < smallest) {
+            throw new CommandException("The ids have reached " + show(used) + " and end at " + show(maxValue)
+                    + ", which leaves no room for a hole of " + show(smallest) + ". Widen the column first.");
+        }
+        long size = askedSize != null ? askedSize : Math.max(smallest, defaultSize(used, maxValue));
+        if (size < smallest || size > largest) {
+            throw new CommandException(
+                    "--size must be from " + show(smallest) + " to " + show(largest) + " for this table.");
+        }
+        long unit = powerOfTenUpTo(margin(size));
+        long above = ((used + margin(size)) / unit + 1) * unit;
+        return new Ceiling(above, above + size);
+    }
+
+    /** An id in a wide column may still pass through an int or JavaScript, so we stay within those if we can. */
+    private static long defaultSize(long used, long maxValue) {
+        long quarter = LongStream.of(Integer.MAX_VALUE, LARGEST_IN_JAVASCRIPT)
+                .map(end -> (Math.min(end, maxValue) - used) / 4)
+                .filter(size -> size >= AMPLE)
+                .findFirst()
+                .orElse((maxValue - used) / 4);
+        long unit = powerOfTenUpTo(margin(quarter));
+        return Math.min(LARGEST_BY_DEFAULT, quarter / unit * unit);
+    }
+
+    private static long powerOfTenUpTo(long value) {
+        return (long) Math.pow(10, Math.floor(Math.log10((double) Math.max(1, value))));
+    }
+
+    static long size(Ceiling hole) {
+        return hole.upTo() - hole.above();
+    }
+
+    static long margin(long size) {
+        return size / 16;
+    }
+
+    /** The other half of the margin is for the draws between reading a sequence and setting it. */
+    static long lastSafePosition(Ceiling hole) {
+        return hole.above() - margin(size(hole)) / 2;
+    }
+
+    static String describe(Ceiling hole) {
+        return show(hole.above() + 1) + " to " + show(hole.upTo());
+    }
+
+    static String show(long number) {
+        return String.format(Locale.ROOT, "%,d", number);
+    }
+}

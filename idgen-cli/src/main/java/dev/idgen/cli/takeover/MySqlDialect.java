@@ -1,0 +1,158 @@
+package dev.idgen.cli.takeover;
+
+import dev.idgen.cli.terminal.CommandException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** AUTO_INCREMENT on MySQL and MariaDB, and MariaDB's sequences. */
+record MySqlDialect(Sql sql, boolean mariaDb) implements Dialect {
+    private static final String IDENTIFIER = "(`(?:[^`]|``)+`|\"(?:[^\"]|\"\")+\"|[^.`\"]+)";
+    private static final Pattern QUALIFIED = Pattern.compile("(?:" + IDENTIFIER + "\\.)?" + IDENTIFIER);
+    private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d+)");
+    private static final String IN_CATALOGUE =
+            " from information_schema.tables where table_schema = ? and table_name = ?";
+
+    static MySqlDialect of(Sql sql) throws SQLException {
+        String version = sql.row("select version()").orElseThrow().get(0);
+        boolean mariaDb = version.contains("MariaDB");
+        if (!keepsAutoIncrement(version)) {
+            throw new CommandException("A takeover needs MySQL 8.0 or MariaDB 10.3, but the server is " + version
+                    + ". It forgets AUTO_INCREMENT at a restart, and would then count in idgen's range.");
+        }
+        if (!mariaDb) {
+            // Otherwise the catalogue answers from a cache that may be a day old.
+            sql.execute(List.of("set session information_schema_stats_expiry = 0"));
+        }
+        return new MySqlDialect(sql, mariaDb);
+    }
+
+    static boolean keepsAutoIncrement(String version) {
+        Matcher number = VERSION.matcher(version);
+        int least = version.contains("MariaDB") ? 10_03 : 8_00;
+        return number.lookingAt()
+                && Integer.parseInt(number.group(1)) * 100 + Integer.parseInt(number.group(2)) >= least;
+    }
+
+    @Override
+    public Optional<Name> findTable(String typed) throws SQLException {
+        return find(typed, "table_type in ('BASE TABLE', 'SYSTEM VERSIONED')");
+    }
+
+    private Optional<Name> find(String typed, String condition) throws SQLException {
+        Matcher parts = QUALIFIED.matcher(typed.strip());
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        String database = parts.group(1) == null
+                ? Objects.requireNonNullElse(sql.connection().getCatalog(), "")
+                : unquote(parts.group(1));
+        String query = "select table_schema, table_name" + IN_CATALOGUE + " and " + condition;
+        List<String> found = sql.row(query, database, unquote(parts.group(2))).orElse(null);
+        if (found == null) {
+            return Optional.empty();
+        }
+        String inSql = sql.quote(found.get(0)) + "." + sql.quote(found.get(1));
+        return Optional.of(new Name(found.get(0), null, found.get(1), inSql));
+    }
+
+    private static String unquote(String identifier) {
+        String quote = identifier.substring(0, 1);
+        return quote.equals("`") || quote.equals("\"")
+                ? identifier.substring(1, identifier.length() - 1).replace(quote + quote, quote)
+                : identifier;
+    }
+
+    @Override
+    public Optional<Generator> findGenerator(Table table, @Nullable String sequence) throws SQLException {
+        if (sequence != null) {
+            Name name = find(sequence, "table_type = 'SEQUENCE'").orElse(null);
+            return name == null ? Optional.empty() : Optional.of(Sequence.read(sql, name));
+        }
+        if (!table.type().generatesKeys()) {
+            return Optional.empty();
+        }
+        Name name = table.name();
+        String engine = sql.row("select engine" + IN_CATALOGUE, name.catalog(), name.name())
+                .orElseThrow()
+                .get(0);
+        if (!engine.equalsIgnoreCase("InnoDB")) {
+            throw new CommandException("A takeover needs InnoDB, but " + name + " uses " + engine + ".");
+        }
+        return Optional.of(new AutoIncrement(sql, name, mariaDb));
+    }
+
+    /**
+     * The ALTER needs the table to itself for a moment. While it waits in the queue for that lock, all later statements
+     * wait behind it. Worse, a transaction that has read the table and then writes it is rolled back as a deadlock. So
+     * it stays out of the queue where it can: MariaDB lets it give up at once, and on MySQL we look for readers first.
+     */
+    private record AutoIncrement(Sql sql, Name table, boolean mariaDb) implements Generator {
+        private static final String READERS = "select count(*) from performance_schema.metadata_locks"
+                + " where object_schema = ? and object_name = ? and lock_type = 'SHARED_READ'";
+
+        @Override
+        public long position() throws SQLException {
+            return Math.max(0, sql.number("select auto_increment" + IN_CATALOGUE, table.catalog(), table.name()) - 1);
+        }
+
+        @Override
+        public long idsPerDraw() {
+            return 1;
+        }
+
+        @Override
+        public long maxValue() {
+            return Long.MAX_VALUE;
+        }
+
+        @Override
+        public List<String> movePast(long ceiling, long lastSafePosition, boolean queue) {
+            // With lock=none MySQL would let go of the lock, and queue for it a second time.
+            return List.of(
+                    "set session lock_wait_timeout = " + (mariaDb && !queue ? 0 : 1),
+                    "alter table " + table.inSql() + " auto_increment = " + (ceiling + 1)
+                            + ", algorithm = inplace, lock = " + (mariaDb ? "none" : "exclusive"));
+        }
+
+        @Override
+        public boolean mustWait() throws SQLException {
+            return !mariaDb && sql.number(READERS, table.catalog(), table.name()) > 0;
+        }
+
+        @Override
+        public String toString() {
+            return "AUTO_INCREMENT";
+        }
+    }
+
+    private record Sequence(Sql sql, Name name, long increment, long idsPerDraw, long maxValue) implements Generator {
+        static Sequence read(Sql sql, Name name) throws SQLException {
+            String from = " from " + name.inSql();
+            // An increment of 0 stands for the server's own.
+            long increment = sql.number("select if(increment = 0, @@auto_increment_increment, increment)" + from);
+            long cache = sql.number("select greatest(cache_size, 1)" + from);
+            return new Sequence(sql, name, increment, increment * cache, sql.number("select maximum_value" + from));
+        }
+
+        @Override
+        public long position() throws SQLException {
+            return sql.number("select next_not_cached_value from " + name.inSql()) - increment;
+        }
+
+        @Override
+        public List<String> movePast(long ceiling, long lastSafePosition, boolean queue) {
+            return List.of("select setval(" + name.inSql() + ", " + ceiling + ") from " + name.inSql()
+                    + " where next_not_cached_value <= " + lastSafePosition);
+        }
+
+        @Override
+        public String toString() {
+            return "the sequence " + name.name();
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package dev.idgen.cli.takeover;
+
+import static dev.idgen.cli.takeover.Holes.show;
+import static dev.idgen.cli.terminal.Terminal.printable;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.idgen.cli.takeover.Records.Plan;
+import dev.idgen.cli.takeover.Records.Reading;
+import dev.idgen.cli.terminal.CommandException;
+import dev.idgen.cli.terminal.Confirmation;
+import dev.idgen.cli.terminal.Terminal;
+import dev.idgen.internal.source.Ceiling;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Sees to it that idgen has a hole with room in it, and that the old generator is above that hole. */
+@Command(
+        name = "start",
+        description = "Let old and new nodes write the table together. Run it again for a new hole when the last is"
+                + " half full, or for the way back after finish.")
+public final class StartCommand implements Callable<Integer> {
+    private static final int MYSQL_LOCK_TIMEOUT = 1205;
+    private static final String POSTGRESQL_LOCK_TIMEOUT = "55P03";
+
+    private final Terminal terminal;
+
+    @Mixin
+    TakeoverOptions options;
+
+    @Option(
+            names = "--size",
+            paramLabel = "IDS",
+            description = "How many ids idgen gets. Default: a quarter of those that are left.")
+    @Nullable
+    Long size;
+
+    @Option(names = "--sql", description = "Print the SQL for a DBA, and only note the planned hole in the store.")
+    boolean printSql;
+
+    @Option(
+            names = "--try-for",
+            paramLabel = "SECONDS",
+            description = "How long to try for the table's lock. Default: ${DEFAULT-VALUE}.")
+    int trySeconds = 30;
+
+    @Option(
+            names = "--queue",
+            description = "Wait a second at a time for the lock of a table that is never idle. Writers wait as long,"
+                    + " and MySQL and MariaDB roll back a transaction that has read the table and then writes it.")
+    boolean queue;
+
+    @Mixin
+    Confirmation confirmation;
+
+    public StartCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws SQLException, InterruptedException {
+        options.run(this::start);
+        return ExitCode.OK;
+    }
+
+    private void start(Table table, Generator generator, Records records) throws SQLException, InterruptedException {
+        Snapshot before = Snapshot.read(table, generator, records);
+        before.requireNoOtherSource();
+        Ceiling hole = before.holeToUse(size);
+        List<String> statements = new ArrayList<>(generator.allowExplicitIds(queue));
+        if (before.position() < hole.upTo()) {
+            statements.addAll(generator.movePast(hole.upTo(), Holes.lastSafePosition(hole), queue));
+        }
+        Reading stored = before.stored();
+        if (statements.isEmpty() && stored.published() && hole.equals(stored.ceiling())) {
+            terminal.out().println("Nothing to do. " + readiness(hole));
+            return;
+        }
+
+        printPlan(before, hole, statements);
+        confirmation.require();
+        records.save(Plan.of(hole, table));
+        if (printSql && !statements.isEmpty()) {
+            terminal.out().println("-- If a lock times out, run the statements again.");
+            terminal.note("Once they have run, repeat this command without --sql. Deploy no idgen node before that.");
+            return;
+        }
+        executeWhenFree(statements, table, generator);
+
+        Snapshot after = Snapshot.read(table, generator, records);
+        if (after.position() < hole.upTo() || !after.hasRoom(hole)) {
+            throw new CommandException("The ids have moved on since the plan was made. Run the command again.");
+        }
+        Ceiling settled = after.aboveStrayRows(hole);
+        records.publish(settled, stored.ceiling(), table.type().maxValue());
+        terminal.out().println(readiness(settled));
+    }
+
+    /** In the form of a script, so that the output of {@code --sql} can be run as it is. */
+    private void printPlan(Snapshot before, Ceiling hole, List<String> statements) {
+        List<String> comments = List.of(
+                before.table() + " ends at " + show(before.maxValue()) + ", and " + before.generator() + " is at "
+                        + show(before.position()) + ".",
+                "The key \"" + before.key() + "\" gets the ids from " + Holes.describe(hole) + ".",
+                "Old writers continue above " + show(hole.upTo())
+                        + ". Whatever holds these ids must have room for that.");
+        comments.forEach(comment -> terminal.out().println("-- " + printable(comment)));
+        statements.forEach(statement -> terminal.out().println(statement + ";"));
+    }
+
+    private static String readiness(Ceiling hole) {
+        return "Old and new nodes may write together: idgen has the ids from " + Holes.describe(hole) + ".";
+    }
+
+    private void executeWhenFree(List<String> statements, Table table, Generator generator)
+            throws SQLException, InterruptedException {
+        long deadline = System.nanoTime() + SECONDS.toNanos(trySeconds);
+        while (!statements.isEmpty()) {
+            long start = System.nanoTime();
+            if ((queue || !generator.mustWait()) && tryExecute(statements, table.sql())) {
+                return;
+            }
+            long now = System.nanoTime();
+            // Writers may have waited for as long as the attempt took, so they get three times that to catch up.
+            long pause = Math.max(MILLISECONDS.toNanos(2), 3 * (now - start));
+            if (now + pause - deadline > 0) {
+                throw new CommandException(table.name() + " was not free for a moment, so it is unchanged. Let its long"
+                        + " transactions end and run the command again. If it is never idle, see --queue.");
+            }
+            NANOSECONDS.sleep(pause);
+        }
+    }
+
+    private static boolean tryExecute(List<String> statements, Sql sql) throws SQLException {
+        try {
+            sql.execute(statements);
+            return true;
+        } catch (SQLException e) {
+            if (e.getErrorCode() != MYSQL_LOCK_TIMEOUT && !POSTGRESQL_LOCK_TIMEOUT.equals(e.getSQLState())) {
+                throw e;
+            }
+            sql.execute(List.of("rollback"));
+            return false;
+        }
+    }
+}

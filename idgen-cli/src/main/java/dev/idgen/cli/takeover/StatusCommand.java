@@ -1,0 +1,73 @@
+package dev.idgen.cli.takeover;
+
+import static dev.idgen.cli.takeover.Holes.show;
+
+import dev.idgen.cli.takeover.Records.Reading;
+import dev.idgen.cli.terminal.CommandException;
+import dev.idgen.cli.terminal.Terminal;
+import dev.idgen.internal.source.Ceiling;
+import java.sql.SQLException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+
+/** Shows where a takeover stands, and fails if it needs the operator. */
+@Command(name = "status", description = "Show both generators and the hole. Fails if the takeover needs attention.")
+public final class StatusCommand implements Callable<Integer> {
+    private static final double NEARLY_FULL = 0.9;
+
+    private final Terminal terminal;
+
+    @Mixin
+    TakeoverOptions options;
+
+    public StatusCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws SQLException, InterruptedException {
+        options.run((table, generator, records) -> {
+            Snapshot now = Snapshot.read(table, generator, records);
+            print(now);
+            requireNoAttention(now);
+        });
+        return ExitCode.OK;
+    }
+
+    private void print(Snapshot now) throws SQLException {
+        Reading stored = now.stored();
+        Ceiling hole = stored.ceiling();
+        line("State", stored.isOpen() ? "overlap" : stored.isFinished() ? "finished" : "not started");
+        line("Column", now.table() + ", which ends at " + show(now.maxValue()));
+        line("Old generator", now.generator() + ", at " + show(now.position()));
+        line("idgen", "the key \"" + now.key() + "\", at " + show(stored.counter()));
+        if (stored.isOpen()) {
+            long percent = (long) (100 * hole.shareUsed(stored.counter()));
+            long highest = now.table().highestIdUpTo(hole.upTo());
+            line("Hole", Holes.describe(hole) + ", " + percent + "% used");
+            line("Last id in it", highest > hole.above() ? show(highest) : "none");
+            line("Last id above", now.highestId() > hole.upTo() ? show(now.highestId()) : "none");
+        }
+    }
+
+    private void line(String label, String value) {
+        terminal.out().printf("%-15s%s%n", label, Terminal.printable(value));
+    }
+
+    private static void requireNoAttention(Snapshot now) throws SQLException {
+        Reading stored = now.stored();
+        if (stored.isOpen()) {
+            now.requireSafeOverlap();
+            if (stored.ceiling().shareUsed(stored.counter()) >= NEARLY_FULL) {
+                throw new CommandException("The hole is nearly full, and idgen's inserts fail when it is. Finish the"
+                        + " takeover, or run \"takeover start\" for a new hole.");
+            }
+        } else if (stored.pendingHole(now.table()).isPresent()) {
+            throw new CommandException("The start is not complete. Run \"takeover start\" again.");
+        } else if (!stored.published()) {
+            throw new CommandException("The finish is not complete. Run \"takeover finish\" again.");
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.idgen.cli.takeover;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.idgen.internal.source.Ceiling;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class HolesTest {
+    @ParameterizedTest
+    @CsvSource({
+        "1000000, 2147483647, 40000000, 570000000",
+        "1000000, 9223372036854775807, 40000000, 570000000",
+        "2000000000, 2147483647, 2003000000, 2039000000",
+        "2000000000, 9223372036854775807, 70000000000, 1070000000000",
+        "0, 8388607, 200000, 2200000"
+    })
+    void aHoleIsAQuarterOfWhatIsLeftInAnIntOrElseInTheColumn(long used, long maxValue, long above, long upTo) {
+        assertThat(Holes.choose(used, maxValue, 1, null)).isEqualTo(new Ceiling(above, upTo));
+    }
+
+    @Test
+    void everyHoleLeavesRoomBelowAndAbove() {
+        Random random = new Random(14);
+        for (int i = 0; i < 10_000; i++) {
+            long maxValue = Long.MAX_VALUE >> random.nextInt(41);
+            long used = random.nextLong(maxValue - 200_000) >> random.nextInt(64);
+            Long size = random.nextBoolean() ? null : random.nextLong(100_000, (maxValue - used) / 4 * 3 + 1);
+
+            Ceiling hole = Holes.choose(used, maxValue, 50, size);
+
+            assertThat(Holes.lastSafePosition(hole)).isBetween(used + 1000, hole.above() - 1000);
+            assertThat(hole.upTo()).isBetween(hole.above() + 100_000, maxValue - (maxValue - used) / 8);
+        }
+    }
+
+    @Test
+    void aHoleThatCannotFitIsRefused() {
+        assertThatThrownBy(() -> Holes.choose(10, Short.MAX_VALUE, 1, null)).hasMessageContaining("Widen the column");
+        assertThatThrownBy(() -> Holes.choose(Long.MAX_VALUE, Integer.MAX_VALUE, 1, null))
+                .hasMessageContaining("Widen the column");
+        for (long size : new long[] {-1, 99_999, Integer.MAX_VALUE, Long.MAX_VALUE}) {
+            assertThatThrownBy(() -> Holes.choose(0, Integer.MAX_VALUE, 1, size))
+                    .hasMessageContaining("from 100,000 to 1,610,612,733");
+        }
+    }
+}
