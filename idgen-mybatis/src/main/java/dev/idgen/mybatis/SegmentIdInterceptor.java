@@ -5,6 +5,7 @@ import dev.idgen.IdFormat;
 import dev.idgen.mybatis.internal.config.Allocators;
 import dev.idgen.mybatis.internal.config.MyBatisSettings;
 import dev.idgen.mybatis.internal.parameter.MyBatisVersion;
+import dev.idgen.mybatis.internal.plan.AssignedIds;
 import dev.idgen.mybatis.internal.plan.IdExecutor;
 import dev.idgen.mybatis.internal.plan.InsertPlanCache;
 import dev.idgen.mybatis.internal.plan.InsertSession;
@@ -45,7 +46,6 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
     private final InsertSession.Shared shared;
     private final Queue<Supplier<UnaryOperator<MyBatisSettings>>> pendingTables = new ConcurrentLinkedQueue<>();
     private volatile Tables tables;
-    private volatile @Nullable ThreadLocal<@Nullable InsertSession> runningSession;
 
     /**
      * A plugin that keeps the counters in the database of each environment that it serves, as its {@code idgen.*}
@@ -68,7 +68,7 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
     private SegmentIdInterceptor(Allocators allocators) {
         MyBatisVersion.requireSupported();
         this.allocators = allocators;
-        this.shared = new InsertSession.Shared(new InsertPlanCache(), this::tables, () -> runningSession);
+        this.shared = new InsertSession.Shared(new InsertPlanCache(), this::tables, new ThreadLocal<>());
         this.tables = new Tables(MyBatisSettings.parse(Map.of()), allocators);
     }
 
@@ -158,13 +158,9 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
         return tables;
     }
 
-    /** How a {@link SegmentIdentifierGenerator} reaches the running insert. Sessions keep it only once this was called. */
-    synchronized ThreadLocal<@Nullable InsertSession> runningSession() {
-        ThreadLocal<@Nullable InsertSession> known = runningSession;
-        if (known == null) {
-            known = new ThreadLocal<>();
-            runningSession = known;
-        }
-        return known;
+    /** How a {@link SegmentIdentifierGenerator} reaches the running insert. Null if this thread is in none. */
+    @Nullable
+    AssignedIds runningInsert() {
+        return shared.assigning().get();
     }
 }

@@ -6,7 +6,7 @@ import com.baomidou.mybatisplus.core.metadata.TableInfo;
 import com.baomidou.mybatisplus.core.metadata.TableInfoHelper;
 import dev.idgen.IdGenException;
 import dev.idgen.internal.table.IdType;
-import dev.idgen.mybatis.internal.plan.InsertSession;
+import dev.idgen.mybatis.internal.plan.AssignedIds;
 import dev.idgen.mybatis.internal.plus.MyBatisPlus;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("exports") // Whoever uses this class has MyBatis-Plus; others must not be made to read it.
 public final class SegmentIdentifierGenerator implements IdentifierGenerator {
-    private final ThreadLocal<@Nullable InsertSession> runningSession;
+    private final SegmentIdInterceptor interceptor;
     private final Supplier<IdentifierGenerator> fallback;
 
     /**
@@ -30,33 +30,33 @@ public final class SegmentIdentifierGenerator implements IdentifierGenerator {
      * @param interceptor a plugin of the same configuration, which lends its allocator and the caller's connection
      */
     public SegmentIdentifierGenerator(SegmentIdInterceptor interceptor) {
-        this.runningSession = interceptor.runningSession();
+        this.interceptor = Objects.requireNonNull(interceptor, "interceptor");
         this.fallback = DefaultIdentifierGenerator::getInstance;
     }
 
     /** Falls back on the application's own generator, such as one with a configured snowflake worker id. */
     public SegmentIdentifierGenerator(SegmentIdInterceptor interceptor, IdentifierGenerator fallback) {
         Objects.requireNonNull(fallback, "fallback");
-        this.runningSession = interceptor.runningSession();
+        this.interceptor = Objects.requireNonNull(interceptor, "interceptor");
         this.fallback = () -> fallback;
     }
 
     @Override
     public Number nextId(@Nullable Object entity) {
         TableInfo info = entity == null ? null : TableInfoHelper.getTableInfo(entity.getClass());
-        Number id = info == null || !info.havePK() ? null : fromTable(info);
+        Number id = entity == null || info == null || !info.havePK() ? null : fromTable(entity, info);
         return id == null ? fallback.get().nextId(entity) : id;
     }
 
-    private @Nullable Number fromTable(TableInfo entity) {
-        InsertSession session = runningSession.get();
-        if (session == null) {
-            throw new IdGenException("An id for " + entity.getTableName() + " was asked for outside an insert that"
+    private @Nullable Number fromTable(Object entity, TableInfo table) {
+        AssignedIds ids = interceptor.runningInsert();
+        if (ids == null) {
+            throw new IdGenException("An id for " + table.getTableName() + " was asked for outside an insert that"
                     + " the SegmentIdInterceptor sees. Add it to the configuration's plugins, or draw the id from"
                     + " an IdSequence.");
         }
-        IdType type = IdType.of(entity.getKeyType());
-        return session.nextAssignedId(MyBatisPlus.Mapping.of(entity), type == null ? IdType.LONG : type);
+        IdType type = IdType.of(table.getKeyType());
+        return ids.next(MyBatisPlus.Mapping.of(entity), type == null ? IdType.LONG : type);
     }
 
     @Override

@@ -124,6 +124,18 @@ class MyBatisPlusTest {
     }
 
     @Test
+    void theApplicationsOwnGeneratorServesWhatIdgenLeavesAlone() {
+        SegmentIdentifierGenerator generator = new SegmentIdentifierGenerator(shop.plugin, entity -> 4711L);
+        generateWith(generator);
+        shop.set("idgen.mybatis.exclude-tables", "orders");
+
+        shop.with(AssignedMapper.class, mapper -> mapper.insert(new Assigned()));
+
+        assertThat(shop.rows("orders")).containsExactly("4711:assigned");
+        assertThat(generator.nextId(null)).isEqualTo(4711L);
+    }
+
+    @Test
     void withoutTheGeneratorAssignedIdsStayAsTheyWere() {
         Assigned plain = new Assigned();
         Assigned custom = new Assigned();

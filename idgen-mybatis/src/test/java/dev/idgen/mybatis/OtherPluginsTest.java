@@ -4,13 +4,16 @@ import static dev.idgen.mybatis.Shop.BINDING;
 import static dev.idgen.mybatis.Shop.ID;
 import static dev.idgen.mybatis.Shop.OMITTING;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idgen.testing.Engine;
 import java.lang.reflect.Proxy;
 import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.apache.ibatis.annotations.CacheNamespace;
 import org.apache.ibatis.annotations.Insert;
@@ -30,6 +33,7 @@ import org.apache.ibatis.plugin.Invocation;
 import org.apache.ibatis.plugin.Signature;
 import org.apache.ibatis.reflection.SystemMetaObject;
 import org.apache.ibatis.session.Configuration;
+import org.apache.ibatis.session.SqlSession;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -88,10 +92,12 @@ class OtherPluginsTest {
     }
 
     @Intercepts(@Signature(type = ParameterHandler.class, method = "setParameters", args = PreparedStatement.class))
-    record FillsIds() implements Interceptor {
+    record BeforeBinding(Consumer<Order> action) implements Interceptor {
         @Override
         public Object intercept(Invocation invocation) throws ReflectiveOperationException {
-            ((Order) ((ParameterHandler) invocation.getTarget()).getParameterObject()).setId(77L);
+            if (((ParameterHandler) invocation.getTarget()).getParameterObject() instanceof Order order) {
+                action.accept(order);
+            }
             return invocation.proceed();
         }
     }
@@ -147,12 +153,34 @@ class OtherPluginsTest {
     @Test
     void aKeyThatALaterPluginFillsInIsNotReplacedAndNeedsNoCounter() {
         try (Shop shop = new Shop(Engine.H2)) {
-            shop.configuration.addInterceptor(new FillsIds());
+            shop.configuration.addInterceptor(new BeforeBinding(order -> order.setId(77L)));
 
             shop.run(shop.statement("", BINDING), new Order("a"));
 
             assertThat(shop.rows("orders")).containsExactly("77:a");
             assertThat(shop.allocator.sequence("orders").hasStart()).isFalse();
+        }
+    }
+
+    @Test
+    void aCollisionHealsAlthoughAnotherPluginQueriesDuringTheInsert() {
+        try (Shop shop = new Shop(Engine.H2)) {
+            AtomicReference<SqlSession> current = new AtomicReference<>();
+            shop.configuration.addMapper(Cached.class);
+            shop.configuration.addInterceptor(new BeforeBinding(
+                    order -> current.get().getMapper(Cached.class).count()));
+            String statement = shop.statement(ID, OMITTING);
+            Consumer<SqlSession> insert = session -> {
+                current.set(session);
+                session.insert(statement, new Order("a"));
+            };
+            shop.commit(insert);
+            shop.database.execute("insert into orders values (2, 'imported'), (3, 'imported')");
+
+            assertThatThrownBy(() -> shop.commit(insert)).hasRootCauseInstanceOf(SQLException.class);
+            shop.commit(insert);
+
+            assertThat(shop.rows("orders")).endsWith("4:a");
         }
     }
 

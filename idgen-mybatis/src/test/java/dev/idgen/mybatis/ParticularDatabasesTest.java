@@ -17,6 +17,7 @@ import org.apache.ibatis.session.SqlSessionFactoryBuilder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ParticularDatabasesTest {
     @Test
@@ -67,6 +68,42 @@ class ParticularDatabasesTest {
             shop.assertStored(orders.get(0));
             assertThat(shop.rows("tenant.orders")).containsExactly("1:b");
             assertThat(orders.get(1).getId()).isEqualTo(1);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    void anInsertThatIsDeclaredAsAQueryGetsItsId(Engine engine) {
+        try (Shop shop = new Shop(engine)) {
+            shop.database.execute("insert into orders values (7, 'old')");
+
+            shop.with(
+                    Returning.class,
+                    mapper -> assertThat(mapper.insert(new Order("a"))).isEqualTo(8));
+
+            assertThat(shop.rows("orders")).containsExactly("7:old", "8:a");
+        }
+    }
+
+    interface Returning {
+        @Select(value = OMITTING + " returning id", affectData = true)
+        long insert(Order order);
+    }
+
+    @Test
+    void everyTableOfAStatementGetsItsIds() {
+        try (Shop shop = new Shop(Engine.POSTGRESQL)) {
+            shop.createTable("notes", "id bigint primary key");
+            shop.database.execute("insert into notes values (70, 'old')");
+            Order order = new Order("a");
+
+            shop.insert(
+                    "with n as (insert into notes (customer) values (#{customer})) " + OMITTING
+                            + "; insert into notes (id, customer) values (null, 'last')",
+                    order);
+
+            shop.assertStored(order);
+            assertThat(shop.rows("notes")).containsExactly("70:old", "71:a", "72:last");
         }
     }
 

@@ -74,6 +74,22 @@ class UpsertKeysTest {
     }
 
     @Test
+    void aSelectKeyThatIsNotRunStillGivesTheUpdatedRowsId() {
+        try (Shop shop = shopWithUniqueCustomers(Engine.MARIADB)) {
+            shop.set("idgen.mybatis.allow-upserts", "true");
+            String upsert = shop.statement(
+                    "",
+                    "<selectKey keyProperty='id' resultType='long' order='AFTER'>select last_insert_id()</selectKey>"
+                            + BINDING + LAST_ID);
+            List<Order> orders = Order.of("a", "b");
+
+            orders.forEach(order -> shop.run(upsert, order));
+
+            shop.assertStored(orders);
+        }
+    }
+
+    @Test
     void keysGoByPositionOnlyWhereEachObjectGetsItsOwn() {
         List<Order> orders = List.of(new Order(10L, "a"), new Order(20L, "b"));
         try (Shop shop = shopWithUniqueCustomers(Engine.MYSQL)) {

@@ -149,7 +149,8 @@ class WithoutKeyPropertyTest extends OnEveryDatabase {
     @Test
     void aQueryWhoseRowsCannotBeCountedIsRefused() {
         String union = "insert into orders (id, customer) select x.* from (<foreach collection='list' item='o'"
-                + " separator=' union all '>select #{o.id} id, #{o.customer} as customer</foreach>) x";
+                + " separator=' union all '>select #{o.id,jdbcType=BIGINT} id,"
+                + " #{o.customer,jdbcType=VARCHAR} as customer</foreach>) x";
 
         shop.assertRefused(
                 shop.statement("", "insert into orders (customer) select customer from orders"), null, "SELECT");

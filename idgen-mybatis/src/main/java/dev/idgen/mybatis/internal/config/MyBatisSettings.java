@@ -149,12 +149,15 @@ public record MyBatisSettings(
         return added.getOrDefault(table, mapped);
     }
 
-    /** Whether a table of another name may draw from this key. */
-    public boolean isShared(String key) {
-        return keys.stream().anyMatch(mapping -> mapping.key.equalsIgnoreCase(key))
-                || added.entrySet().stream()
-                        .anyMatch(table -> table.getValue().equalsIgnoreCase(key)
-                                && !table.getKey().equalsIgnoreCase(key));
+    /** A table's key, in lower case, or else its format. A format's letter case shows in its values. */
+    public String counterOf(String table) {
+        IdFormat format = formatOf(table);
+        return format == null ? keyOf(table).toLowerCase(Locale.ROOT) : format.toString();
+    }
+
+    /** False if each table has a counter of its own. */
+    public boolean mayShareCounters() {
+        return !keys.isEmpty() || !added.isEmpty() || formatsAny();
     }
 
     private static boolean matches(List<Glob> globs, String table) {

@@ -46,6 +46,21 @@ public final class BoundValues {
         return parameter.getValue(expression);
     }
 
+    /** Whether a marker binds that very property of that very object. This is much quicker to tell than its value. */
+    public boolean reads(int index, Object owner, String property) {
+        if (index >= size()
+                || MyBatisVersion.hasValue(sql.getParameterMappings().get(index))) {
+            return false;
+        }
+        String expression = expression(index);
+        return expression.equals(property)
+                ? sql.getParameterObject() == owner
+                        && !sql.getAdditionalParameters().containsKey(property)
+                : expression.endsWith(property)
+                        && expression.indexOf('.') == expression.length() - property.length() - 1
+                        && item(index) == owner;
+    }
+
     /** The {@code <foreach>} item that a marker reads a property of. Only MyBatis 3.5 keeps these. */
     public @Nullable Object item(int index) {
         String expression = expression(index);

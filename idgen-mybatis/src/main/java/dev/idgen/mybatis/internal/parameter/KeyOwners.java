@@ -27,6 +27,12 @@ public final class KeyOwners {
 
     /** The objects in order, at least one. */
     static List<Object> find(MappedStatement statement, KeyProperty key, @Nullable Object parameter) {
+        if (parameter != null
+                && key.path().isEmpty()
+                && !(parameter instanceof ParamMap<?>)
+                && elements(parameter) == null) {
+            return List.of(parameter);
+        }
         KeyOwners owners = new KeyOwners(statement, key);
         owners.start(parameter);
         if (owners.found.isEmpty()) {

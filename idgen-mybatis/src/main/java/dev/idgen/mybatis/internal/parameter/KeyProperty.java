@@ -2,6 +2,7 @@ package dev.idgen.mybatis.internal.parameter;
 
 import dev.idgen.mybatis.internal.sql.SqlName;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +15,19 @@ import org.jspecify.annotations.Nullable;
  * @param column the matching entry of {@code keyColumn}
  * @param literalPath whether the path starts at the map of a method's arguments even if there is only one. That is where
  *     a select key puts its value, and where the INSERT then reads it.
+ * @param lastAccessor that of the class which came last, since a statement is nearly always called with one class
  */
 public record KeyProperty(
-        int index, List<String> path, String name, @Nullable String column, boolean literalPath) {
+        int index,
+        List<String> path,
+        String name,
+        @Nullable String column,
+        boolean literalPath,
+        AtomicReference<@Nullable IdAccessor> lastAccessor) {
+    public KeyProperty(int index, List<String> path, String name, @Nullable String column, boolean literalPath) {
+        this(index, path, name, column, literalPath, new AtomicReference<>());
+    }
+
     public static List<KeyProperty> allOf(MappedStatement statement, boolean literalPath) {
         String[] properties = statement.getKeyProperties();
         return IntStream.range(0, properties == null ? 0 : properties.length)
@@ -33,6 +44,15 @@ public record KeyProperty(
                 : new SqlName.Part(columns[index].trim()).unquoted();
         int last = segments.size() - 1;
         return new KeyProperty(index, segments.subList(0, last), segments.get(last), column, literalPath);
+    }
+
+    IdAccessor accessorFor(MappedStatement statement, Object owner) {
+        IdAccessor accessor = lastAccessor.get();
+        if (accessor == null || accessor.ownerClass() != owner.getClass()) {
+            accessor = IdAccessor.of(statement, this, owner);
+            lastAccessor.set(accessor);
+        }
+        return accessor;
     }
 
     public String expression() {

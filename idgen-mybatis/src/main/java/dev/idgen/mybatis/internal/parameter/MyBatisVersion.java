@@ -8,6 +8,8 @@ import java.util.function.Predicate;
 import org.apache.ibatis.mapping.BoundSql;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.mapping.ParameterMapping;
+import org.apache.ibatis.reflection.Reflector;
+import org.apache.ibatis.reflection.ReflectorFactory;
 import org.apache.ibatis.session.Configuration;
 import org.apache.ibatis.type.JdbcType;
 import org.apache.ibatis.type.TypeHandler;
@@ -25,7 +27,8 @@ public final class MyBatisVersion {
     private static final @Nullable Method GET_RESOLVER = named(MappedStatement.class, "getParamNameResolver");
     private static final @Nullable Method SET_RESOLVER = named(MappedStatement.Builder.class, "paramNameResolver");
 
-    // Takes a Class in 3.5 and a Type in 3.6.
+    // These take a Class in 3.5 and a Type in 3.6.
+    private static final @Nullable Method FIND_REFLECTOR = named(ReflectorFactory.class, "findForClass");
     private static final Method GET_TYPE_HANDLER = Objects.requireNonNull(find(
             TypeHandlerRegistry.class,
             method -> method.getName().equals("getTypeHandler")
@@ -61,6 +64,10 @@ public final class MyBatisVersion {
 
     public static void copyParamNameResolver(MappedStatement from, MappedStatement.Builder to) {
         call(SET_RESOLVER, to, call(GET_RESOLVER, from));
+    }
+
+    public static Reflector reflector(ReflectorFactory factory, Class<?> type) {
+        return (Reflector) Objects.requireNonNull(call(FIND_REFLECTOR, factory, type));
     }
 
     static @Nullable TypeHandler<?> typeHandler(Configuration configuration, Class<?> type, @Nullable JdbcType column) {

@@ -4,241 +4,93 @@ import dev.idgen.IdFormat;
 import dev.idgen.internal.table.IdType;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.LongStream;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.apache.ibatis.mapping.MappedStatement;
-import org.apache.ibatis.reflection.property.PropertyTokenizer;
-import org.apache.ibatis.reflection.wrapper.ObjectWrapper;
 import org.jspecify.annotations.Nullable;
 
-/** The id properties of one call's objects: which need an id, filling them, and putting back what was there. */
-public final class ObjectIds {
-    private final MappedStatement statement;
-    private final KeyProperty key;
-    private final PropertyTokenizer property;
-    private final Entry[] entries;
-    private int needed;
-
-    /** What is the same for all objects of one class. */
-    private record Access(
-            Class<?> owner,
-            Class<?> type,
-            boolean writable,
-            @Nullable IdType idType) {}
-
-    private static final class Entry {
-        final Object owner;
-        final ObjectWrapper properties;
-        final Access access;
-        final @Nullable Object original;
-        final boolean missingFromMap;
-
-        @Nullable
-        Object value;
-
-        @Nullable
-        Object drawn;
-
-        boolean needsId;
-
-        Entry(
-                Object owner,
-                ObjectWrapper properties,
-                Access access,
-                @Nullable Object original,
-                boolean missingFromMap) {
-            this.owner = owner;
-            this.properties = properties;
-            this.access = access;
-            this.original = original;
-            this.missingFromMap = missingFromMap;
-            this.value = original;
-        }
-    }
-
-    public ObjectIds(MappedStatement statement, KeyProperty key, @Nullable Object parameter) {
-        this.statement = statement;
-        this.key = key;
-        this.property = new PropertyTokenizer(key.name());
+/**
+ * The id properties of one call's objects.
+ *
+ * @param needing those that get a fresh id, in the order of {@code all}
+ */
+public record ObjectIds(MappedStatement statement, KeyProperty key, List<ObjectId> all, List<ObjectId> needing) {
+    /** The objects that a key property leads to. Those whose id is unset need one. */
+    public static ObjectIds of(MappedStatement statement, KeyProperty key, @Nullable Object parameter) {
         List<Object> owners = KeyOwners.find(statement, key, parameter);
-        this.entries = new Entry[owners.size()];
-        Access access = null;
-        for (int i = 0; i < entries.length; i++) {
-            Object owner = owners.get(i);
-            ObjectWrapper properties =
-                    statement.getConfiguration().newMetaObject(owner).getObjectWrapper();
-            if (access == null || access.owner != owner.getClass()) {
-                access = access(owner, properties);
-            }
-            boolean missing = owner instanceof Map<?, ?> && !properties.hasGetter(key.name());
-            Object id = missing ? null : properties.get(property);
-            entries[i] = new Entry(owner, properties, access, id, missing);
-            if (wasUnset(i)) {
-                renew(i);
-            }
+        ObjectId[] ids = new ObjectId[owners.size()];
+        boolean allUnset = true;
+        for (int i = 0; i < ids.length; i++) {
+            ids[i] = new ObjectId(statement, key, owners.get(i));
+            allUnset &= ids[i].wasUnset();
         }
+        List<ObjectId> all = Arrays.asList(ids);
+        return new ObjectIds(
+                statement,
+                key,
+                all,
+                allUnset ? all : all.stream().filter(ObjectId::wasUnset).toList());
     }
 
-    private Access access(Object owner, ObjectWrapper properties) {
-        if (owner instanceof Map<?, ?>) {
-            return new Access(owner.getClass(), Object.class, true, IdType.LONG);
-        }
-        if (properties.isCollection() || !properties.hasGetter(key.name())) {
-            throw KeyOwners.noSuchProperty(statement, key, owner, key.name());
-        }
-        boolean writable = properties.hasSetter(key.name());
-        Class<?> type = writable ? properties.getSetterType(key.name()) : properties.getGetterType(key.name());
-        return new Access(owner.getClass(), type, writable, IdType.of(type));
-    }
-
-    public KeyProperty key() {
-        return key;
+    /** The same objects, of which those at the chosen indexes get a fresh id although they have one. */
+    public ObjectIds renewing(IntPredicate chosen) {
+        List<ObjectId> fresh = IntStream.range(0, size())
+                .filter(index -> get(index).wasUnset() || chosen.test(index))
+                .mapToObj(this::get)
+                .toList();
+        return new ObjectIds(statement, key, all, fresh);
     }
 
     public int size() {
-        return entries.length;
+        return all.size();
     }
 
-    /** How many objects get a fresh id. */
-    public int needed() {
-        return needed;
-    }
-
-    public Object owner(int index) {
-        return entries[index].owner;
-    }
-
-    public @Nullable Object value(int index) {
-        return entries[index].value;
-    }
-
-    public boolean wasUnset(int index) {
-        return IdType.isUnset(entries[index].original);
-    }
-
-    /** The fresh id of an object, a number or a business number; null if it keeps its own. */
-    public @Nullable Object drawn(int index) {
-        return entries[index].drawn;
-    }
-
-    /** Gives an object a fresh id although it may have one. */
-    public void renew(int index) {
-        if (!entries[index].needsId) {
-            entries[index].needsId = true;
-            needed++;
-        }
+    public ObjectId get(int index) {
+        return all.get(index);
     }
 
     public boolean allUnsetAndWritable() {
-        for (Entry entry : entries) {
-            if (!entry.needsId || !entry.access.writable || entry.access.idType == null) {
+        for (ObjectId id : all) {
+            if (!id.wasUnset() || !id.holdsNumbers()) {
                 return false;
             }
         }
         return true;
     }
 
-    /**
-     * The narrowest type among the objects that need an id. Refuses the call if one of them cannot hold it.
-     *
-     * @param format null unless the ids are business numbers
-     */
+    /** The narrowest type among the objects that need an id, which is a String for a {@code format}. */
     public IdType narrowestType(@Nullable IdFormat format) {
-        IdType narrowest = IdType.LONG;
-        for (Entry entry : entries) {
-            if (!entry.needsId) {
-                continue;
-            }
-            if (!entry.access.writable) {
-                throw immutable(entry);
-            }
-            IdType type = entry.access.idType;
-            if (format != null && !entry.access.type.isAssignableFrom(String.class)) {
-                throw new Refusal(
-                        statement,
-                        key + " is a " + entry.access.type.getName() + ", which cannot hold the format " + format,
-                        "Make it a String, or remove the table's format");
-            }
-            if (type == null && format == null) {
-                throw new Refusal(
-                        statement,
-                        key + " is a " + entry.access.type.getName() + ", which cannot hold a number",
-                        "Make it a Long, or set the id beforehand and bind it in the INSERT");
-            }
-            narrowest = type != null && type.maxValue() < narrowest.maxValue() ? type : narrowest;
+        IdType narrowest = format == null ? IdType.LONG : IdType.STRING;
+        for (ObjectId id : needing) {
+            IdType type = id.requireType(format);
+            narrowest = type.maxValue() < narrowest.maxValue() ? type : narrowest;
         }
-        return format == null ? narrowest : IdType.STRING;
+        return narrowest;
     }
 
-    /** Hands {@link #needed()} numbers or business numbers to the objects, in order. */
+    /** Hands numbers or business numbers to the objects that need them, in order. */
     public void fill(Object[] ids) {
-        int next = 0;
-        for (Entry entry : entries) {
-            if (entry.needsId) {
-                Object id = ids[next++];
-                IdType type = entry.access.idType;
-                set(entry, type != null && id instanceof Number number ? type.box(number.longValue()) : id, id);
-            }
-        }
-    }
-
-    private void set(Entry entry, Object value, Object drawn) {
-        try {
-            entry.properties.set(property, value);
-        } catch (UnsupportedOperationException e) {
-            throw immutable(entry);
-        }
-        entry.value = value;
-        entry.drawn = drawn;
-    }
-
-    /** Sets ids that serve only to render SQL that is never executed. */
-    public void fillWithPlaceholders() {
-        fill(LongStream.rangeClosed(1, needed).boxed().toArray());
-    }
-
-    /** An object that stands in the list twice fails this, since it holds the later of its two ids. */
-    public void requireHeld() {
-        for (int i = 0; i < entries.length; i++) {
-            Entry entry = entries[i];
-            if (entry.needsId && !IdType.same(entry.value, entry.properties.get(property))) {
-                throw notHeld(i);
-            }
-        }
-    }
-
-    /** As {@link #restore}, unless the application has changed an id since. */
-    public void restoreIfHeld() {
-        if (Arrays.stream(entries).allMatch(entry -> IdType.same(entry.value, entry.properties.get(property)))) {
-            restore();
+        for (int i = 0; i < ids.length; i++) {
+            needing.get(i).fill(ids[i]);
         }
     }
 
     public void restore() {
-        for (Entry entry : entries) {
-            if (entry.drawn == null) {
-                continue;
+        all.forEach(ObjectId::restore);
+    }
+
+    /** An object that stands in the list twice fails this, since it holds the later of its two ids. */
+    public void requireHeld() {
+        for (ObjectId id : needing) {
+            if (!IdType.same(id.value(), id.held())) {
+                throw notHeld(id, all.indexOf(id));
             }
-            if (entry.missingFromMap && entry.owner instanceof Map<?, ?> map) {
-                map.remove(key.name());
-            } else {
-                entry.properties.set(property, entry.original);
-            }
-            entry.value = entry.original;
-            entry.drawn = null;
         }
     }
 
-    private Refusal immutable(Entry entry) {
-        return new Refusal(
-                statement,
-                "the id of an immutable " + entry.owner.getClass().getName() + " cannot be set",
-                "Create it with an id from IdSequence.next() and bind that in the INSERT, or make the id writable");
-    }
-
-    private Refusal notHeld(int index) {
-        for (int other = index + 1; other < entries.length; other++) {
-            if (entries[other].owner == entries[index].owner) {
+    private Refusal notHeld(ObjectId id, int index) {
+        for (int other = index + 1; other < all.size(); other++) {
+            if (all.get(other).owner() == id.owner()) {
                 return new Refusal(
                         statement,
                         "one object stands twice in the list, at " + index + " and " + other
@@ -248,8 +100,7 @@ public final class ObjectIds {
         }
         return new Refusal(
                 statement,
-                "the object at " + index + " was given the id " + entries[index].value + " but holds "
-                        + entries[index].properties.get(property),
+                "the object at " + index + " was given the id " + id.value() + " but holds " + id.held(),
                 "Check its setter, and any other plugin that sets " + key);
     }
 }

@@ -1,5 +1,6 @@
 package dev.idgen.mybatis.internal.plan;
 
+import dev.idgen.mybatis.internal.parameter.MyBatisVersion;
 import java.lang.reflect.Proxy;
 import java.sql.SQLException;
 import java.util.List;
@@ -17,9 +18,8 @@ import org.apache.ibatis.plugin.Invocation;
 import org.apache.ibatis.plugin.Plugin;
 import org.apache.ibatis.plugin.Signature;
 import org.apache.ibatis.reflection.DefaultReflectorFactory;
-import org.apache.ibatis.reflection.MetaObject;
-import org.apache.ibatis.reflection.ReflectorFactory;
-import org.apache.ibatis.reflection.SystemMetaObject;
+import org.apache.ibatis.reflection.Reflector;
+import org.apache.ibatis.reflection.invoker.Invoker;
 import org.apache.ibatis.session.ResultHandler;
 import org.apache.ibatis.session.RowBounds;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
  * expect to find that class as their target, and the real executor in its field {@code delegate}.
  */
 public final class IdExecutor extends CachingExecutor {
-    private static final ReflectorFactory REFLECTORS = new DefaultReflectorFactory();
+    private static final Invoker REAL_EXECUTOR = fieldsOf(CachingExecutor.class).getGetInvoker("delegate");
+    private static final Reflector PLUGIN = fieldsOf(Plugin.class);
 
     @SuppressWarnings("HidingField") // For plugins that look for the field in their target's own class.
     private final Executor delegate;
@@ -45,7 +46,7 @@ public final class IdExecutor extends CachingExecutor {
         super(delegate instanceof BaseExecutor ? delegate : (Executor) Plugin.wrap(delegate, new KeepsItsWrapper()));
         this.delegate = delegate;
         this.caching = caching;
-        this.session = new InsertSession(shared, delegate, delegate instanceof BaseExecutor);
+        this.session = new InsertSession(shared, delegate);
     }
 
     /** Another plugin's own kind of proxy hides an executor that has its wrapper already, and refuses a new one. */
@@ -60,12 +61,11 @@ public final class IdExecutor extends CachingExecutor {
     /** Puts itself behind the plugins that {@code target} has so far. */
     public static Object install(Executor target, InsertSession.Shared shared) {
         if (Proxy.isProxyClass(target.getClass()) && Proxy.getInvocationHandler(target) instanceof Plugin plugin) {
-            MetaObject outer = fields(plugin);
-            Object inner = install((Executor) outer.getValue("target"), shared);
-            return Plugin.wrap(inner, (Interceptor) outer.getValue("interceptor"));
+            Object inner = install((Executor) read(PLUGIN.getGetInvoker("target"), plugin), shared);
+            return Plugin.wrap(inner, (Interceptor) read(PLUGIN.getGetInvoker("interceptor"), plugin));
         }
         return target.getClass() == CachingExecutor.class
-                ? new IdExecutor((Executor) fields(target).getValue("delegate"), true, shared)
+                ? new IdExecutor((Executor) read(REAL_EXECUTOR, target), true, shared)
                 : new IdExecutor(target, false, shared);
     }
 
@@ -73,15 +73,19 @@ public final class IdExecutor extends CachingExecutor {
     public static int updateOnce(
             Executor target, MappedStatement statement, Object parameter, InsertSession.Shared shared)
             throws SQLException {
-        return new InsertSession(shared, target, false).update(target::update, statement, parameter);
+        return new InsertSession(shared, target).update(target::update, statement, parameter);
     }
 
-    private static MetaObject fields(Object object) {
-        return MetaObject.forObject(
-                object,
-                SystemMetaObject.DEFAULT_OBJECT_FACTORY,
-                SystemMetaObject.DEFAULT_OBJECT_WRAPPER_FACTORY,
-                REFLECTORS);
+    private static Reflector fieldsOf(Class<?> type) {
+        return MyBatisVersion.reflector(new DefaultReflectorFactory(), type);
+    }
+
+    private static Object read(Invoker field, Object owner) {
+        try {
+            return field.invoke(owner, null);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Cannot read a field of " + owner.getClass(), e);
+        }
     }
 
     @Override
@@ -111,12 +115,13 @@ public final class IdExecutor extends CachingExecutor {
             CacheKey key,
             BoundSql rendered)
             throws SQLException {
-        return session.query(
-                statement,
-                rendered,
-                sql -> caching
-                        ? super.query(statement, parameter, bounds, handler, key, sql)
-                        : delegate.query(statement, parameter, bounds, handler, key, sql));
+        session.flushInserts();
+        return session.run(() -> {
+            BoundSql sql = session.complete(statement, rendered);
+            return caching
+                    ? super.query(statement, parameter, bounds, handler, key, sql)
+                    : delegate.query(statement, parameter, bounds, handler, key, sql);
+        });
     }
 
     @Override

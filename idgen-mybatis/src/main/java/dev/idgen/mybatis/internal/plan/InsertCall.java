@@ -13,8 +13,8 @@ import dev.idgen.mybatis.internal.schema.SessionDatabase;
 import dev.idgen.mybatis.internal.schema.Table;
 import dev.idgen.mybatis.internal.sql.Insert.Conflict;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.ibatis.executor.BatchExecutor;
 import org.apache.ibatis.executor.keygen.KeyGenerator;
 import org.apache.ibatis.executor.keygen.NoKeyGenerator;
@@ -36,6 +36,7 @@ final class InsertCall {
     private final InsertSession session;
     private final InsertSession.Updater executor;
     private @Nullable ObjectIds objects;
+    private Object[] drawn = {};
     private @Nullable RenderedSql sent;
 
     InsertCall(
@@ -51,21 +52,16 @@ final class InsertCall {
     }
 
     int execute() throws SQLException {
-        List<ObjectIds> assigned = AssignedNumbers.fill(mapped, parameter, session);
-        boolean succeeded = false;
         try {
             int result =
                     statement.keys().isEmpty() ? sendWithoutObjects(null, mapped.getKeyGenerator()) : fillAndSend();
-            succeeded = true;
             session.executed(sent, result);
             return result;
-        } finally {
-            if (!succeeded) {
-                assigned.forEach(ObjectIds::restore);
-            }
-            if (!succeeded && objects != null) {
+        } catch (SQLException | RuntimeException e) {
+            if (objects != null) {
                 objects.restore();
             }
+            throw e;
         }
     }
 
@@ -77,7 +73,10 @@ final class InsertCall {
         RenderedSql probe = probe();
         KeyedRows keyed = probe == null ? null : probe.plan().keyed();
         if (probe == null || keyed == null) {
-            return fillShardOrLeave(probe);
+            KeyedRows shard = probeWithPlaceholders(probe);
+            return shard == null
+                    ? sendWithoutObjects(probe, mapped.getKeyGenerator())
+                    : send(fillOrRefuse(shard, objects(shard.key()), null));
         }
         if (statement.selectKey() != null && !fitsSelectKey(keyed) && lacksKeys(probe)) {
             // MyBatis would put the selected key into a map that nobody reads, as beside a list of numbers.
@@ -87,14 +86,9 @@ final class InsertCall {
             statement.stopExpecting();
             return sendWithoutObjects(probe, mapped.getKeyGenerator());
         }
-        ObjectIds ids = objects(keyed.key());
-        // Only without ids does a statement show what it would do about them.
-        if (ids.needed() == ids.size()) {
-            statement.expect(keyed);
-        }
-        RowCheck check = new RowCheck(mapped, probe, ids);
-        check.keepPresetIds(session.pending(keyed.rows().column(), mapped));
-        return send(ids.needed() == 0 ? check : fill(keyed.rows().column(), ids, probe));
+        ObjectIds ids = new RowCheck(mapped, probe, objects(keyed.key()))
+                .keepPresetIds(session.pending(keyed.rows().column(), mapped));
+        return send(ids.needing().isEmpty() ? new RowCheck(mapped, probe, ids) : fillOrRefuse(keyed, ids, probe));
     }
 
     /** Null if nothing is expected or this call departs from it; the ids are then as they were. */
@@ -111,38 +105,31 @@ final class InsertCall {
         IdColumn column = table == expected.rows().table()
                 ? expected.rows().column()
                 : table.columnOf(expected.key().name(), expected.key().column());
-        if (column == null) {
-            return null;
-        }
-        Object[] drawn = draw(column, ids);
-        RenderedSql rendered = render(parameter);
-        RowCheck check = sharesCounter(rendered, column, ids) ? new RowCheck(mapped, rendered, ids) : null;
-        if (check == null || !check.everyRowHasItsId()) {
-            statement.stopExpecting();
-        } else if (accepts(rendered, column, drawn)) {
+        RowCheck check = column == null ? null : fill(column, ids, null);
+        if (check != null && check.everyRowHasItsId()) {
             return check;
         }
-        ids.restore();
+        if (column != null) {
+            statement.stopExpecting();
+            ids.restore();
+        }
         return null;
     }
 
-    /** The probe has no rows for the objects. If it names no table that exists, the id may be what picks a shard. */
-    private int fillShardOrLeave(@Nullable RenderedSql probe) throws SQLException {
+    /** Where the probe names no table that exists, the id may be what picks a shard. Null if it is not. */
+    private @Nullable KeyedRows probeWithPlaceholders(@Nullable RenderedSql probe) {
         Table named = probe == null ? null : probe.plan().mainTable();
         boolean mayPickShard = !statement.isStatic() && (named == null || named.isMissing());
         ObjectIds ids = mayPickShard ? findObjects(statement.keys().get(0)) : null;
-        if (ids != null && ids.allUnsetAndWritable()) {
-            ids.fillWithPlaceholders();
-            RenderedSql shard = probe();
-            KeyedRows keyed = shard == null ? null : shard.plan().keyed();
-            boolean found = shard != null && keyed != null && keyed.key().equals(ids.key()) && fillsObjects(shard);
-            ids.restore();
-            if (found && keyed != null) {
-                statement.expect(keyed);
-                return send(fill(keyed.rows().column(), ids, null));
-            }
+        if (ids == null || !ids.allUnsetAndWritable()) {
+            return null;
         }
-        return sendWithoutObjects(probe, mapped.getKeyGenerator());
+        ids.fill(LongStream.rangeClosed(1, ids.size()).boxed().toArray());
+        RenderedSql shard = probe();
+        KeyedRows keyed = shard == null ? null : shard.plan().keyed();
+        boolean found = shard != null && keyed != null && keyed.key().equals(ids.key()) && fillsObjects(shard);
+        ids.restore();
+        return found ? keyed : null;
     }
 
     private boolean fitsSelectKey(KeyedRows keyed) {
@@ -152,7 +139,7 @@ final class InsertCall {
 
     private static boolean lacksKeys(RenderedSql probe) {
         Rows rows = probe.keyed().rows();
-        return rows.slots().hasAbsent()
+        return rows.slots().absent() > 0
                 || IntStream.range(0, rows.slots().size()).anyMatch(row -> probe.keyOf(rows, row) == null);
     }
 
@@ -160,7 +147,7 @@ final class InsertCall {
     private boolean fillsObjects(RenderedSql probe) {
         KeyedRows keyed = probe.keyed();
         IdColumn column = keyed.rows().column();
-        if (!column.listed() && !keyed.rows().slots().hasAbsent() && MyBatisPlus.assignsIds(mapped, parameter)) {
+        if (!column.listed() && keyed.rows().slots().absent() == 0 && MyBatisPlus.assignsIds(mapped, parameter)) {
             return false;
         }
         ObjectIds ids = findObjects(keyed.key());
@@ -175,51 +162,51 @@ final class InsertCall {
         return !check.computed() && ((column.listed() && !keyed.inferred()) || !check.bringsOtherKeys());
     }
 
-    private RowCheck fill(IdColumn probed, ObjectIds ids, @Nullable RenderedSql probe) {
-        IdColumn column = probed;
-        while (true) {
-            Object[] drawn = draw(column, ids);
-            RenderedSql rendered = render(parameter);
-            if (probe != null && rendered.plan().mainTable() == null) {
-                // A "save" statement inserts only objects that have no id, so the SQL from before the draw is the one.
-                statement.stopExpecting();
-                rendered = probe;
-            }
-            if (!sharesCounter(rendered, column, ids)) {
-                throw new Refusal(
-                        mapped,
-                        "with its ids set it writes another table than " + column.table()
-                                + ", whose key they came from",
-                        "Give all its tables one key in " + MyBatisSettings.TABLE_KEYS.name());
-            }
-            if (accepts(rendered, column, drawn)) {
-                return new RowCheck(mapped, rendered, ids);
-            }
-            // Each round moves the counter past more rows, so this ends.
-            ids.restore();
-            column = rendered.keyed().rows().column();
+    private RowCheck fillOrRefuse(KeyedRows keyed, ObjectIds ids, @Nullable RenderedSql probe) {
+        IdColumn column = keyed.rows().column();
+        RowCheck check = fill(column, ids, probe);
+        if (check == null) {
+            throw new Refusal(
+                    mapped,
+                    "with its ids set it writes another table than " + column.table() + ", whose key they came from",
+                    "Give all its tables one key in " + MyBatisSettings.TABLE_KEYS.name());
         }
+        // Only without ids does a statement show what it would do about them.
+        if (ids.allUnsetAndWritable()) {
+            statement.expect(check.rendered().keyed());
+        }
+        return check;
     }
 
-    private Object[] draw(IdColumn column, ObjectIds ids) {
-        Object[] drawn = column.next(ids.needed(), ids.narrowestType(column.format()), session.database());
+    /** Draws the ids and renders the SQL with them. Null if that writes a table with another counter. */
+    private @Nullable RowCheck fill(IdColumn column, ObjectIds ids, @Nullable RenderedSql probe) {
+        drawn = column.ids().next(ids.needing().size(), ids.narrowestType(column.format()), session.database());
         ids.fill(drawn);
-        return drawn;
-    }
-
-    private static boolean sharesCounter(RenderedSql rendered, IdColumn drawnFor, ObjectIds ids) {
+        RenderedSql rendered = render(parameter);
+        if (probe != null && rendered.plan().parsed().target() == null) {
+            // A "save" statement inserts only objects that have no id, so the SQL from before the draw is the one.
+            statement.stopExpecting();
+            rendered = probe;
+        }
         KeyedRows keyed = rendered.plan().keyed();
-        return keyed != null
-                && keyed.key().equals(ids.key())
-                && keyed.rows().column().counter().equals(drawnFor.counter());
+        if (keyed == null
+                || !keyed.key().equals(ids.key())
+                || !keyed.rows().column().counter().equals(column.counter())) {
+            return null;
+        }
+        if (suitsDrawnIds(keyed.rows(), column)) {
+            return new RowCheck(mapped, rendered, ids);
+        }
+        // Each round moves the counter past more rows, so this ends.
+        ids.restore();
+        return fill(keyed.rows().column(), ids, probe);
     }
 
-    /** Whether the ids suit the table that the SQL has turned out to write, which they may have picked. */
-    private boolean accepts(RenderedSql rendered, IdColumn drawnFor, Object[] drawn) {
-        Rows rows = rendered.keyed().rows();
-        if (rows.column() != drawnFor) {
+    /** Whether the ids are free in the table that the SQL has turned out to write, which they may have picked. */
+    private boolean suitsDrawnIds(Rows rows, IdColumn drawnFor) {
+        if (rows.column().ids() != drawnFor.ids()) {
             SessionDatabase database = session.database();
-            IdSource source = rows.column().source(database);
+            IdSource source = rows.column().ids().source(database);
             if (!source.isAboveRows(drawn[0], database) || !source.isAboveRows(drawn[drawn.length - 1], database)) {
                 return false;
             }
@@ -229,23 +216,25 @@ final class InsertCall {
     }
 
     private int send(RowCheck check) throws SQLException {
-        RenderedSql rendered = check.rendered();
-        Rows rows = rendered.keyed().rows();
+        Rows rows = check.rendered().keyed().rows();
         ObjectIds ids = check.ids();
         PendingRows pending = session.pending(rows.column(), mapped);
         check.verify(session.tables().settings());
-        MappedStatement copy = new KeyReturn(statement, check, session).chooseCopy(pending);
-        BoundSql sql = session.isInnermost() ? complete(rendered, ids) : null;
+        MappedStatement copy =
+                new KeyReturn(statement, check, rows.column(), rows.slots(), session.database()).chooseCopy(pending);
+        BoundSql sql = session.isInnermost() ? complete(check.rendered(), ids) : null;
         int result = statement.execute(
                 executor, copy, parameter, changed -> sql == null ? completeAgain(changed, rows, ids) : sql);
         if (result == BatchExecutor.BATCH_UPDATE_RETURN_VALUE) {
-            pending.queued(ids);
+            pending.queued(drawn);
         }
-        if (rows.slots().conflict() == Conflict.IGNORE && ids.size() == 1 && ids.needed() == 1) {
+        if (rows.slots().conflict() == Conflict.IGNORE
+                && ids.size() == 1
+                && !ids.needing().isEmpty()) {
             if (result == 0) {
                 ids.restore();
             } else if (result < 0) {
-                pending.takeBackIfIgnored(ids);
+                pending.takeBackIfIgnored(ids.get(0));
             }
         }
         return result;
@@ -255,7 +244,7 @@ final class InsertCall {
     private BoundSql completeAgain(@Nullable Object changed, Rows rows, ObjectIds ids) {
         RenderedSql again = render(changed);
         KeyedRows keyed = again.plan().keyed();
-        if (keyed == null || keyed.rows().column() != rows.column()) {
+        if (keyed == null || !keyed.rows().column().equals(rows.column())) {
             throw new Refusal(mapped, "another plugin changed its table", "Register SegmentIdInterceptor first");
         }
         new RowCheck(mapped, again, ids).verify(session.tables().settings());
@@ -303,7 +292,7 @@ final class InsertCall {
 
     private ObjectIds objects(KeyProperty key) {
         if (objects == null || !objects.key().equals(key)) {
-            objects = new ObjectIds(mapped, key, parameter);
+            objects = ObjectIds.of(mapped, key, parameter);
         }
         return objects;
     }

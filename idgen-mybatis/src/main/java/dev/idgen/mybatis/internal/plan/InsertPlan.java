@@ -72,8 +72,12 @@ record InsertPlan(
                 keyed = found;
                 targets.add(found.rows);
             } else if (own != null) {
-                targets.add(
-                        new Rows(written, table, own, new KeySlots(parsed, written, own.place(), blanks(own)), true));
+                targets.add(new Rows(
+                        written,
+                        table,
+                        own,
+                        KeySlots.of(parsed, written, own.definition().place(), blanks(own)),
+                        true));
             }
         }
         List<AddedKey> added = addedKeys(statement.mapped().getConfiguration(), targets);
@@ -89,7 +93,7 @@ record InsertPlan(
         if (column.listed()) {
             return EVERY_BLANK;
         }
-        return column.hasConstantDefault() ? Set.of(Kind.NULL) : Set.of(Kind.NULL, Kind.DEFAULT);
+        return column.definition().hasDefault() ? Set.of(Kind.NULL) : Set.of(Kind.NULL, Kind.DEFAULT);
     }
 
     /** Of several key properties, one that names the table's key wins. */
@@ -101,11 +105,12 @@ record InsertPlan(
             if (column == null) {
                 continue;
             }
-            boolean inferred = key.column() == null && !column.isNamedLike(key.name());
+            boolean inferred = key.column() == null && !column.definition().isNamedLike(key.name());
             if (!inferred || key.equals(statement.keys().get(0))) {
-                KeySlots slots = new KeySlots(parsed, written, column.place(), EVERY_BLANK);
+                KeySlots slots =
+                        KeySlots.of(parsed, written, column.definition().place(), EVERY_BLANK);
                 keyed = new KeyedRows(
-                        new Rows(written, table, column, slots, column == table.ownColumn()), key, inferred);
+                        new Rows(written, table, column, slots, column.equals(table.ownColumn())), key, inferred);
             }
             if (!inferred) {
                 break;
@@ -121,15 +126,19 @@ record InsertPlan(
         boolean asksForLastKey = selectKey.asksForLastKey(rows.written, dialect);
         if (selectKey.before()) {
             // If the INSERT does not use the value as its key, it is some other number, such as a parent's id.
-            boolean isKey = !keyed.inferred || !rows.slots.hasAbsent();
+            boolean isKey = !keyed.inferred || rows.slots.absent() == 0;
             return isKey && (asksForLastKey ? rows.owned : rows.column.listed() && selectKey.drawsFromSequence());
         }
-        boolean generatesNone = rows.owned || rows.column.isInPrimaryKey();
+        boolean generatesNone = rows.owned
+                || rows.column
+                        .shape()
+                        .primaryKey()
+                        .contains(rows.column.definition().name());
         if (!asksForLastKey
                 && !selectKey.looksUpTheRow()
                 && !keyed.inferred
                 && generatesNone
-                && rows.slots.hasAbsent()) {
+                && rows.slots.absent() > 0) {
             throw new Refusal(
                     statement.mapped(),
                     "its selectKey asks for a key after the INSERT, but " + rows.column.table() + " generates none",

@@ -5,8 +5,6 @@ import dev.idgen.mybatis.internal.schema.Table;
 import dev.idgen.mybatis.internal.sql.Dialect;
 import dev.idgen.mybatis.internal.sql.InsertParser;
 import dev.idgen.mybatis.internal.sql.ParsedSql;
-import dev.idgen.mybatis.internal.sql.SqlName;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.ibatis.mapping.MappedStatement;
 
@@ -47,16 +45,19 @@ public final class InsertPlanCache {
                 ? last
                 : plans.get(new Key(statement, sql, dialect, List.of()));
         ParsedSql parsed = similar == null ? InsertParser.parse(sql, dialect) : similar.parsed();
-        List<Table> tables = new ArrayList<>(parsed.tables().size());
-        for (SqlName written : parsed.tables()) {
-            tables.add(session.table(statement.mapped().getConfiguration(), written, sql));
+        Table[] tables = new Table[parsed.tables().size()];
+        boolean sameTables = similar != null;
+        for (int i = 0; i < tables.length; i++) {
+            tables[i] = session.table(
+                    statement.mapped().getConfiguration(), parsed.tables().get(i), sql);
+            sameTables &= similar != null && tables[i] == similar.tables().get(i);
         }
         InsertPlan plan = similar;
-        if (plan == null || !plan.tables().equals(tables)) {
-            Key key = new Key(statement, parsed.sql(), dialect, similar == null ? List.of() : tables);
+        if (plan == null || !sameTables) {
+            Key key = new Key(statement, parsed.sql(), dialect, similar == null ? List.of() : List.of(tables));
             plan = similar == null ? null : plans.get(key);
             if (plan == null) {
-                plan = InsertPlan.of(statement, parsed, dialect, List.copyOf(tables));
+                plan = InsertPlan.of(statement, parsed, dialect, List.of(tables));
                 plans.put(key, plan);
             }
         }

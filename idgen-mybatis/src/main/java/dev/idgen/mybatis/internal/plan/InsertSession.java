@@ -1,11 +1,8 @@
 package dev.idgen.mybatis.internal.plan;
 
-import dev.idgen.IdGenException;
-import dev.idgen.internal.table.IdType;
 import dev.idgen.mybatis.internal.parameter.BoundValues;
-import dev.idgen.mybatis.internal.parameter.KeyProperty;
-import dev.idgen.mybatis.internal.parameter.OtherKeys;
 import dev.idgen.mybatis.internal.plus.MyBatisPlus;
+import dev.idgen.mybatis.internal.schema.ColumnIds;
 import dev.idgen.mybatis.internal.schema.IdColumn;
 import dev.idgen.mybatis.internal.schema.SessionDatabase;
 import dev.idgen.mybatis.internal.schema.Table;
@@ -18,12 +15,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Supplier;
+import org.apache.ibatis.executor.BaseExecutor;
 import org.apache.ibatis.executor.BatchExecutor;
 import org.apache.ibatis.executor.BatchResult;
+import org.apache.ibatis.executor.CachingExecutor;
 import org.apache.ibatis.executor.Executor;
-import org.apache.ibatis.executor.keygen.NoKeyGenerator;
+import org.apache.ibatis.executor.ExecutorException;
 import org.apache.ibatis.mapping.BoundSql;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.session.Configuration;
@@ -35,94 +33,90 @@ public final class InsertSession {
      * What all sessions of a plugin share.
      *
      * @param tables gives the tables under the current settings
-     * @param running gives the place where a running call's session is kept for MyBatis-Plus's generator, or null
+     * @param assigning how MyBatis-Plus's generator reaches the running insert
      */
     public record Shared(
-            InsertPlanCache plans,
-            Supplier<Tables> tables,
-            Supplier<@Nullable ThreadLocal<@Nullable InsertSession>> running) {}
-
-    private final Shared shared;
-    private final Executor executor;
-    private final boolean innermost;
-    private final Map<IdColumn, PendingRows> pending = new HashMap<>(4);
-    private final Map<InsertStatement, MappedStatement> otherKeysCopies = new HashMap<>();
-    private @Nullable SessionDatabase database;
-    private @Nullable InsertStatement running;
-
-    private boolean batching;
-    private boolean schemaChangeIsQueued;
-    /** The results of what idgen has flushed early, which the application's next flush returns. */
-    private final List<BatchResult> earlyResults = new ArrayList<>();
-
-    /** @param innermost whether nothing can change a parameter between here and the database */
-    InsertSession(Shared shared, Executor executor, boolean innermost) {
-        this.shared = shared;
-        this.executor = executor;
-        this.innermost = innermost;
-    }
+            InsertPlanCache plans, Supplier<Tables> tables, ThreadLocal<@Nullable AssignedIds> assigning) {}
 
     /** The executor's {@code update}. */
     interface Updater {
         int update(MappedStatement statement, @Nullable Object parameter) throws SQLException;
     }
 
-    private interface Work<T> {
+    interface Work<T> {
         T run() throws SQLException;
     }
 
+    private final Shared shared;
+    private final Executor executor;
+    private final Map<ColumnIds, PendingRows> pending = new HashMap<>(4);
+    private @Nullable SessionDatabase database;
+
+    private boolean running;
+    private boolean batching;
+    private boolean schemaChangeIsQueued;
+    /** The results of what idgen has flushed early, which the application's next flush returns. */
+    private final List<BatchResult> earlyResults = new ArrayList<>();
+
+    InsertSession(Shared shared, Executor executor) {
+        this.shared = shared;
+        this.executor = executor;
+    }
+
     int update(Updater target, MappedStatement mapped, @Nullable Object parameter) throws SQLException {
-        InsertStatement statement = shared.plans.statement(mapped);
-        InsertCall call = new InsertCall(statement, parameter, this, target);
-        ThreadLocal<@Nullable InsertSession> context = shared.running.get();
-        InsertSession outer = context == null ? null : context.get();
-        if (context != null) {
-            context.set(this);
-            running = statement;
+        InsertCall call = new InsertCall(shared.plans.statement(mapped), parameter, this, target);
+        if (!MyBatisPlus.handles(mapped)) {
+            return run(call::execute);
         }
+        AssignedIds assigned = new AssignedIds(mapped, this);
+        AssignedIds outer = shared.assigning.get();
+        shared.assigning.set(assigned);
         try {
-            return runCall(call::execute);
-        } finally {
-            if (context != null) {
-                context.set(outer);
+            if (tables().settings().formatsAny()) {
+                assigned.fillBusinessNumbers(parameter);
             }
+            return run(call::execute);
+        } catch (SQLException | RuntimeException e) {
+            assigned.restore();
+            throw e;
+        } finally {
+            shared.assigning.set(outer);
         }
     }
 
-    /** Runs a query, which may be an {@code INSERT ... RETURNING}. */
-    <T> T query(MappedStatement mapped, BoundSql sql, Query<T> query) throws SQLException {
-        flushInserts();
-        return runCall(() -> {
-            if (!InsertParser.mayInsert(sql.getSql())) {
-                return query.run(sql);
-            }
-            InsertStatement statement = shared.plans.statement(mapped);
-            return query.run(new SqlCompleter(statement, read(statement, sql), this).complete(null));
-        });
+    /** The SQL of a query, with its keys if it is an {@code INSERT ... RETURNING}. */
+    BoundSql complete(MappedStatement query, BoundSql sql) {
+        if (!InsertParser.mayInsert(sql.getSql())) {
+            return sql;
+        }
+        InsertStatement statement = shared.plans.statement(query);
+        return new SqlCompleter(statement, read(statement, sql), this).complete(null);
     }
 
-    interface Query<T> {
-        T run(BoundSql sql) throws SQLException;
-    }
-
-    private <T> T runCall(Work<T> work) throws SQLException {
+    /** Runs a call into the executor, and tells the tables that it writes how it has ended. */
+    <T> T run(Work<T> work) throws SQLException {
+        if (running) {
+            // A nested query, or one of a plugin's, must not end the call that it is part of.
+            return work.run();
+        }
+        running = true;
         try {
             T result = work.run();
             if (!batching && !pending.isEmpty()) {
                 pending.values().forEach(PendingRows::written);
             }
             return result;
-        } catch (UncheckedSqlException e) {
-            throw e.original;
         } catch (SQLException | RuntimeException e) {
             pending.values().forEach(rows -> rows.failed(e));
+            if (database != null) {
+                tables().forgetWhatIsMissing();
+            }
             throw e;
         } finally {
+            running = false;
             if (!batching) {
                 pending.clear();
-            }
-            if (database != null) {
-                database.endCall(batching);
+                forgetLocation();
             }
         }
     }
@@ -131,30 +125,21 @@ public final class InsertSession {
     void executed(@Nullable RenderedSql rendered, int result) {
         boolean queued = result == BatchExecutor.BATCH_UPDATE_RETURN_VALUE;
         batching |= queued;
-        if (rendered == null) {
+        if (rendered == null || result > 0 || rendered.plan().parsed().target() != null) {
             return;
         }
-        Table table = rendered.plan().mainTable();
-        if (table != null) {
-            if (result > 0 && table.isMissing() && database != null) {
-                database.confirm(tables(), table);
-            }
-        } else if (result <= 0 && InsertParser.isDefinition(rendered.sql().getSql())) {
-            tables().forgetNamesakes();
-            if (database != null) {
-                database.forgetMissingTables();
-            }
-        } else if (queued) {
-            schemaChangeIsQueued |= InsertParser.mayChangeSchema(rendered.sql().getSql());
+        forgetLocation();
+        if (InsertParser.isDefinition(rendered.sql().getSql())) {
+            tables().forgetWhatIsMissing();
         }
+        schemaChangeIsQueued |=
+                queued && InsertParser.mayChangeSchema(rendered.sql().getSql());
     }
 
     List<BatchResult> flush() throws SQLException {
-        batching = false;
-        schemaChangeIsQueued = false;
         List<BatchResult> results = new ArrayList<>(earlyResults);
-        earlyResults.clear();
-        results.addAll(runCall(executor::flushStatements));
+        endBatch();
+        results.addAll(run(executor::flushStatements));
         return results;
     }
 
@@ -166,47 +151,48 @@ public final class InsertSession {
     }
 
     void endTransaction() {
-        batching = false;
-        schemaChangeIsQueued = false;
-        earlyResults.clear();
+        endBatch();
         pending.clear();
         database = null;
     }
 
+    private void endBatch() {
+        batching = false;
+        schemaChangeIsQueued = false;
+        earlyResults.clear();
+        forgetLocation();
+    }
+
+    private void forgetLocation() {
+        if (database != null) {
+            database.forgetLocation();
+        }
+    }
+
+    /** Whether nothing can change a parameter between here and the database. */
     boolean isInnermost() {
-        return innermost;
+        return executor instanceof BaseExecutor || executor.getClass() == CachingExecutor.class;
     }
 
     Tables tables() {
         return shared.tables.get();
     }
 
-    /** Throws no checked exception, since it is also called from within MyBatis's own steps. */
     SessionDatabase database() {
         try {
             if (schemaChangeIsQueued) {
                 // It decides which table a name reaches, so it must run before that table is judged.
-                List<BatchResult> results = flush();
-                earlyResults.addAll(results);
+                earlyResults.addAll(flush());
             }
             // A transaction of the application's own making may switch connections.
             Connection connection = executor.getTransaction().getConnection();
             if (database == null || database.get() != connection) {
-                database = new SessionDatabase(connection);
+                database = tables().databaseOf(connection);
             }
             return database;
         } catch (SQLException e) {
-            throw new UncheckedSqlException(e);
-        }
-    }
-
-    /** Carries the driver's exception to {@link #runCall}, so that the application gets it as it would without idgen. */
-    private static final class UncheckedSqlException extends RuntimeException {
-        final SQLException original;
-
-        UncheckedSqlException(SQLException original) {
-            super(original);
-            this.original = original;
+            // Spring looks inside MyBatis's own exceptions, and translates the driver's as it would without idgen.
+            throw new ExecutorException("Cannot use the session's connection: " + e.getMessage(), e);
         }
     }
 
@@ -223,41 +209,12 @@ public final class InsertSession {
     }
 
     PendingRows pending(IdColumn column, MappedStatement statement) {
-        PendingRows rows = pending.get(column);
+        PendingRows rows = pending.get(column.ids());
         if (rows == null) {
             rows = new PendingRows(column, database());
-            pending.put(column, rows);
+            pending.put(column.ids(), rows);
         }
         rows.writtenBy(statement);
         return rows;
-    }
-
-    /** {@link OtherKeys} reads on from call to call, so no other session may share its copy of the statement. */
-    MappedStatement copyWithOtherKeys(InsertStatement statement, KeyProperty id) {
-        return otherKeysCopies.computeIfAbsent(
-                statement, same -> statement.newCopy(new OtherKeys(id, NoKeyGenerator.INSTANCE)));
-    }
-
-    /** The id column of a MyBatis-Plus entity, in the running call; null if it is left alone. */
-    @Nullable
-    IdColumn columnOf(MappedStatement statement, MyBatisPlus.Mapping entity) {
-        SqlName written = SqlName.parse(entity.table(), database().dialect());
-        return table(statement.getConfiguration(), written, null)
-                .columnOf(entity.key().name(), entity.key().column());
-    }
-
-    /** An id for a MyBatis-Plus entity of the running call; null if its table is left alone. */
-    public @Nullable Number nextAssignedId(MyBatisPlus.Mapping entity, IdType type) {
-        MappedStatement statement = Objects.requireNonNull(running).mapped();
-        IdColumn column = columnOf(statement, entity);
-        if (column == null) {
-            return null;
-        }
-        if (column.format() != null) {
-            throw new IdGenException("The ids of " + column.table() + " have the format " + column.format()
-                    + ", so they are no numbers. Pass the entity to the mapper itself, or in a list.");
-        }
-        pending(column, statement);
-        return (Number) column.next(1, type == IdType.STRING ? IdType.LONG : type, database())[0];
     }
 }

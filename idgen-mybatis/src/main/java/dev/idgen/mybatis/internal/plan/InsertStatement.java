@@ -9,6 +9,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.ibatis.executor.keygen.Jdbc3KeyGenerator;
 import org.apache.ibatis.executor.keygen.KeyGenerator;
 import org.apache.ibatis.executor.keygen.NoKeyGenerator;
@@ -67,6 +69,11 @@ final class InsertStatement {
     /** Whether its own key generator may change the parameter before the SQL is rendered. */
     boolean generatesBefore() {
         return ownGenerator && (selectKey == null || selectKey.before());
+    }
+
+    /** Whether the application expects the database's keys in its objects. */
+    boolean wantsKeys() {
+        return selectKey == null ? mapped.getKeyGenerator() instanceof Jdbc3KeyGenerator : !selectKey.before();
     }
 
     boolean isStatic() {
@@ -152,6 +159,6 @@ final class InsertStatement {
     }
 
     private static String joined(String @Nullable [] names) {
-        return names == null ? "" : String.join(",", names);
+        return names == null ? "" : Stream.of(names).map(String::strip).collect(Collectors.joining(","));
     }
 }

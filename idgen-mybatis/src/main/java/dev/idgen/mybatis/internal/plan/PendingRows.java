@@ -1,13 +1,14 @@
 package dev.idgen.mybatis.internal.plan;
 
 import dev.idgen.internal.table.IdType;
-import dev.idgen.mybatis.internal.parameter.ObjectIds;
+import dev.idgen.mybatis.internal.parameter.ObjectId;
 import dev.idgen.mybatis.internal.schema.IdColumn;
 import dev.idgen.mybatis.internal.schema.ReadBack;
 import dev.idgen.mybatis.internal.schema.SessionDatabase;
 import dev.idgen.mybatis.internal.sql.KeySlots;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -19,14 +20,14 @@ import org.apache.ibatis.mapping.MappedStatement;
 final class PendingRows {
     private final IdColumn column;
     private final SessionDatabase database;
-    private final List<MappedStatement> statements = new ArrayList<>(2);
+    private final List<String> statements = new ArrayList<>(2);
     private boolean hasPresetIds;
     private int readBacks;
 
     // The ids that objects in the batch were given. They are indexed only once an object comes with an id.
     private final List<Object> queuedIds = new ArrayList<>();
     private final Set<String> indexedIds = new HashSet<>();
-    private final List<ObjectIds> mayBeIgnored = new ArrayList<>();
+    private final List<ObjectId> mayBeIgnored = new ArrayList<>();
 
     // The table has no id from freeFrom up to, but without, freeUntil.
     private long freeFrom;
@@ -38,21 +39,25 @@ final class PendingRows {
     }
 
     void writtenBy(MappedStatement statement) {
-        if (!statements.contains(statement)) {
-            statements.add(statement);
+        if (!statements.contains(statement.getId())) {
+            statements.add(statement.getId());
         }
     }
 
     void keep(Object presetId) {
         hasPresetIds = true;
-        column.keep(presetId, database);
+        column.ids().keep(presetId, database);
+    }
+
+    Object[] draw(int count, IdType type) {
+        return column.ids().next(count, type, database);
     }
 
     /** Fresh ids for rows without objects. */
     Object[] drawFree(KeySlots slots, int count) {
         Object[] ids;
         do {
-            ids = column.next(count, IdType.LONG, database);
+            ids = draw(count, IdType.LONG);
         } while (!areFree(slots, ids));
         return ids;
     }
@@ -65,11 +70,11 @@ final class PendingRows {
         if (!slots.hidesCollisions()) {
             return true;
         }
-        boolean free = column.holdsNumbers()
+        boolean free = column.definition().holdsNumbers()
                 ? Arrays.stream(ids).allMatch(id -> isFree(((Number) id).longValue()))
                 : column.missing(List.of(ids), database.get(), "").size() == ids.length;
         if (!free) {
-            column.source(database).recheck();
+            column.ids().source(database).recheck();
         }
         return free;
     }
@@ -82,13 +87,8 @@ final class PendingRows {
         return id < freeUntil;
     }
 
-    void queued(ObjectIds objects) {
-        for (int i = 0; i < objects.size(); i++) {
-            Object id = objects.drawn(i);
-            if (id != null) {
-                queuedIds.add(id);
-            }
-        }
+    void queued(Object[] drawn) {
+        Collections.addAll(queuedIds, drawn);
     }
 
     /** Whether an earlier call of this batch gave an object that id. */
@@ -104,7 +104,7 @@ final class PendingRows {
     }
 
     /** For a single row whose update count is not known. */
-    void takeBackIfIgnored(ObjectIds object) {
+    void takeBackIfIgnored(ObjectId object) {
         mayBeIgnored.add(object);
     }
 
@@ -113,21 +113,21 @@ final class PendingRows {
             return;
         }
         List<Object> ids = mayBeIgnored.stream()
-                .map(object -> Objects.requireNonNull(object.drawn(0)))
+                .map(object -> Objects.requireNonNull(object.drawn()))
                 .toList();
         Set<Object> ignored = new HashSet<>(column.missing(ids, database.get(), ""));
         // The latest first, in case one object was passed several times.
         for (int i = ids.size() - 1; i >= 0; i--) {
-            if (ignored.contains(ids.get(i))) {
-                mayBeIgnored.get(i).restoreIfHeld();
+            ObjectId object = mayBeIgnored.get(i);
+            if (ignored.contains(ids.get(i)) && IdType.same(object.value(), object.held())) {
+                object.restore();
             }
         }
     }
 
     void failed(Throwable failure) {
-        if (!(failure instanceof BatchExecutorException batch)
-                || statements.stream().anyMatch(statement -> statement.getId().equals(batch.getFailingStatementId()))) {
-            column.insertFailed(failure, !hasPresetIds);
+        if (!(failure instanceof BatchExecutorException batch) || statements.contains(batch.getFailingStatementId())) {
+            column.ids().insertFailed(failure, !hasPresetIds);
         }
     }
 }

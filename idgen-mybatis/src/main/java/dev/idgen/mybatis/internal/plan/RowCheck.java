@@ -2,6 +2,7 @@ package dev.idgen.mybatis.internal.plan;
 
 import dev.idgen.internal.table.IdType;
 import dev.idgen.mybatis.internal.config.MyBatisSettings;
+import dev.idgen.mybatis.internal.parameter.ObjectId;
 import dev.idgen.mybatis.internal.parameter.ObjectIds;
 import dev.idgen.mybatis.internal.parameter.Refusal;
 import dev.idgen.mybatis.internal.plan.InsertPlan.Rows;
@@ -9,6 +10,7 @@ import dev.idgen.mybatis.internal.sql.Insert.Conflict;
 import dev.idgen.mybatis.internal.sql.Insert.Kind;
 import dev.idgen.mybatis.internal.sql.KeySlots;
 import dev.idgen.mybatis.internal.sql.KeySlots.Slot;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -48,7 +50,9 @@ final class RowCheck {
             if (kind == Kind.COLUMN || kind == Kind.EXPRESSION) {
                 return true;
             }
-            if (kind == Kind.LITERAL && (row >= ids.size() || !IdType.same(slots.text(row), ids.value(row)))) {
+            if (kind == Kind.LITERAL
+                    && (row >= ids.size()
+                            || !IdType.same(slots.text(row), ids.get(row).value()))) {
                 return true;
             }
         }
@@ -72,14 +76,16 @@ final class RowCheck {
             return false;
         }
         int object = Math.min(row, ids.size() - 1);
-        Object id = ids.value(object);
+        Object id = ids.get(object).value();
         if (IdType.same(key, id)) {
             // An unset id and a natural key may both be 0.
             return rendered.keyed().inferred()
                     && IdType.isUnset(key)
                     && !ids.key().isReadBy(rendered.values().expression(slot.parameter()));
         }
-        return rendered.keyed().inferred() || ids.wasUnset(object) || !(id instanceof Number || id instanceof String);
+        return rendered.keyed().inferred()
+                || ids.get(object).wasUnset()
+                || !(id instanceof Number || id instanceof String);
     }
 
     /** Whether the rows stand in the order of their objects, one for each, and each binds its id or leaves room for it. */
@@ -91,32 +97,35 @@ final class RowCheck {
     }
 
     private boolean hasItsId(int row) {
-        return slots.get(row).absent()
-                ? ids.drawn(row) != null
-                : IdType.same(ids.value(row), rendered.keyOf(rows, row));
+        Slot slot = slots.get(row);
+        ObjectId id = ids.get(row);
+        if (slot.absent()) {
+            return id.drawn() != null;
+        }
+        boolean readsTheProperty = slot.kind() == Kind.PARAMETER
+                && rendered.values()
+                        .reads(slot.parameter(), id.owner(), ids.key().name());
+        return readsTheProperty || IdType.same(id.value(), rendered.keyOf(rows, row));
     }
 
     /** Decides which objects keep the ids that they came with. The others get fresh ones, as from AUTO_INCREMENT. */
-    void keepPresetIds(PendingRows pending) {
-        for (int object = 0; object < ids.size(); object++) {
-            Object id = ids.wasUnset(object) ? null : ids.value(object);
-            if (id == null) {
-                continue;
-            }
-            boolean omitted = slots.hasAbsent()
+    ObjectIds keepPresetIds(PendingRows pending) {
+        return ids.renewing(object -> {
+            Object id = Objects.requireNonNull(ids.get(object).value());
+            boolean omitted = slots.absent() > 0
                     && (slots.size() != ids.size() || slots.get(object).absent());
             // Had the database generated the keys, an object that joins a batch again would have none yet.
-            if (omitted || (slots.conflict() == Conflict.FAIL && pending.isQueued(id))) {
-                ids.renew(object);
-            } else {
+            boolean renewed = omitted || (slots.conflict() == Conflict.FAIL && pending.isQueued(id));
+            if (!renewed) {
                 pending.keep(id);
             }
-        }
+            return renewed;
+        });
     }
 
     /** Refuses the call unless every row will have its own object's id, once the absent keys are added. */
     void verify(MyBatisSettings settings) {
-        if (ids.needed() == 0 && !slots.hasAbsent()) {
+        if (ids.needing().isEmpty() && slots.absent() == 0) {
             verifyPresetIds();
             return;
         }
@@ -139,9 +148,9 @@ final class RowCheck {
         }
         ids.requireHeld();
         if (!everyRowHasItsId()) {
-            throw mismatch(matched, "its object has the id " + ids.value(matched));
+            throw mismatch(matched, "its object has the id " + ids.get(matched).value());
         }
-        if (slots.hasAbsent()
+        if (slots.absent() > 0
                 && slots.size() > 1
                 && !new RowOrder(statement.getConfiguration(), slots, rendered.values(), ids).isProven()) {
             throw new Refusal(
@@ -171,7 +180,7 @@ final class RowCheck {
                             + rendered.values().size() + " value(s)",
                     "Look for an unclosed quote, or a #{...} inside a string or comment");
         }
-        if (rows.slots().hasAbsent() && statement.getStatementType() == StatementType.STATEMENT) {
+        if (rows.slots().absent() > 0 && statement.getStatementType() == StatementType.STATEMENT) {
             throw new Refusal(statement, "its statementType cannot bind an id", "Make it PREPARED");
         }
     }
@@ -182,7 +191,7 @@ final class RowCheck {
             return;
         }
         Set<String> all = IntStream.range(0, ids.size())
-                .mapToObj(object -> String.valueOf(ids.value(object)))
+                .mapToObj(object -> String.valueOf(ids.get(object).value()))
                 .collect(Collectors.toSet());
         for (int row = 0; row < slots.size(); row++) {
             if (!all.contains(String.valueOf(rendered.keyOf(rows, row)))) {
@@ -192,7 +201,7 @@ final class RowCheck {
     }
 
     private Refusal mismatch(int row, String contrast) {
-        String column = rows.column().place().name();
+        String column = rows.column().definition().name();
         return new Refusal(
                 statement,
                 "row " + (row + 1) + " would get " + column + " = " + rendered.keyOf(rows, row) + ", but " + contrast,

@@ -9,12 +9,9 @@ import dev.idgen.mybatis.internal.sql.KeySlots;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.ibatis.reflection.MetaObject;
@@ -26,142 +23,108 @@ import org.jspecify.annotations.Nullable;
  * Added keys go to the rows by position. That is wrong where a {@code <foreach>} walks the objects in another order
  * than the key property does, such as through a sorted copy. So the order must be proven.
  *
- * <p>MyBatis 3.5 tells which object a row reads. Otherwise the proof is in the witnesses: the values that, in every row,
- * equal a property of the object at that position. Rows with the same witnesses could still have changed places, which
- * does no harm if they are the same in everything else.
+ * <p>MyBatis 3.5 tells which object a row reads. Otherwise the proof is in the traced values: those that, in every row,
+ * equal one and the same property of the object at that position. Rows with the same traced values could still have
+ * changed places, which does no harm if they are the same in everything else.
  */
-final class RowOrder {
+record RowOrder(Configuration configuration, KeySlots slots, BoundValues bound, ObjectIds ids) {
     private static final Pattern ROW_NUMBER = Pattern.compile("_\\d+(?=\\.|$)|\\[\\d+]");
+    /** Stands among the properties for the loop's index, which says nothing about the objects. */
+    private static final String INDEX = "#";
 
-    private final Configuration configuration;
-    private final KeySlots slots;
-    private final BoundValues bound;
-    private final ObjectIds ids;
-    /** The expressions that, in some row, bind no property of that row's object. */
-    private final Set<String> foreign = new HashSet<>();
-    /** The variables other than the loop's index, which says nothing about the objects. */
-    private final Set<String> variables = new HashSet<>();
+    /**
+     * A value that a row binds or spells out.
+     *
+     * @param source the same in each row for what the statement's text has in one place
+     * @param candidates the properties that it may come from
+     */
+    private record Cell(String source, @Nullable Object value, List<String> candidates) {}
 
     /** There must be as many rows as objects. */
-    RowOrder(Configuration configuration, KeySlots slots, BoundValues bound, ObjectIds ids) {
-        this.configuration = configuration;
-        this.slots = slots;
-        this.bound = bound;
-        this.ids = ids;
-    }
-
     boolean isProven() {
-        if (everyRow(this::readsItsObject)) {
-            return true;
-        }
-        for (int row = 0; row < slots.size(); row++) {
-            findForeignExpressions(row);
-        }
-        // Literals come last, since matching them calls getters that the statement may not use.
-        return witnessesSuffice(List.of()) || witnessesSuffice(literalWitnesses());
+        // Literals come last, since tracing them calls getters that the statement may not use.
+        return IntStream.range(0, slots.size()).allMatch(this::readsItsObject)
+                || tracedValuesSuffice(List.of())
+                || tracedValuesSuffice(List.of(object(0).getGetterNames()));
     }
 
     private boolean readsItsObject(int row) {
-        for (int parameter = firstParameter(row); parameter < endParameter(row); parameter++) {
-            if (bound.item(parameter) == ids.owner(row)) {
+        for (Value value : slots.get(row).row().values()) {
+            if (value.parameter() < value.endParameter()
+                    && bound.item(value.parameter()) == ids.get(row).owner()) {
                 return true;
             }
         }
         return false;
     }
 
-    private void findForeignExpressions(int row) {
-        MetaObject object = object(row);
-        for (int parameter = firstParameter(row); parameter < endParameter(row); parameter++) {
-            String expression = bound.expression(parameter);
-            Object value = bound.get(parameter);
-            if (!holds(object, expression, value)) {
-                foreign.add(inAnyRow(parameter));
-            }
-            if (!expression.contains(".") && !Objects.equals(value, row)) {
-                variables.add(inAnyRow(parameter));
-            }
+    private boolean tracedValuesSuffice(List<String> literalCandidates) {
+        List<List<Cell>> rows = IntStream.range(0, slots.size())
+                .mapToObj(row -> cells(row, literalCandidates))
+                .toList();
+        Map<String, List<String>> origins = new HashMap<>();
+        for (int i = 0; i < rows.size(); i++) {
+            int row = i;
+            rows.get(row)
+                    .forEach(cell -> origins.computeIfAbsent(cell.source, first -> new ArrayList<>(cell.candidates))
+                            .removeIf(property -> !holds(row, property, cell.value)));
         }
-    }
-
-    /** What leads to the object is not known, so each end of the expression is tried as its property. */
-    private static boolean holds(MetaObject object, String expression, @Nullable Object value) {
-        for (int dot = expression.indexOf('.'); dot >= 0; dot = expression.indexOf('.', dot + 1)) {
-            if (Objects.deepEquals(read(object, expression.substring(dot + 1)), value)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private boolean witnessesSuffice(List<Integer> literalColumns) {
-        Map<List<?>, List<?>> restByWitnesses = new HashMap<>();
-        return everyRow(row -> {
-            List<@Nullable Object> witnesses = new ArrayList<>();
-            List<@Nullable Object> rest = new ArrayList<>();
-            List<Value> values = values(row);
-            for (int column = 0; column < values.size(); column++) {
-                Value value = values.get(column);
-                (literalColumns.contains(column) ? witnesses : rest).add(slots.text(value));
-                for (int parameter = value.parameter(); parameter < value.endParameter(); parameter++) {
-                    if (foreign.isEmpty() || !foreign.contains(inAnyRow(parameter))) {
-                        witnesses.add(Arrays.asList(column, bound.get(parameter)));
-                    } else if (bound.expression(parameter).contains(".") || variables.contains(inAnyRow(parameter))) {
-                        rest.add(bound.get(parameter));
-                    }
+        Map<List<?>, List<?>> restByTraced = new HashMap<>();
+        for (List<Cell> row : rows) {
+            List<Object> traced = new ArrayList<>();
+            List<Object> rest = new ArrayList<>();
+            for (Cell cell : row) {
+                List<String> origin = origins.getOrDefault(cell.source, List.of());
+                if (!origin.contains(INDEX)) {
+                    (origin.isEmpty() ? rest : traced).add(Arrays.asList(cell.source, cell.value));
                 }
             }
-            return restByWitnesses.computeIfAbsent(witnesses, first -> rest).equals(rest);
-        });
-    }
-
-    /** The columns in which {@code ${...}} has written one property of each row's object. */
-    private List<Integer> literalWitnesses() {
-        List<String> properties = List.of(object(0).getGetterNames());
-        return IntStream.range(0, values(0).size())
-                .filter(column ->
-                        properties.stream().anyMatch(property -> everyRow(row -> spells(row, column, property))))
-                .boxed()
-                .toList();
-    }
-
-    private boolean spells(int row, int column, String property) {
-        Value value = column < values(row).size() ? values(row).get(column) : null;
-        return value != null
-                && value.kind() != Kind.PARAMETER
-                && IdType.same(slots.text(value), read(object(row), property));
-    }
-
-    private static @Nullable Object read(MetaObject object, String property) {
-        try {
-            return object.hasGetter(property) ? object.getValue(property) : null;
-        } catch (ReflectionException | UnsupportedOperationException e) {
-            return null; // It was only a guess that the statement reads this property.
+            if (!restByTraced.computeIfAbsent(traced, first -> rest).equals(rest)) {
+                return false;
+            }
         }
+        return true;
     }
 
-    private String inAnyRow(int parameter) {
-        return ROW_NUMBER.matcher(bound.expression(parameter)).replaceAll("");
+    private List<Cell> cells(int row, List<String> literalCandidates) {
+        List<Cell> cells = new ArrayList<>();
+        List<Value> values = slots.get(row).row().values();
+        for (int column = 0; column < values.size(); column++) {
+            Value value = values.get(column);
+            if (value.kind() != Kind.PARAMETER) {
+                cells.add(new Cell(String.valueOf(column), slots.text(value), literalCandidates));
+            }
+            for (int parameter = value.parameter(); parameter < value.endParameter(); parameter++) {
+                String expression = bound.expression(parameter);
+                String source = column + ":" + ROW_NUMBER.matcher(expression).replaceAll("");
+                cells.add(new Cell(source, bound.get(parameter), endsOf(expression)));
+            }
+        }
+        return cells;
     }
 
-    private boolean everyRow(IntPredicate test) {
-        return IntStream.range(0, slots.size()).allMatch(test);
+    /** What leads to the object is not known, so each end of the expression may be its property. */
+    private static List<String> endsOf(String expression) {
+        List<String> ends = new ArrayList<>();
+        for (int dot = expression.indexOf('.'); dot >= 0; dot = expression.indexOf('.', dot + 1)) {
+            ends.add(expression.substring(dot + 1));
+        }
+        return ends.isEmpty() ? List.of(INDEX) : ends;
+    }
+
+    private boolean holds(int row, String property, @Nullable Object value) {
+        try {
+            MetaObject object = object(row);
+            Object held = property.equals(INDEX)
+                    ? (Object) row
+                    : object.hasGetter(property) ? object.getValue(property) : null;
+            return Objects.deepEquals(held, value) || IdType.same(held, value);
+        } catch (ReflectionException | UnsupportedOperationException e) {
+            return false; // It was only a guess that the statement reads this property.
+        }
     }
 
     private MetaObject object(int row) {
-        return configuration.newMetaObject(ids.owner(row));
-    }
-
-    private List<Value> values(int row) {
-        return slots.get(row).row().values();
-    }
-
-    private int firstParameter(int row) {
-        return slots.get(row).row().firstParameter();
-    }
-
-    private int endParameter(int row) {
-        List<Value> values = values(row);
-        return values.isEmpty() ? 0 : values.get(values.size() - 1).endParameter();
+        return configuration.newMetaObject(ids.get(row).owner());
     }
 }

@@ -50,13 +50,19 @@ final class SqlCompleter {
     /** @param objects those of the plan's keyed rows, filled and checked; null if the call has none to fill */
     BoundSql complete(@Nullable ObjectIds objects) {
         InsertPlan plan = rendered.plan();
+        BoundSql given = rendered.sql();
+        if (objects != null && plan.targets().size() == 1 && plan.addedKeys().isEmpty()) {
+            return given;
+        }
         Rows keyed = objects == null ? null : rendered.keyed().rows();
         List<IntFunction<@Nullable Object>> idsByTarget =
                 new ArrayList<>(plan.targets().size());
         for (Rows rows : plan.targets()) {
-            idsByTarget.add(objects != null && rows.equals(keyed) ? objects::drawn : serve(rows));
+            idsByTarget.add(
+                    objects != null && rows.equals(keyed)
+                            ? row -> objects.get(row).drawn()
+                            : serve(rows));
         }
-        BoundSql given = rendered.sql();
         if (plan.addedKeys().isEmpty() && !rebound) {
             return given;
         }
@@ -87,15 +93,15 @@ final class SqlCompleter {
         if (rows.column().listed() && slots.computed()) {
             throw collision(mapped, rows.column(), "computes the key in SQL");
         }
-        if (slots.hasAbsent()) {
+        if (slots.absent() > 0) {
             RowCheck.requireRoomForKeys(mapped, rendered, rows, true);
         }
         PendingRows pending = session.pending(rows.column(), mapped);
-        if (rows.owned() && rendered.markersMatchValues() && slots.absent().size() < slots.size()) {
+        if (rows.owned() && rendered.markersMatchValues() && slots.absent() < slots.size()) {
             lookAtGivenKeys(rows, pending);
         }
-        Iterator<Object> fresh = slots.hasAbsent()
-                ? Arrays.asList(pending.drawFree(slots, slots.absent().size())).iterator()
+        Iterator<Object> fresh = slots.absent() > 0
+                ? Arrays.asList(pending.drawFree(slots, slots.absent())).iterator()
                 : Collections.emptyIterator();
         return row -> fresh.next();
     }
@@ -155,7 +161,7 @@ final class SqlCompleter {
                 "it " + conduct + ", but the ids of " + column.table() + " come from idgen ("
                         + MyBatisSettings.TABLES.name() + ") and the two would collide",
                 "Give it a keyProperty and no selectKey and leave "
-                        + column.place().name() + " out, or bind an id from "
+                        + column.definition().name() + " out, or bind an id from "
                         + (column.format() == null ? "the key" : "the format") + " \"" + column.counter() + "\"");
     }
 }

@@ -11,15 +11,15 @@ import dev.idgen.mybatis.internal.parameter.KeyOwners;
 import dev.idgen.mybatis.internal.parameter.KeyProperty;
 import dev.idgen.mybatis.internal.sql.Dialect;
 import dev.idgen.mybatis.internal.sql.SqlName;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.mapping.SqlCommandType;
 import org.apache.ibatis.plugin.Interceptor;
@@ -36,12 +36,10 @@ public final class MyBatisPlus {
 
     /** Whether it will fill the parameter's unset ids, which it does once the SQL is rendered. */
     public static boolean assignsIds(MappedStatement statement, @Nullable Object parameter) {
-        if (!handles(statement)) {
-            return false;
-        }
-        return parameter instanceof Map<?, ?> arguments
-                ? arguments.values().stream().anyMatch(MyBatisPlus::hasAssignedId)
-                : hasAssignedId(parameter);
+        return handles(statement)
+                && entities(parameter)
+                        .anyMatch(entity ->
+                                isEntityWith(entity, IdType.ASSIGN_ID) || isEntityWith(entity, IdType.ASSIGN_UUID));
     }
 
     /** Whether this is an insert of a configuration that MyBatis-Plus has built. */
@@ -53,67 +51,54 @@ public final class MyBatisPlus {
 
     /** An entity's table and id. */
     public record Mapping(String table, KeyProperty key) {
-        public static Mapping of(TableInfo entity) {
+        public static Mapping of(Object object) {
+            TableInfo entity = TableInfoHelper.getTableInfo(object.getClass());
             String column = new SqlName.Part(entity.getKeyColumn()).unquoted();
             return new Mapping(
                     entity.getTableName(), new KeyProperty(0, List.of(), entity.getKeyProperty(), column, false));
         }
     }
 
-    /** The parameter's entities with {@code ASSIGN_ID}, in their order. */
-    public static Map<Mapping, List<Object>> entitiesWithAssignId(@Nullable Object parameter) {
-        if (parameter == null) {
-            return Map.of();
-        }
-        Map<Mapping, List<Object>> entities = new LinkedHashMap<>();
+    /** The parameter's entities with {@code ASSIGN_ID}, by their classes and in their order. */
+    public static Collection<List<Object>> entitiesWithAssignId(@Nullable Object parameter) {
         // MyBatis passes each argument under several names.
         Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        for (Object argument : parameter instanceof Map<?, ?> map ? map.values() : List.of(parameter)) {
-            Collection<?> elements = KeyOwners.elements(argument);
-            for (Object entity : elements == null ? Collections.singleton(argument) : elements) {
-                TableInfo info = entity == null ? null : TableInfoHelper.getTableInfo(entity.getClass());
-                if (info != null && info.havePK() && info.getIdType() == IdType.ASSIGN_ID && seen.add(entity)) {
-                    entities.computeIfAbsent(Mapping.of(info), same -> new ArrayList<>())
-                            .add(entity);
-                }
-            }
-        }
-        return entities;
+        return entities(parameter)
+                .filter(entity -> isEntityWith(entity, IdType.ASSIGN_ID) && seen.add(entity))
+                .collect(Collectors.groupingBy(Object::getClass))
+                .values();
     }
 
-    private static boolean hasAssignedId(@Nullable Object argument) {
-        Collection<?> elements = KeyOwners.elements(argument);
-        Object entity = elements == null || elements.isEmpty()
-                ? argument
-                : elements.iterator().next();
-        TableInfo table = entity == null ? null : TableInfoHelper.getTableInfo(entity.getClass());
-        return table != null && table.havePK() && table.getIdType().name().startsWith("ASSIGN_");
+    private static Stream<Object> entities(@Nullable Object parameter) {
+        Stream<?> arguments = parameter instanceof Map<?, ?> map ? map.values().stream() : Stream.ofNullable(parameter);
+        return arguments
+                .<Object>flatMap(argument -> {
+                    Collection<?> elements = KeyOwners.elements(argument);
+                    return elements == null ? Stream.ofNullable(argument) : elements.stream();
+                })
+                .filter(Objects::nonNull);
+    }
+
+    private static boolean isEntityWith(Object candidate, IdType idType) {
+        TableInfo table = TableInfoHelper.getTableInfo(candidate.getClass());
+        return table != null && table.havePK() && table.getIdType() == idType;
     }
 
     /** The table that its dynamic table names will put in place of {@code written}, in SQL that may not be known. */
     public static SqlName renamed(Configuration configuration, SqlName written, @Nullable String sql, Dialect dialect) {
         SqlName name = written;
-        for (BinaryOperator<String> renamer : renamers(configuration)) {
-            name = SqlName.parse(renamer.apply(sql == null ? "insert into " + name : sql, name.toString()), dialect);
-        }
-        return name;
-    }
-
-    private static List<BinaryOperator<String>> renamers(Configuration configuration) {
-        if (!PLUGINS) {
-            return List.of();
-        }
-        List<BinaryOperator<String>> renamers = new ArrayList<>();
-        for (Interceptor plugin : configuration.getInterceptors()) {
+        for (Interceptor plugin : PLUGINS ? configuration.getInterceptors() : List.<Interceptor>of()) {
             if (plugin instanceof MybatisPlusInterceptor plus) {
                 for (InnerInterceptor inner : plus.getInterceptors()) {
                     if (inner instanceof DynamicTableNameInnerInterceptor dynamic) {
-                        renamers.add(dynamic.getTableNameHandler()::dynamicTableName);
+                        String text = sql == null ? "insert into " + name : sql;
+                        name = SqlName.parse(
+                                dynamic.getTableNameHandler().dynamicTableName(text, name.toString()), dialect);
                     }
                 }
             }
         }
-        return renamers;
+        return name;
     }
 
     private static boolean isPresent(String className) {

@@ -1,9 +1,18 @@
 package dev.idgen.mybatis.internal.schema;
 
+import static dev.idgen.mybatis.internal.schema.Queries.firstColumn;
+import static dev.idgen.mybatis.internal.schema.Queries.readAndClose;
+import static dev.idgen.mybatis.internal.schema.Queries.run;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import dev.idgen.internal.config.DataSources;
 import dev.idgen.internal.table.KeyColumn;
+import dev.idgen.mybatis.internal.schema.Queries.Fields;
 import dev.idgen.mybatis.internal.schema.TableShape.Column;
 import dev.idgen.mybatis.internal.sql.Dialect;
+import dev.idgen.mybatis.internal.sql.KeySlots;
 import dev.idgen.mybatis.internal.sql.SqlName;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -13,11 +22,10 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -30,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Catalogue {
     // MySQL shows a constant text default without its quotes. An expression has parentheses, back-quotes or an @.
-    private static final Pattern BARE_TEXT = Pattern.compile("[^'(`@]*");
+    private static final Pattern BARE_TEXT = Pattern.compile("(?!NULL$)[^'(`@]+");
 
     private static final String STANDARD_TRIGGERS = """
             select trigger_name from information_schema.triggers
@@ -49,7 +57,7 @@ public final class Catalogue {
             where c.oid = to_regclass(?)""";
 
     private static final String POSTGRESQL_NAMESAKES =
-            "select count(*) from pg_class where relname = ?::name and relkind in ('r', 'p', 'v', 'f')";
+            "select 1 from pg_class where relname = ?::name and relkind in ('r', 'p', 'v', 'f')";
     private static final String MYSQL_INVISIBLE_COLUMNS = """
             select column_name from information_schema.columns
             where table_schema = ? and table_name = ? and extra like '%INVISIBLE%'""";
@@ -58,46 +66,43 @@ public final class Catalogue {
             select typdefault from pg_attribute join pg_type t on t.oid = atttypid
             where attrelid = to_regclass(format('%I.%I', ?::text, ?::text)) and attname = ?""";
 
-    // A privilege that comes through a role is not listed here, which errs on the safe side.
+    // A privilege that comes through a role is not listed here, which errs on the safe side. The user is
+    // compared in Java, because with NO_BACKSLASH_ESCAPES, MySQL fails on a quote in a condition that it pushes down.
     private static final String MYSQL_TRIGGER_PRIVILEGE = """
-            select 1 from (
+            select grantee, current_user() as me from (
               select grantee, privilege_type from information_schema.user_privileges
               union all select grantee, privilege_type from information_schema.schema_privileges
                 where ? like table_schema
               union all select grantee, privilege_type from information_schema.table_privileges
                 where table_schema = ? and table_name = ?) granted
-            where privilege_type = 'TRIGGER' and replace(grantee, '''', '') = current_user()""";
+            where privilege_type = 'TRIGGER'""";
 
     private final Connection connection;
     private final DatabaseMetaData metadata;
     private final Dialect dialect;
+    /** MySQL's driver calls MariaDB, TiDB and Vitess "MySQL" too, so the version tells them apart. */
+    private final String version;
+
     private final boolean sharded;
 
     private record Location(
             @Nullable String catalog, @Nullable String schema, String table) {
-        // The metadata's look-ups take names as patterns, in which _ is any character. Escaping it fails on a MySQL
-        // with
-        // NO_BACKSLASH_ESCAPES, so these filters drop the rows of other tables instead.
-        RowFilter inSchema() {
-            return row -> {
-                String found = row.getString("TABLE_SCHEM");
-                return found == null || schema == null || found.equalsIgnoreCase(schema);
-            };
+        /**
+         * The metadata's look-ups take names as patterns, in which _ is any character. Escaping it fails on a MySQL with
+         * NO_BACKSLASH_ESCAPES, so the rows of other tables are dropped instead.
+         */
+        boolean owns(Fields row) {
+            String found = row.get("TABLE_SCHEM");
+            return table.equalsIgnoreCase(row.get("TABLE_NAME"))
+                    && (found.isEmpty() || schema == null || found.equalsIgnoreCase(schema));
         }
-
-        RowFilter inTable() {
-            return row -> inSchema().test(row) && table.equalsIgnoreCase(row.getString("TABLE_NAME"));
-        }
-    }
-
-    private interface RowFilter {
-        boolean test(ResultSet row) throws SQLException;
     }
 
     public Catalogue(Connection connection) throws SQLException {
         this.connection = connection;
         this.metadata = connection.getMetaData();
         this.dialect = Dialect.of(metadata.getDatabaseProductName());
+        this.version = metadata.getDatabaseProductVersion();
         this.sharded = DataSources.isSharded(connection);
     }
 
@@ -105,52 +110,50 @@ public final class Catalogue {
     public @Nullable KeyColumn ungeneratedKey(String table) throws SQLException {
         TableShape shape = showsKeyGeneration() ? read(SqlName.parse(table, dialect)) : null;
         Column key = shape == null ? null : shape.ungeneratedKey().orElse(null);
-        return key == null ? null : new KeyColumn(table, quote(key.name()));
+        return key == null ? null : new KeyColumn(table, key.place().quotedName());
     }
 
     /** The key columns of the current schema's tables whose names, in lower case, are {@code wanted}. */
     public List<KeyColumn> keyColumns(Predicate<String> wanted) throws SQLException {
-        return keyColumns(null, wanted);
+        return keyColumns(inSchema(null, "%"), "", wanted);
     }
 
     /** As {@link #keyColumns(Predicate)}, in the schema of the table {@code beside}. */
-    List<KeyColumn> keyColumns(@Nullable SqlName beside, Predicate<String> wanted) throws SQLException {
-        List<Location> found = beside == null || sharded ? List.of() : candidates(beside);
-        Location home = found.isEmpty() ? inSchema(null, "%") : found.get(0);
+    List<KeyColumn> keyColumns(SqlName beside, Predicate<String> wanted) throws SQLException {
+        List<Location> found = candidates(beside);
+        SqlName.Part schema = beside.qualifier();
+        return found.isEmpty()
+                ? keyColumns(wanted)
+                : keyColumns(found.get(0), schema == null ? "" : schema.written() + ".", wanted);
+    }
+
+    private List<KeyColumn> keyColumns(Location home, String qualifier, Predicate<String> wanted) throws SQLException {
         String[] types = {"TABLE", "BASE TABLE", "PARTITIONED TABLE"};
-        // ShardingSphere names a logical table once for each shard, and with the shard's own schema.
-        RowFilter atHome = sharded ? row -> true : home.inSchema();
+        // ShardingSphere names a logical table once for each shard.
         Set<String> names =
-                new TreeSet<>(values(metadata.getTables(home.catalog, home.schema, "%", types), "TABLE_NAME", atHome));
-        boolean qualify =
-                !found.isEmpty() && (dialect == Dialect.POSTGRESQL || (beside != null && beside.qualifier() != null));
+                new TreeSet<>(values(metadata.getTables(home.catalog, home.schema, "%", types), "TABLE_NAME"));
+        names.removeIf(name -> !wanted.test(name.toLowerCase(Locale.ROOT)));
         List<KeyColumn> keys = new ArrayList<>();
         for (String name : names) {
-            if (wanted.test(name.toLowerCase(Locale.ROOT))) {
-                Location table = new Location(home.catalog, home.schema, name);
-                String written = (qualify && home.schema != null ? quote(home.schema) + "." : "") + quote(name);
-                TableShape shape = sharded
-                        ? query(SqlName.parse(written, dialect))
-                        : new TableShape(columns(table), primaryKey(table), List.of(), List.of(), null, null);
-                Column key =
-                        shape.keyColumn(null, null).filter(Column::holdsIds).orElse(null);
-                if (key != null) {
-                    keys.add(new KeyColumn(written, quote(key.name())));
-                }
-            }
+            SqlName table = SqlName.parse(qualifier + quote(name), dialect);
+            Optional.ofNullable(sharded ? query(table) : read(table))
+                    .flatMap(shape -> shape.keyColumn(null, null))
+                    .filter(Column::holdsIds)
+                    .ifPresent(key ->
+                            keys.add(new KeyColumn(table.toString(), key.place().quotedName())));
         }
         return keys;
     }
 
     /** ShardingSphere and Vitess keep their key generators in their own configuration. */
-    boolean showsKeyGeneration() throws SQLException {
-        return dialect.showsKeyGeneration() && !sharded && !isVersionOf("Vitess");
+    boolean showsKeyGeneration() {
+        return dialect.showsKeyGeneration() && !sharded && !version.contains("Vitess");
     }
 
     /** Null if the catalogue does not show the table. */
     @Nullable
     TableShape read(SqlName name) throws SQLException {
-        for (Location table : sharded ? List.<Location>of() : candidates(name)) {
+        for (Location table : candidates(name)) {
             List<Column> columns = columns(table);
             if (!columns.isEmpty()) {
                 return describe(table, columns);
@@ -169,13 +172,13 @@ public final class Catalogue {
                     .filter(name -> name.equalsIgnoreCase("id") && uniqueKeys.contains(List.of(name)))
                     .toList();
         }
-        List<String> foreignKeys = values(
-                metadata.getImportedKeys(table.catalog, table.schema, table.table), "FKCOLUMN_NAME", row -> true);
+        List<String> foreignKeys =
+                values(metadata.getImportedKeys(table.catalog, table.schema, table.table), "FKCOLUMN_NAME");
         String interference = interference(table);
         String doubt = interference == null && hidesTriggers(table)
                 ? "MySQL hides any trigger from a user without the TRIGGER privilege"
                 : doubt(interference);
-        return new TableShape(columns, primaryKey, uniqueKeys, foreignKeys, interference, doubt);
+        return new TableShape(dialect, columns, primaryKey, uniqueKeys, foreignKeys, interference, doubt);
     }
 
     /** What a query tells of a table that the catalogue does not show, such as a synonym or a logical table. */
@@ -185,23 +188,24 @@ public final class Catalogue {
                 ResultSet none = statement.executeQuery()) {
             ResultSetMetaData row = none.getMetaData();
             for (int i = 1; i <= row.getColumnCount(); i++) {
-                columns.add(
-                        new Column(row.getColumnName(i), row.getColumnType(i), row.isAutoIncrement(i), false, null));
+                KeySlots.Column place = place(row.getColumnName(i), i - 1);
+                columns.add(new Column(place, row.getColumnType(i), row.isAutoIncrement(i), false, ""));
             }
         }
         String hidden = "the catalogue does not show it";
         List<String> primaryKey = sharded ? primaryKey(locate(name, false)) : List.of();
+        String doubt = sharded ? null : doubt(hidden);
         // The empty unique key stands for those that are not known.
-        return new TableShape(
-                columns, primaryKey, List.of(List.of()), List.of(), hidden, sharded ? null : doubt(hidden));
+        return new TableShape(dialect, columns, primaryKey, List.of(List.of()), List.of(), hidden, doubt);
     }
 
     /** Whether a change of schema could lead a table's name to another table. */
     boolean dependsOnSchema(SqlName name) throws SQLException {
         return !sharded
                 && (dialect != Dialect.POSTGRESQL
-                        || !firstRow(POSTGRESQL_NAMESAKES, stored(name.last(), false))
-                                .equals(List.of("1")));
+                        || firstColumn(connection, POSTGRESQL_NAMESAKES, stored(name.last(), false))
+                                        .size()
+                                != 1);
     }
 
     /** The reason to doubt that a table keeps a given id, except on SQLite, whose triggers cannot change a new row. */
@@ -209,39 +213,33 @@ public final class Catalogue {
         return metadata.getDatabaseProductName().equals("SQLite") ? null : reason;
     }
 
-    /** MySQL's driver calls MariaDB, TiDB and Vitess "MySQL" too, so the version tells them apart. */
-    private boolean isVersionOf(String product) throws SQLException {
-        return metadata.getDatabaseProductVersion().contains(product);
-    }
-
     private boolean hidesTriggers(Location table) throws SQLException {
         return dialect == Dialect.MYSQL
-                && !isVersionOf("MariaDB")
-                && !isVersionOf("TiDB")
-                && firstRow(MYSQL_TRIGGER_PRIVILEGE, table.schema, table.schema, table.table)
-                        .isEmpty();
+                && !version.contains("MariaDB")
+                && !version.contains("TiDB")
+                && run(connection, MYSQL_TRIGGER_PRIVILEGE, table.schema, table.schema, table.table).stream()
+                        .noneMatch(row -> row.get("GRANTEE").replace("'", "").equals(row.get("ME")));
     }
 
-    String identifierQuote() throws SQLException {
-        return metadata.getIdentifierQuoteString().trim();
+    private KeySlots.Column place(String column, int position) throws SQLException {
+        return new KeySlots.Column(column, quote(column), position);
     }
 
     private String quote(String identifier) throws SQLException {
-        return quote(identifier, identifierQuote());
-    }
-
-    static String quote(String identifier, String quote) {
+        String quote = metadata.getIdentifierQuoteString().trim();
         return quote.isEmpty() ? identifier : quote + identifier.replace(quote, quote + quote) + quote;
     }
 
     private List<Location> candidates(SqlName name) throws SQLException {
+        // PostgreSQL rejects a name in another dialect's quotes.
+        if (sharded || (dialect == Dialect.POSTGRESQL && name.toString().matches("(.*\\.)?`.*"))) {
+            return List.of();
+        }
         if (dialect == Dialect.POSTGRESQL) {
-            // Only the server knows its search path. It rejects a name in another dialect's quotes.
-            List<String> found =
-                    name.parts().stream().anyMatch(part -> part.written().startsWith("`"))
-                            ? List.of()
-                            : firstRow(POSTGRESQL_LOCATION, name.toString());
-            return found.isEmpty() ? List.of() : List.of(new Location(null, found.get(0), found.get(1)));
+            // Only the server knows its search path.
+            return run(connection, POSTGRESQL_LOCATION, name.toString()).stream()
+                    .map(row -> new Location(null, row.get("NSPNAME"), row.get("RELNAME")))
+                    .toList();
         }
         // Some databases fold even a quoted name.
         return List.of(locate(name, false), locate(name, true));
@@ -274,53 +272,48 @@ public final class Catalogue {
     }
 
     private List<Column> columns(Location table) throws SQLException {
+        List<String> invisible = dialect == Dialect.MYSQL
+                ? firstColumn(connection, MYSQL_INVISIBLE_COLUMNS, table.schema, table.table)
+                : List.of();
         List<Column> columns = new ArrayList<>();
-        List<String> invisible =
-                dialect == Dialect.MYSQL ? firstColumn(MYSQL_INVISIBLE_COLUMNS, table.schema, table.table) : List.of();
-        try (ResultSet rows = metadata.getColumns(table.catalog, table.schema, table.table, "%")) {
-            while (rows.next()) {
-                if (!table.inTable().test(rows)) {
-                    continue;
-                }
-                String name = rows.getString("COLUMN_NAME");
-                int type = rows.getInt("DATA_TYPE");
-                String defaultValue = rows.getString("COLUMN_DEF");
-                boolean domain = type == Types.DISTINCT;
-                if (domain && defaultValue == null && dialect == Dialect.POSTGRESQL) {
-                    defaultValue = firstRow(POSTGRESQL_DOMAIN_DEFAULT, table.schema, table.table, name)
-                            .get(0);
-                }
-                int baseType = domain ? rows.getInt("SOURCE_DATA_TYPE") : type;
-                boolean automatic = "YES".equals(rows.getString("IS_AUTOINCREMENT"));
-                boolean computed = dialect.showsKeyGeneration() && "YES".equals(rows.getString("IS_GENERATEDCOLUMN"));
-                if (dialect == Dialect.MYSQL
-                        && defaultValue != null
-                        && BARE_TEXT.matcher(defaultValue).matches()) {
-                    defaultValue = "'" + defaultValue + "'";
-                }
-                columns.add(new Column(name, baseType, automatic, computed, defaultValue));
+        for (Fields row : readAndClose(metadata.getColumns(table.catalog, table.schema, table.table, "%"))) {
+            if (table.owns(row) && !invisible.contains(row.get("COLUMN_NAME"))) {
+                columns.add(column(table, row, columns.size()));
             }
         }
-        columns.removeIf(column -> invisible.contains(column.name()));
         return columns;
     }
 
+    private Column column(Location table, Fields row, int position) throws SQLException {
+        String name = row.get("COLUMN_NAME");
+        int type = Integer.parseInt(row.get("DATA_TYPE"));
+        String defaultValue = row.get("COLUMN_DEF");
+        if (type == Types.DISTINCT && dialect == Dialect.POSTGRESQL) {
+            type = Integer.parseInt(row.get("SOURCE_DATA_TYPE"));
+            if (defaultValue.isEmpty()) {
+                defaultValue = firstColumn(connection, POSTGRESQL_DOMAIN_DEFAULT, table.schema, table.table, name)
+                        .get(0);
+            }
+        } else if (dialect == Dialect.MYSQL && BARE_TEXT.matcher(defaultValue).matches()) {
+            defaultValue = "'" + defaultValue + "'";
+        }
+        boolean automatic = row.get("IS_AUTOINCREMENT").equals("YES");
+        boolean computed =
+                dialect.showsKeyGeneration() && row.get("IS_GENERATEDCOLUMN").equals("YES");
+        return new Column(place(name, position), type, automatic, computed, defaultValue);
+    }
+
     private List<String> primaryKey(Location table) throws SQLException {
-        return values(metadata.getPrimaryKeys(table.catalog, table.schema, table.table), "COLUMN_NAME", row -> true);
+        return values(metadata.getPrimaryKeys(table.catalog, table.schema, table.table), "COLUMN_NAME");
     }
 
     private List<List<String>> uniqueKeys(Location table) throws SQLException {
-        Map<String, List<String>> columnsByIndex = new HashMap<>();
-        try (ResultSet rows = metadata.getIndexInfo(table.catalog, table.schema, table.table, true, true)) {
-            while (rows.next()) {
-                String index = rows.getString("INDEX_NAME");
-                if (index != null && !rows.getBoolean("NON_UNIQUE")) {
-                    columnsByIndex
-                            .computeIfAbsent(index, same -> new ArrayList<>())
-                            .add(rows.getString("COLUMN_NAME"));
-                }
-            }
-        }
+        Map<String, List<String>> columnsByIndex =
+                readAndClose(metadata.getIndexInfo(table.catalog, table.schema, table.table, true, true)).stream()
+                        .filter(row -> !row.get("INDEX_NAME").isEmpty()
+                                && !row.get("NON_UNIQUE").matches("(?i)1|t|true"))
+                        .collect(groupingBy(
+                                row -> row.get("INDEX_NAME"), mapping(row -> row.get("COLUMN_NAME"), toList())));
         return List.copyOf(columnsByIndex.values());
     }
 
@@ -329,39 +322,21 @@ public final class Catalogue {
             return "it may have a trigger";
         }
         String[] views = {"VIEW", "FOREIGN TABLE"};
-        if (!values(metadata.getTables(table.catalog, table.schema, table.table, views), "TABLE_NAME", table.inTable())
-                .isEmpty()) {
+        if (readAndClose(metadata.getTables(table.catalog, table.schema, table.table, views)).stream()
+                .anyMatch(table::owns)) {
             return "it is a view of a table that may generate the keys";
         }
-        if (isVersionOf("TiDB")) {
+        if (version.contains("TiDB")) {
             String show = "show create table " + quote(String.valueOf(table.schema)) + "." + quote(table.table);
-            return firstRow(show).get(1).contains("AUTO_RANDOM") ? "the database generates its AUTO_RANDOM key" : null;
+            String definition = run(connection, show).get(0).get("CREATE TABLE");
+            return definition.contains("AUTO_RANDOM") ? "the database generates its AUTO_RANDOM key" : null;
         }
         String query = dialect == Dialect.POSTGRESQL ? POSTGRESQL_TRIGGERS : STANDARD_TRIGGERS;
-        List<String> trigger = firstRow(query, table.schema, table.table);
-        return trigger.isEmpty() ? null : "it has the before-insert trigger " + trigger.get(0);
+        List<String> triggers = firstColumn(connection, query, table.schema, table.table);
+        return triggers.isEmpty() ? null : "it has the before-insert trigger " + triggers.get(0);
     }
 
-    /** One column of the wanted rows of a look-up, which this closes. */
-    private static List<String> values(ResultSet rows, String column, RowFilter wanted) throws SQLException {
-        try (rows) {
-            List<String> values = new ArrayList<>();
-            while (rows.next()) {
-                if (wanted.test(rows)) {
-                    values.add(rows.getString(column));
-                }
-            }
-            return values;
-        }
-    }
-
-    private List<String> firstColumn(String query, @Nullable Object... arguments) throws SQLException {
-        return Queries.firstColumn(connection, query, Arrays.asList(arguments));
-    }
-
-    private List<String> firstRow(String query, @Nullable Object... arguments) throws SQLException {
-        return Queries.rows(connection, query, Arrays.asList(arguments)).stream()
-                .findFirst()
-                .orElse(List.of());
+    private static List<String> values(ResultSet lookUp, String label) throws SQLException {
+        return readAndClose(lookUp).stream().map(row -> row.get(label)).toList();
     }
 }

@@ -3,34 +3,55 @@ package dev.idgen.mybatis.internal.schema;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Small queries, whose values are read as text. */
+/** Small queries and catalogue look-ups, whose values are read as text. */
 final class Queries {
     private Queries() {}
 
-    static List<String> firstColumn(Connection connection, String query, List<?> arguments) throws SQLException {
-        return rows(connection, query, arguments).stream()
-                .map(row -> row.get(0))
+    /** A row, by the labels of its columns in upper case. NULL reads as the empty text. */
+    record Fields(Map<String, String> byLabel) {
+        String get(String label) {
+            return byLabel.getOrDefault(label, "");
+        }
+    }
+
+    static List<String> firstColumn(Connection connection, String query, @Nullable Object... arguments)
+            throws SQLException {
+        return run(connection, query, arguments).stream()
+                .map(row -> row.byLabel.values().iterator().next())
                 .toList();
     }
 
-    static List<List<String>> rows(Connection connection, String query, List<?> arguments) throws SQLException {
+    static List<Fields> run(Connection connection, String query, @Nullable Object... arguments) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(query)) {
-            for (int i = 0; i < arguments.size(); i++) {
-                statement.setObject(i + 1, arguments.get(i));
+            for (int i = 0; i < arguments.length; i++) {
+                statement.setObject(i + 1, arguments[i]);
             }
-            List<List<String>> rows = new ArrayList<>();
-            try (ResultSet result = statement.executeQuery()) {
-                while (result.next()) {
-                    List<String> row = new ArrayList<>();
-                    for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
-                        row.add(result.getString(i));
-                    }
-                    rows.add(row);
+            return readAndClose(statement.executeQuery());
+        }
+    }
+
+    static List<Fields> readAndClose(ResultSet result) throws SQLException {
+        try (result) {
+            ResultSetMetaData columns = result.getMetaData();
+            List<Fields> rows = new ArrayList<>();
+            while (result.next()) {
+                Map<String, String> row = new LinkedHashMap<>();
+                for (int i = 1; i <= columns.getColumnCount(); i++) {
+                    row.put(
+                            columns.getColumnLabel(i).toUpperCase(Locale.ROOT),
+                            Objects.toString(result.getString(i), ""));
                 }
+                rows.add(new Fields(row));
             }
             return rows;
         }

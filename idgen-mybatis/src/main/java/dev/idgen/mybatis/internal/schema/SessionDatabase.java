@@ -6,10 +6,7 @@ import dev.idgen.mybatis.internal.schema.Tables.Reference;
 import dev.idgen.mybatis.internal.sql.Dialect;
 import dev.idgen.mybatis.internal.sql.SqlName;
 import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.ibatis.session.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -18,19 +15,18 @@ import org.jspecify.annotations.Nullable;
 public final class SessionDatabase implements Supplier<Connection> {
     private final Connection connection;
     private final Dialect dialect;
-    private final @Nullable String url;
-    private final Map<Reference, Table> missing = new HashMap<>();
+    private final String url;
 
-    /** Where the connection points, as far as its driver knows. Null once that may have changed. */
-    private @Nullable Tenant tenant;
-    /** The same, with the schema that the server has named. */
-    private @Nullable Tenant tenantWithSchema;
+    // These hold for the running call. Null once the connection may point elsewhere.
+    private @Nullable String schema;
+    private @Nullable LookUp last;
 
-    public SessionDatabase(Connection connection) throws SQLException {
-        DatabaseMetaData metadata = connection.getMetaData();
+    private record LookUp(Tables tables, SqlName name, Table table) {}
+
+    SessionDatabase(Connection connection, Dialect dialect, String url) {
         this.connection = connection;
-        this.dialect = Dialect.of(metadata.getDatabaseProductName());
-        this.url = metadata.getURL();
+        this.dialect = dialect;
+        this.url = url;
     }
 
     @Override
@@ -43,23 +39,22 @@ public final class SessionDatabase implements Supplier<Connection> {
     }
 
     /** The table that a name reaches now. */
+    @SuppressWarnings("ReferenceEquality") // The same object comes from the same SQL text, and so the same JDBC batch.
     public Table table(Tables tables, Configuration configuration, SqlName name) {
+        if (last != null && last.name == name && last.tables == tables) {
+            return last.table;
+        }
         try {
-            Reference reference = new Reference(configuration, tenant(), name);
-            if (!dialect.knowsItsSchema() && tables.dependsOnSchema(reference, this)) {
-                reference = new Reference(configuration, tenantWithSchema(), name);
+            String catalog = connection.getCatalog();
+            Tenant tenant = new Tenant(url, catalog, dialect.knowsItsSchema() ? connection.getSchema() : null);
+            if (!dialect.knowsItsSchema()
+                    && tables.dependsOnSchema(new Reference(configuration, tenant, name), connection, dialect)) {
+                schema = schema == null ? connection.getSchema() : schema;
+                tenant = new Tenant(url, catalog, schema);
             }
-            Table table = tables.known(reference);
-            if (table == null) {
-                table = missing.get(reference);
-            }
-            if (table == null) {
-                table = tables.read(reference, this);
-                if (table.isMissing()) {
-                    missing.put(reference, table);
-                }
-            }
-            return table;
+            last = new LookUp(
+                    tables, name, tables.find(new Reference(configuration, tenant, name), connection, dialect));
+            return last.table;
         } catch (SQLException e) {
             throw new IdGenException(
                     "Cannot find out how the database generates the keys of " + name + ": " + e.getMessage()
@@ -68,44 +63,12 @@ public final class SessionDatabase implements Supplier<Connection> {
         }
     }
 
-    /** Rows were written into a table that the catalogue does not show. */
-    public void confirm(Tables tables, Table written) {
-        missing.forEach((reference, table) -> {
-            if (table == written) {
-                tables.confirm(reference);
-            }
-        });
-    }
-
-    /** A statement has run that may have created a table. */
-    public void forgetMissingTables() {
-        missing.clear();
-    }
-
     /**
-     * A call is over, so the application may point the connection elsewhere.
-     *
-     * @param queued whether the call waits in a batch. Its inserts run wherever the connection points at the flush, so
-     *     one answer from the server serves them all.
+     * A call has run or a batch has ended, so the application may point the connection elsewhere. The inserts of one
+     * batch run wherever it points at the flush, so one answer serves them all.
      */
-    public void endCall(boolean queued) {
-        if (!queued || dialect.knowsItsSchema()) {
-            tenant = null;
-            tenantWithSchema = null;
-        }
-    }
-
-    private Tenant tenant() throws SQLException {
-        if (tenant == null) {
-            tenant = new Tenant(url, connection.getCatalog(), dialect.knowsItsSchema() ? connection.getSchema() : null);
-        }
-        return tenant;
-    }
-
-    private Tenant tenantWithSchema() throws SQLException {
-        if (tenantWithSchema == null) {
-            tenantWithSchema = new Tenant(url, tenant().catalog(), connection.getSchema());
-        }
-        return tenantWithSchema;
+    public void forgetLocation() {
+        schema = null;
+        last = null;
     }
 }

@@ -1,99 +1,136 @@
 package dev.idgen.mybatis.internal.schema;
 
+import dev.idgen.IdFormat;
+import dev.idgen.internal.table.IdSource;
+import dev.idgen.internal.table.KeyColumn;
+import dev.idgen.internal.table.TableBindings;
+import dev.idgen.mybatis.internal.config.Allocators;
+import dev.idgen.mybatis.internal.config.MyBatisSettings;
 import dev.idgen.mybatis.internal.schema.TableShape.Column;
-import dev.idgen.mybatis.internal.sql.Dialect;
-import dev.idgen.mybatis.internal.sql.SqlName;
+import dev.idgen.mybatis.internal.schema.Tables.Reference;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One physical table, and which of its columns get ids from idgen. Safe for any number of threads. */
 public final class Table {
-    private final SqlName name;
-    private final @Nullable Details details;
-    private final boolean missing;
-    private final Consumer<String> leftAlone;
+    static final String TAKE_OVER = ". List it in " + MyBatisSettings.TABLES.name() + " to take it over";
+
+    /** Why nothing is known of a table's columns. */
+    enum Unknown {
+        NOT_ASKED,
+        MISSING,
+        SHARDED
+    }
+
+    private final Reference reference;
+    private final @Nullable TableShape shape;
+    private final @Nullable Unknown unknown;
+    private final MyBatisSettings settings;
+    private final Allocators allocators;
+    private final DecisionLog log;
+    private final boolean listed;
     private final Map<Column, IdColumn> idColumns = new ConcurrentHashMap<>();
 
-    /** @param binder makes the {@link IdColumn} of a column */
-    record Details(TableShape shape, Dialect dialect, boolean listed, Function<Column, IdColumn> binder) {}
-
-    /**
-     * @param details null if every insert is left alone
-     * @param leftAlone is told why a statement's key property is left to the database
-     */
-    Table(SqlName name, @Nullable Details details, boolean missing, Consumer<String> leftAlone) {
-        this.name = name;
-        this.details = details;
-        this.missing = missing;
-        this.leftAlone = leftAlone;
+    /** Either {@code shape} or {@code unknown} is null. */
+    Table(
+            Reference reference,
+            @Nullable TableShape shape,
+            @Nullable Unknown unknown,
+            MyBatisSettings settings,
+            Allocators allocators,
+            DecisionLog log) {
+        this.reference = reference;
+        this.shape = shape;
+        this.unknown = unknown;
+        this.settings = settings;
+        this.allocators = allocators;
+        this.log = log;
+        this.listed = settings.lists(reference.name().folded());
     }
 
-    /** A table whose inserts are all left alone, for a reason that has been logged. */
-    static Table leftAlone(SqlName name, boolean missing) {
-        return new Table(name, null, missing, reason -> {});
-    }
-
-    public SqlName name() {
-        return name;
-    }
-
-    /** Whether the catalogue does not show it, and no insert has shown that it exists all the same. */
+    /** Whether the catalogue does not show it. It may yet be created, or be a synonym or the like. */
     public boolean isMissing() {
-        return missing;
+        return unknown == Unknown.MISSING;
     }
 
     /** The column that gets ids whatever a statement says about keys; null unless the table is idgen's. */
     public @Nullable IdColumn ownColumn() {
-        if (details == null) {
-            return null;
-        }
-        return details.listed
-                ? columnOf(null, null)
-                : details.shape
-                        .ungeneratedKey()
-                        .map(key -> idColumns.computeIfAbsent(key, details.binder))
-                        .orElse(null);
+        Column key = shape == null ? null : shape.ungeneratedKey().orElse(null);
+        return listed || key != null ? columnOf(null, key == null ? null : key.name()) : null;
     }
 
     /** The column that a statement's key property stands for; null if that is left to the database. */
     public @Nullable IdColumn columnOf(@Nullable String property, @Nullable String keyColumn) {
-        if (details == null) {
-            leftAlone.accept("the catalogue does not show what generates its keys");
+        if (unknown == Unknown.SHARDED) {
+            log.warn("idgen leaves " + reference.name().folded() + " alone: ShardingSphere and Vitess do not show what"
+                    + " generates its keys. If each shard counts by itself, ids will repeat" + TAKE_OVER + ", or in "
+                    + MyBatisSettings.EXCLUDE_TABLES.name() + " to silence this warning.");
+        }
+        TableShape known = shape;
+        if (known == null) {
             return null;
         }
-        Column column = details.shape.keyColumn(property, keyColumn).orElse(null);
+        Column column = known.keyColumn(property, keyColumn).orElse(null);
         String reason = column == null
                 ? "its key column is not known; name it in the statement's keyColumn"
-                : reasonToLeave(column, details);
+                : reasonToLeave(known, column);
         if (reason != null) {
-            leftAlone.accept(reason);
+            log.leaves(reference, reason);
             return null;
         }
-        return idColumns.computeIfAbsent(column, details.binder);
+        return idColumns.computeIfAbsent(column, same -> take(known, same));
     }
 
-    private static @Nullable String reasonToLeave(Column column, Details table) {
+    private @Nullable String reasonToLeave(TableShape table, Column column) {
         if (!column.holdsIds()) {
             return column.name() + " holds neither whole numbers nor text";
         }
-        boolean isKey = table.listed
-                ? column.equals(table.shape.keyColumn(null, null).orElse(column))
-                : table.shape.isKey(column, table.dialect);
-        if (!isKey) {
+        if (listed ? !column.equals(table.keyColumn(null, null).orElse(column)) : !table.isKey(column)) {
             return "a statement's key column " + column.name() + " is not the table's key";
         }
-        String generation = table.shape.generation(column);
-        return generation == null || table.listed ? null : generation + Tables.TAKE_OVER;
+        String generation = table.generation(column);
+        return generation == null || listed ? null : generation + TAKE_OVER;
+    }
+
+    private IdColumn take(TableShape table, Column column) {
+        String name = reference.name().folded();
+        IdFormat format = settings.formatOf(name);
+        String origin = format == null ? "the key \"" + settings.keyOf(name) + "\"" : "the format " + format;
+        String caution = table.doubt() == null ? "" : ", and reads its first rows back: " + table.doubt();
+        KeyColumn written =
+                new KeyColumn(reference.name().toString(), column.place().quotedName());
+        Supplier<IdSource> binder = () -> {
+            log.info(reference, "idgen fills " + name + "." + column.name() + " from " + origin + caution);
+            TableBindings bindings = allocators.bindings(reference.configuration(), settings);
+            return format == null
+                    ? bindings.ids(reference.tenant(), written, settings.keyOf(name), this::othersOnItsCounter)
+                    : bindings.numbers(reference.tenant(), written, format, this::othersOnItsCounter);
+        };
+        ReadBack readBack = new ReadBack(table.doubt());
+        ColumnIds ids = new ColumnIds(binder, listed, !column.holdsNumbers());
+        return new IdColumn(written.table(), table, column, listed, format, settings.counterOf(name), readBack, ids);
+    }
+
+    private List<KeyColumn> othersOnItsCounter(Connection connection) throws SQLException {
+        String own = reference.name().folded();
+        Predicate<String> shares = name -> !name.equals(own)
+                && !settings.excludes(name)
+                && settings.counterOf(name).equals(settings.counterOf(own));
+        return settings.mayShareCounters() ? new Catalogue(connection).keyColumns(reference.name(), shares) : List.of();
     }
 
     /** Whether it was taken unasked, and has then replaced an id. */
     boolean wasTakenByMistake() {
-        if (details == null || details.listed || details.shape.doubt() == null) {
-            return false;
-        }
-        return idColumns.values().stream().anyMatch(column -> column.readBack().failed());
+        return shape != null
+                && shape.doubt() != null
+                && !listed
+                && idColumns.values().stream()
+                        .anyMatch(column -> column.readBack().failed());
     }
 }

@@ -1,6 +1,7 @@
 package dev.idgen.mybatis.internal.schema;
 
 import dev.idgen.mybatis.internal.sql.Dialect;
+import dev.idgen.mybatis.internal.sql.KeySlots;
 import java.sql.Types;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param interference what besides a column's definition may give rows their keys, such as a trigger
  * @param doubt why the table might replace an id that it is given
  */
-record TableShape(
+public record TableShape(
+        Dialect dialect,
         List<Column> columns,
         List<String> primaryKey,
         List<List<String>> uniqueKeys,
@@ -32,16 +34,18 @@ record TableShape(
             Pattern.compile("(?i)[\\s(]*+(null|(?:'[^']*+')++|[+-]?[\\d.]*+)[\\s)]*+(::[\\w ]++[\\s)]*+)*+");
 
     /**
+     * One column.
+     *
+     * @param defaultValue as it stands in SQL; empty if there is none
      * @param automatic whether it is auto-increment or identity
      * @param computed whether an expression gives its values
      */
-    record Column(
-            String name,
-            int type,
-            boolean automatic,
-            boolean computed,
-            @Nullable String defaultValue) {
-        boolean holdsNumbers() {
+    public record Column(KeySlots.Column place, int type, boolean automatic, boolean computed, String defaultValue) {
+        public String name() {
+            return place.name();
+        }
+
+        public boolean holdsNumbers() {
             return NUMBER_TYPES.contains(type);
         }
 
@@ -49,60 +53,57 @@ record TableShape(
             return holdsNumbers() || TEXT_TYPES.contains(type);
         }
 
-        boolean isNamedLike(@Nullable String property) {
-            return property != null && name.replace("_", "").equalsIgnoreCase(property.replace("_", ""));
+        public boolean isNamedLike(@Nullable String property) {
+            return property != null && name().replace("_", "").equalsIgnoreCase(property.replace("_", ""));
         }
 
-        boolean hasConstantDefault() {
-            return defaultValue != null
-                    && CONSTANT.matcher(defaultValue).matches()
-                    && !defaultValue.equalsIgnoreCase("null");
+        public boolean hasDefault() {
+            return !defaultValue.isEmpty() && !defaultValue.equalsIgnoreCase("null");
         }
     }
 
     /** The column that a key property stands for, or that holds the keys if the statement names no property. */
     Optional<Column> keyColumn(@Nullable String property, @Nullable String keyColumn) {
         if (keyColumn != null) {
-            return first(column -> column.name.equalsIgnoreCase(keyColumn));
+            return first(column -> column.name().equalsIgnoreCase(keyColumn));
         }
-        Predicate<Column> inKey = column -> primaryKey.contains(column.name);
+        Predicate<Column> inKey = column -> primaryKey.contains(column.name());
         Predicate<Column> namedAlike = column -> column.isNamedLike(property);
         return first(inKey.and(namedAlike))
                 .or(() -> first(inKey.and(Column::automatic)))
                 .or(() -> first(Column::automatic))
                 .or(() -> first(namedAlike))
                 .or(() -> first(inKey).filter(column -> primaryKey.size() == 1))
-                .or(() -> first(column -> property == null && column.name.equalsIgnoreCase("id")));
+                .or(() -> first(column -> property == null && column.name().equalsIgnoreCase("id")));
     }
 
     /** The one numeric primary key column, if nothing generates it and it is no foreign key. */
     Optional<Column> ungeneratedKey() {
-        return first(column -> primaryKey.equals(List.of(column.name)))
-                .filter(key -> key.holdsNumbers() && generation(key) == null && !foreignKeys.contains(key.name));
+        return first(column -> primaryKey.equals(List.of(column.name())))
+                .filter(key -> key.holdsNumbers() && generation(key) == null && !foreignKeys.contains(key.name()));
     }
 
     /** Whether the column is the one that generated keys stand for, and not some other value that is read back. */
-    boolean isKey(Column column, Dialect dialect) {
+    boolean isKey(Column column) {
         // MySQL's drivers return the auto-increment column, whichever one was asked for.
         Optional<Column> automatic = first(other -> other.automatic
-                && (dialect == Dialect.MYSQL || primaryKey.isEmpty() || primaryKey.contains(other.name)));
-        return column.automatic || (automatic.isEmpty() && (primaryKey.isEmpty() || primaryKey.contains(column.name)));
+                && (dialect == Dialect.MYSQL || primaryKey.isEmpty() || primaryKey.contains(other.name())));
+        return column.automatic
+                || (automatic.isEmpty() && (primaryKey.isEmpty() || primaryKey.contains(column.name())));
     }
 
     /** Whether a new row can conflict with one that has another value in this column. */
-    boolean hasUniqueKeyWithout(Column column) {
-        return uniqueKeys.stream().anyMatch(key -> !key.contains(column.name));
+    public boolean hasUniqueKeyWithout(Column column) {
+        return uniqueKeys.stream().anyMatch(key -> !key.contains(column.name()));
     }
 
     /** Why the database could generate the column's values; null if it cannot. */
-    @Nullable
-    String generation(Column column) {
+    public @Nullable String generation(Column column) {
         if (column.automatic || column.computed) {
-            return "the database generates " + column.name;
+            return "the database generates " + column.name();
         }
-        if (column.defaultValue != null
-                && !CONSTANT.matcher(column.defaultValue).matches()) {
-            return column.name + " has the default " + column.defaultValue;
+        if (!CONSTANT.matcher(column.defaultValue).matches()) {
+            return column.name() + " has the default " + column.defaultValue;
         }
         return interference;
     }

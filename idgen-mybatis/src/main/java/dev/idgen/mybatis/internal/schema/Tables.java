@@ -1,40 +1,35 @@
 package dev.idgen.mybatis.internal.schema;
 
-import dev.idgen.IdFormat;
-import dev.idgen.internal.table.KeyColumn;
-import dev.idgen.internal.table.KeyTables;
-import dev.idgen.internal.table.TableBindings;
 import dev.idgen.mybatis.internal.config.Allocators;
 import dev.idgen.mybatis.internal.config.MyBatisSettings;
-import dev.idgen.mybatis.internal.schema.Table.Details;
-import dev.idgen.mybatis.internal.schema.TableShape.Column;
+import dev.idgen.mybatis.internal.schema.Table.Unknown;
 import dev.idgen.mybatis.internal.sql.Dialect;
 import dev.idgen.mybatis.internal.sql.SqlName;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
-import java.sql.SQLSyntaxErrorException;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
-import java.util.function.Predicate;
 import org.apache.ibatis.session.Configuration;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The tables that all sessions have met under one state of the settings. Each is read from the catalogue once. */
 public final class Tables {
-    static final String TAKE_OVER = ". List it in " + MyBatisSettings.TABLES.name() + " to take it over";
-
-    private static final Logger log = LoggerFactory.getLogger("dev.idgen.mybatis.SegmentIdInterceptor");
-    private static final int GENERATION = 2048;
+    static final int GENERATION = 2048;
     /** Another process may give a table a namesake in a new schema, so "there is none" is not believed for ever. */
     private static final long NAMESAKES_LIFETIME = TimeUnit.MINUTES.toNanos(1);
 
     private final MyBatisSettings settings;
     private final Allocators allocators;
+    private final DecisionLog log = new DecisionLog();
     private final BoundedCache<Reference, Table> tables = new BoundedCache<>(GENERATION, table -> 1);
+    private final BoundedCache<Reference, Table> missing = new BoundedCache<>(GENERATION, table -> 1);
     private final BoundedCache<Reference, Namesakes> namesakes = new BoundedCache<>(GENERATION, answer -> 1);
-    private final BoundedCache<String, Object> logged = new BoundedCache<>(GENERATION, mark -> 1);
+
+    /** By the driver's own connection. MariaDB's driver takes longer to spell its URL than to insert a row. */
+    private final Map<Connection, String> urls = Collections.synchronizedMap(new WeakHashMap<>());
 
     record Reference(Configuration configuration, Tenant tenant, SqlName name) {}
 
@@ -49,42 +44,51 @@ public final class Tables {
         return settings;
     }
 
-    /** A statement has run that may have created a table. */
-    public void forgetNamesakes() {
+    public SessionDatabase databaseOf(Connection connection) throws SQLException {
+        DatabaseMetaData metadata = connection.getMetaData();
+        Connection physical =
+                connection.isWrapperFor(Connection.class) ? connection.unwrap(Connection.class) : connection;
+        String url = urls.get(physical);
+        if (url == null) {
+            url = String.valueOf(metadata.getURL());
+            urls.put(physical, url);
+        }
+        return new SessionDatabase(connection, Dialect.of(metadata.getDatabaseProductName()), url);
+    }
+
+    /** A statement may have created a table, or has failed, perhaps for want of one that is about to be created. */
+    public void forgetWhatIsMissing() {
+        missing.clear();
         namesakes.clear();
     }
 
     /** Whether it is worth a round trip to ask the connection for its schema. */
-    boolean dependsOnSchema(Reference table, SessionDatabase database) throws SQLException {
+    boolean dependsOnSchema(Reference table, Connection connection, Dialect dialect) throws SQLException {
         Namesakes known = namesakes.get(table);
         long now = System.nanoTime();
         if (known == null || (!known.exist && now - known.askedAt > NAMESAKES_LIFETIME)) {
-            boolean matters = table.name.qualifier() == null && reasonToSkip(table, database.dialect()) == null;
-            known = new Namesakes(matters && new Catalogue(database.get()).dependsOnSchema(table.name), now);
+            boolean matters = table.name.qualifier() == null && reasonToSkip(table, dialect) == null;
+            known = new Namesakes(matters && new Catalogue(connection).dependsOnSchema(table.name), now);
             namesakes.put(table, known);
         }
         return known.exist;
     }
 
-    @Nullable
-    Table known(Reference reference) {
+    Table find(Reference reference, Connection connection, Dialect dialect) throws SQLException {
         Table table = tables.get(reference);
-        if (table != null && table.wasTakenByMistake()) {
-            table = leave(reference, "something that the catalogue does not show, such as a trigger, sets its keys");
+        table = table == null ? missing.get(reference) : table;
+        if (table == null) {
+            table = read(reference, connection, dialect);
+            return (table.isMissing() ? missing : tables).add(reference, table);
+        }
+        if (table.wasTakenByMistake()) {
+            table = leave(
+                    reference,
+                    Unknown.NOT_ASKED,
+                    "something that the catalogue does not show, such as a trigger, sets its keys");
             tables.put(reference, table);
         }
         return table;
-    }
-
-    /** A missing table may yet be created, so it is not remembered. */
-    Table read(Reference reference, SessionDatabase database) throws SQLException {
-        Table table = judge(reference, database);
-        return table.isMissing() ? table : tables.add(reference, table);
-    }
-
-    /** An insert into a table that the catalogue does not show has succeeded, so it is a synonym or the like. */
-    void confirm(Reference missing) {
-        tables.add(missing, Table.leftAlone(missing.name, false));
     }
 
     private @Nullable String reasonToSkip(Reference table, Dialect dialect) {
@@ -94,99 +98,28 @@ public final class Tables {
         }
         return dialect.showsKeyGeneration() || settings.lists(name)
                 ? null
-                : "it cannot tell whether this kind of database generates the keys" + TAKE_OVER;
+                : "it cannot tell whether this kind of database generates the keys" + Table.TAKE_OVER;
     }
 
-    private Table judge(Reference table, SessionDatabase database) throws SQLException {
-        String reason = reasonToSkip(table, database.dialect());
+    private Table read(Reference table, Connection connection, Dialect dialect) throws SQLException {
+        String reason = reasonToSkip(table, dialect);
         if (reason != null) {
-            return leave(table, reason);
+            return leave(table, Unknown.NOT_ASKED, reason);
         }
+        Catalogue catalogue = new Catalogue(connection);
         boolean listed = settings.lists(table.name.folded());
-        Catalogue catalogue = new Catalogue(database.get());
         if (!listed && !catalogue.showsKeyGeneration()) {
-            return new Table(table.name, null, false, why -> warnOfShards(table, why));
+            return new Table(table, null, Unknown.SHARDED, settings, allocators, log);
         }
-        TableShape shape;
-        try {
-            shape = catalogue.read(table.name);
-        } catch (SQLSyntaxErrorException | SQLFeatureNotSupportedException e) {
-            // Some databases speak MySQL's protocol but lack parts of its catalogue. Their inserts must go on working.
-            if (listed) {
-                throw e;
-            }
-            return leave(table, "its catalogue cannot be read: " + e.getMessage());
-        }
+        TableShape shape = catalogue.read(table.name);
         if (shape == null && !listed) {
-            report(table, "the database's catalogue does not show it");
-            return Table.leftAlone(table.name, true);
+            return leave(table, Unknown.MISSING, "the database's catalogue does not show it");
         }
-        TableShape known = shape == null ? catalogue.query(table.name) : shape;
-        String quote = catalogue.identifierQuote();
-        Function<Column, IdColumn> binder = column -> take(table, known, column, Catalogue.quote(column.name(), quote));
-        return new Table(
-                table.name, new Details(known, database.dialect(), listed, binder), false, why -> report(table, why));
+        return new Table(table, shape == null ? catalogue.query(table.name) : shape, null, settings, allocators, log);
     }
 
-    private void warnOfShards(Reference table, String reason) {
-        String message = "idgen leaves " + table.name.folded() + " alone: behind ShardingSphere or Vitess, " + reason
-                + ". If each shard counts by itself, ids will repeat" + TAKE_OVER + ", or in "
-                + MyBatisSettings.EXCLUDE_TABLES.name() + " to silence this warning.";
-        once(message, () -> log.warn(message));
-    }
-
-    private IdColumn take(Reference table, TableShape shape, Column column, String quotedName) {
-        String name = table.name.folded();
-        KeyColumn written = new KeyColumn(table.name.toString(), quotedName);
-        IdFormat format = settings.formatOf(name);
-        String key = settings.keyOf(name);
-        String origin = format == null ? "the key \"" + key + "\"" : "the format " + format;
-        String caution = shape.doubt() == null ? "" : ", and reads its first rows back: " + shape.doubt();
-        String message =
-                "idgen fills " + name + "." + column.name() + " from " + origin + caution + ". (" + table.tenant + ")";
-        return new IdColumn(shape, column, written, settings.lists(name), format, key, () -> {
-            once(message, () -> log.info(message));
-            TableBindings bindings = allocators.bindings(table.configuration, settings);
-            return format == null
-                    ? bindings.ids(table.tenant, written, key, tablesOn(key, table))
-                    : bindings.numbers(table.tenant, written, format, tablesWith(format, table));
-        });
-    }
-
-    private KeyTables tablesOn(String key, Reference beside) {
-        return settings.isShared(key)
-                ? others(
-                        beside,
-                        name -> settings.formatOf(name) == null
-                                && settings.keyOf(name).equalsIgnoreCase(key))
-                : KeyTables.NONE;
-    }
-
-    private KeyTables tablesWith(IdFormat format, Reference beside) {
-        return others(beside, name -> format.toString().equals(String.valueOf(settings.formatOf(name))));
-    }
-
-    private KeyTables others(Reference table, Predicate<String> sharesCounter) {
-        String own = table.name.folded();
-        return connection -> new Catalogue(connection)
-                .keyColumns(
-                        table.name, name -> !name.equals(own) && !settings.excludes(name) && sharesCounter.test(name));
-    }
-
-    private Table leave(Reference table, String reason) {
-        report(table, reason);
-        return Table.leftAlone(table.name, false);
-    }
-
-    private void report(Reference table, String reason) {
-        String message = "idgen leaves " + table.name.folded() + " alone: " + reason + ". (" + table.tenant + ")";
-        once(message, () -> log.info(message));
-    }
-
-    private void once(String message, Runnable logging) {
-        Object mark = new Object();
-        if (logged.get(message) == null && logged.add(message, mark) == mark) {
-            logging.run();
-        }
+    private Table leave(Reference table, Unknown unknown, String reason) {
+        log.leaves(table, reason);
+        return new Table(table, null, unknown, settings, allocators, log);
     }
 }

@@ -6,13 +6,30 @@ import dev.idgen.mybatis.internal.sql.Insert.Kind;
 import dev.idgen.mybatis.internal.sql.Insert.Row;
 import dev.idgen.mybatis.internal.sql.Insert.Value;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Where the key stands in each row that a SQL text inserts into one table. Immutable. */
-public final class KeySlots {
+/**
+ * Where the key stands in each row that a SQL text inserts into one table.
+ *
+ * @param absent how many rows leave their key to the database
+ * @param plain whether the rows are written out one by one, each with a place for its key
+ * @param selected whether the rows are select lists, which a WHERE may filter
+ * @param computed whether an expression gives any row's key
+ * @param conflictsOnKey whether only a row with the same key counts as a conflict
+ * @param hidesCollisions whether a key that is taken gives no error, but drops the new row or overwrites the old one
+ */
+public record KeySlots(
+        String sql,
+        List<Slot> all,
+        int absent,
+        boolean plain,
+        boolean selected,
+        boolean computed,
+        Conflict conflict,
+        boolean conflictsOnKey,
+        boolean hidesCollisions) {
     /**
      * A table's key column.
      *
@@ -41,57 +58,52 @@ public final class KeySlots {
     private static final Row UNKNOWN_ROW = new Row(0, 0, List.of());
     private static final Value COPIED = new Value(Kind.COLUMN, 0, 0, 0, 0);
 
-    private final String sql;
-    private final List<Slot> slots = new ArrayList<>();
-    private final List<Slot> absent = new ArrayList<>();
-    private Conflict conflict = Conflict.FAIL;
-    private boolean plain = true;
-    private boolean selected;
-    private boolean computed;
-    private boolean conflictsOnKey = true;
-    private boolean hidesCollisions;
-
     /**
-     * @param table the name that the text uses for the column's table
+     * Finds the keys of one table.
+     *
+     * @param table the name that the text uses for it
      * @param blanks the kinds of value that leave the key to the database
      */
-    public KeySlots(ParsedSql parsed, SqlName table, Column key, Set<Kind> blanks) {
-        this.sql = parsed.sql();
+    public static KeySlots of(ParsedSql parsed, SqlName table, Column key, Set<Kind> blanks) {
+        List<Slot> slots = new ArrayList<>();
+        boolean plain = true;
+        boolean conflictsOnKey = true;
+        boolean hidesCollisions = false;
+        Conflict conflict = Conflict.FAIL;
         for (Insert insert : parsed.inserts()) {
-            if (insert.table().equals(table)) {
-                add(insert, key, blanks);
+            if (!insert.table().equals(table)) {
+                continue;
+            }
+            int position = insert.columns() == null ? key.position() : indexOf(insert.columns(), key.name());
+            for (Row row : insert.rows().isEmpty() ? List.of(UNKNOWN_ROW) : insert.rows()) {
+                boolean tooShort = position >= row.values().size();
+                Value unseen = insert.form() == Form.QUERY ? COPIED : null;
+                Value value =
+                        position < 0 ? null : tooShort ? unseen : row.values().get(position);
+                slots.add(new Slot(
+                        insert, row, key, value, blanks.contains(value == null ? Kind.DEFAULT : value.kind())));
+                plain &= !tooShort && insert.form() != Form.QUERY;
+            }
+            boolean namesKey = indexOf(insert.conflictColumns(), key.name()) >= 0;
+            conflictsOnKey &= namesKey;
+            if (insert.conflict() != Conflict.FAIL) {
+                conflict = insert.conflict();
+                hidesCollisions |= namesKey || insert.conflictColumns().isEmpty();
             }
         }
-    }
-
-    private void add(Insert insert, Column key, Set<Kind> blanks) {
-        List<String> columns = insert.columns();
-        int position = columns == null ? key.position() : indexOf(columns, key.name());
-        boolean omitted = columns != null && position < 0;
-        boolean namesKey = indexOf(insert.conflictColumns(), key.name()) >= 0;
-        plain &= insert.form() != Form.QUERY;
-        selected |= insert.form() == Form.SELECT_LISTS;
-        conflictsOnKey &= namesKey;
-        if (insert.conflict() != Conflict.FAIL) {
-            conflict = insert.conflict();
-            hidesCollisions |= namesKey || insert.conflictColumns().isEmpty();
-        }
-        for (Row row : insert.rows().isEmpty() ? List.of(UNKNOWN_ROW) : insert.rows()) {
-            Value value = null;
-            if (position >= 0 && position < row.values().size()) {
-                value = row.values().get(position);
-            } else if (!omitted) {
-                plain = false;
-                value = insert.form() == Form.QUERY ? COPIED : null;
-            }
-            Kind kind = value == null ? Kind.DEFAULT : value.kind();
-            Slot slot = new Slot(insert, row, key, value, blanks.contains(kind));
-            slots.add(slot);
-            if (slot.absent) {
-                absent.add(slot);
-            }
-            computed |= kind == Kind.EXPRESSION;
-        }
+        int absent = (int) slots.stream().filter(Slot::absent).count();
+        boolean selected = slots.stream().anyMatch(slot -> slot.insert.form() == Form.SELECT_LISTS);
+        boolean computed = slots.stream().anyMatch(slot -> slot.kind() == Kind.EXPRESSION);
+        return new KeySlots(
+                parsed.sql(),
+                List.copyOf(slots),
+                absent,
+                plain,
+                selected,
+                computed,
+                conflict,
+                conflictsOnKey,
+                hidesCollisions);
     }
 
     private static int indexOf(List<String> columns, String name) {
@@ -104,54 +116,16 @@ public final class KeySlots {
     }
 
     public int size() {
-        return slots.size();
+        return all.size();
     }
 
     public Slot get(int row) {
-        return slots.get(row);
-    }
-
-    /** The rows that leave their key to the database. */
-    public List<Slot> absent() {
-        return Collections.unmodifiableList(absent);
-    }
-
-    public boolean hasAbsent() {
-        return !absent.isEmpty();
-    }
-
-    /** Whether the rows are written out one by one, each with a place for its key. */
-    public boolean plain() {
-        return plain;
-    }
-
-    /** Whether the rows are select lists, which a WHERE may filter. */
-    public boolean selected() {
-        return selected;
-    }
-
-    /** Whether an expression gives any row's key. */
-    public boolean computed() {
-        return computed;
-    }
-
-    public Conflict conflict() {
-        return conflict;
-    }
-
-    /** Whether only a row with the same key counts as a conflict. */
-    public boolean conflictsOnKey() {
-        return conflictsOnKey;
-    }
-
-    /** Whether a key that is taken gives no error, but drops the new row or overwrites the old one. */
-    public boolean hidesCollisions() {
-        return hidesCollisions;
+        return all.get(row);
     }
 
     /** The text of a row's key. */
     public String text(int row) {
-        Value value = slots.get(row).value;
+        Value value = all.get(row).value;
         return value == null ? "" : text(value);
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.mybatis.internal.sql.Insert.Conflict;
 import dev.idgen.mybatis.internal.sql.Insert.Kind;
+import dev.idgen.mybatis.internal.sql.KeySlots.Slot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +21,12 @@ class InsertParserTest {
 
     private static KeySlots slots(String sql, Dialect dialect) {
         ParsedSql parsed = InsertParser.parse(sql, dialect);
-        return new KeySlots(parsed, parsed.inserts().get(0).table(), ID, Set.of(Kind.DEFAULT, Kind.NULL, Kind.ZERO));
+        return KeySlots.of(parsed, parsed.inserts().get(0).table(), ID, Set.of(Kind.DEFAULT, Kind.NULL, Kind.ZERO));
+    }
+
+    private static String completed(KeySlots slots) {
+        return KeySlots.addMarkers(
+                slots.sql(), slots.all().stream().filter(Slot::absent).toList());
     }
 
     /** Writes a random INSERT and, beside it, the text that adding the key column must give. */
@@ -148,7 +154,7 @@ class InsertParserTest {
                 assertThat(insert.rows()).map(Insert.Row::firstParameter).isEqualTo(sample.parametersBeforeRows);
             });
             assertThat(parsed.parameters()).as(sql).isEqualTo(sample.parameters);
-            assertThat(KeySlots.addMarkers(sql, slots.absent())).isEqualTo(sample.completed.toString());
+            assertThat(completed(slots)).isEqualTo(sample.completed.toString());
         }
     }
 
@@ -165,8 +171,7 @@ class InsertParserTest {
             if (!InsertParser.parse(sql, dialect).inserts().isEmpty()) {
                 KeySlots slots = slots(sql, dialect);
                 if (slots.plain() && slots.get(0).value() == null) {
-                    assertThat(KeySlots.addMarkers(sql, slots.absent()).replaceAll("[id?, ]", ""))
-                            .isEqualTo(sql.replaceAll("[id?, ]", ""));
+                    assertThat(completed(slots).replaceAll("[id?, ]", "")).isEqualTo(sql.replaceAll("[id?, ]", ""));
                 }
             }
         }
@@ -241,7 +246,7 @@ class InsertParserTest {
             insert into t (a) values (1); insert into u (a) values (2)     | insert into t (id, a) values (?, 1); insert into u (a) values (2)
             """)
     void completesOtherDialectsForms(String sql, String completed) {
-        assertThat(KeySlots.addMarkers(sql, slots(sql, Dialect.OTHER).absent())).isEqualTo(completed);
+        assertThat(completed(slots(sql, Dialect.OTHER))).isEqualTo(completed);
     }
 
     @Test
