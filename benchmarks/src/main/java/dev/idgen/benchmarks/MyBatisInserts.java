@@ -1,13 +1,23 @@
 package dev.idgen.benchmarks;
 
+import static dev.idgen.benchmarks.MyBatisOrders.FOREACH;
+import static dev.idgen.benchmarks.MyBatisOrders.LINE;
+import static dev.idgen.benchmarks.MyBatisOrders.MAP;
+import static dev.idgen.benchmarks.MyBatisOrders.SELECTIVE;
+import static dev.idgen.benchmarks.MyBatisOrders.STATIC;
+
 import dev.idgen.benchmarks.MyBatisOrders.Order;
 import dev.idgen.mybatis.SegmentIdInterceptor;
+import dev.idgen.testing.Engine;
 import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.TestDatabase;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.apache.ibatis.mapping.Environment;
 import org.apache.ibatis.session.Configuration;
 import org.apache.ibatis.session.ExecutorType;
@@ -15,96 +25,124 @@ import org.apache.ibatis.session.SqlSession;
 import org.apache.ibatis.session.SqlSessionFactory;
 import org.apache.ibatis.session.SqlSessionFactoryBuilder;
 import org.apache.ibatis.transaction.jdbc.JdbcTransactionFactory;
+import org.jspecify.annotations.Nullable;
 
-/** MyBatis inserts through the plugin, against ids that were assigned beforehand and no plugin. */
+/**
+ * MyBatis inserts through the plugin, against ids that were assigned beforehand and no plugin. Commits do not wait for
+ * the disk, which would hide the plugin's cost. The system property {@code races} picks titles by a regular expression.
+ */
 public final class MyBatisInserts {
-    private static final int ROWS = 20_000;
-    private static final int SMALL = 1_000;
-    private static final int LARGE = 10_000;
-    private static final int WARM_UP_ROUNDS = 10;
-    private static final int ROUNDS = 21;
-    private static final String ASSIGNED = "Assigned beforehand, no plugin";
-    private static final String BOUND = "idgen, key column bound";
-    private static final String OMITTED = "idgen, key column added";
+    private static final int SINGLE_ROWS = 300;
+    private static final int BULK_ROWS = 3_000;
+    private static final int ROWS_AT_ONCE = 1_000;
+    private static final int WARM_UP_ROUNDS = 15;
+    private static final int ROUNDS = 31;
+    private static final Pattern RACES = Pattern.compile(System.getProperty("races", ""));
+
+    /** The contenders: the ways in which a statement deals with its key. */
+    enum Keys {
+        ASSIGNED("Assigned beforehand, no plugin"),
+        BOUND("idgen, key column bound"),
+        OMITTED("idgen, key column added"),
+        UNNAMED("idgen, no keyProperty");
+
+        private final String title;
+
+        Keys(String title) {
+            this.title = title;
+        }
+
+        boolean bindsId() {
+            return this == ASSIGNED || this == BOUND;
+        }
+
+        boolean fillsObjects() {
+            return this == BOUND || this == OMITTED;
+        }
+    }
 
     private final String server;
     private final TestDatabase database;
-    private final SqlSessionFactory plain;
-    private final SqlSessionFactory plugged;
-    private final List<Order> orders = new ArrayList<>();
+    private final Map<Keys, SqlSessionFactory> factories = new EnumMap<>(Keys.class);
 
-    private interface Insert extends BiConsumer<MyBatisOrders, List<Order>> {}
+    // What the last contender has inserted.
+    private final List<Object> objects = new ArrayList<>();
+    private Keys lastKeys = Keys.ASSIGNED;
 
     private MyBatisInserts(String server, TestDatabase database, SegmentIdInterceptor plugin) {
         this.server = server;
         this.database = database;
-        Environment environment = new Environment("benchmark", new JdbcTransactionFactory(), database.pool(2));
-        this.plain = factory(environment);
-        this.plugged = factory(environment);
-        plugged.getConfiguration().addInterceptor(plugin);
+        Environment environment = new Environment("benchmark", new JdbcTransactionFactory(), database.pool(pool -> {
+            pool.setMaximumPoolSize(2);
+            pool.setAutoCommit(false);
+        }));
+        for (Keys keys : Keys.values()) {
+            Configuration configuration = new Configuration(environment);
+            MyBatisOrders.addTo(configuration, keys);
+            if (keys != Keys.ASSIGNED) {
+                configuration.addInterceptor(plugin);
+            }
+            factories.put(keys, new SqlSessionFactoryBuilder().build(configuration));
+        }
     }
 
     public static void main(String[] args) {
-        run("MariaDB", LocalServer::mariadb);
-        run("PostgreSQL", LocalServer::postgresql);
+        run("MariaDB", Engine.MARIADB);
+        run("PostgreSQL", Engine.POSTGRESQL);
     }
 
-    private static void run(String name, Supplier<LocalServer> start) {
-        try (LocalServer server = start.get();
+    private static void run(String name, Engine engine) {
+        try (LocalServer server = LocalServer.withLazyCommits(engine);
                 TestDatabase database = server.newDatabase();
                 SegmentIdInterceptor plugin = new SegmentIdInterceptor()) {
-            database.execute(MyBatisOrders.TABLE);
-            MyBatisInserts inserts = new MyBatisInserts(name, database, plugin);
-            inserts.foreach();
-            inserts.batch();
-            inserts.statementSize();
+            database.execute(
+                    "create table orders " + MyBatisOrders.COLUMNS,
+                    "create table order_lines " + MyBatisOrders.COLUMNS);
+            new MyBatisInserts(name, database, plugin).runAll();
         }
     }
 
-    private static SqlSessionFactory factory(Environment environment) {
-        Configuration configuration = new Configuration(environment);
-        configuration.addMapper(MyBatisOrders.class);
-        return new SqlSessionFactoryBuilder().build(configuration);
+    private void runAll() {
+        transactions("one static insert in each transaction", STATIC);
+        transactions("one <if> insert in each transaction", SELECTIVE);
+        race("an order and a line in turn, in one transaction", SINGLE_ROWS, order -> order, (factory, rows) -> {
+            try (SqlSession session = factory.openSession()) {
+                for (int i = 0; i < rows.size(); i++) {
+                    session.insert(i % 2 == 0 ? STATIC : LINE, rows.get(i));
+                }
+                session.commit();
+            }
+        });
+        batches("batches of beans", STATIC, order -> order);
+        batches("batches of maps", MAP, Order::toMap);
+        batches("batches of <if> inserts", SELECTIVE, order -> order);
+        bulk("<foreach>", ExecutorType.SIMPLE, order -> order, (session, rows) -> session.insert(FOREACH, rows));
     }
 
-    private void foreach() {
-        Race race = race("foreach, " + SMALL + " rows a statement");
-        enter(race, ASSIGNED, ExecutorType.SIMPLE, SMALL, MyBatisOrders::insertAllAssigned);
-        enter(race, BOUND, ExecutorType.SIMPLE, SMALL, MyBatisOrders::insertAllBound);
-        enter(race, OMITTED, ExecutorType.SIMPLE, SMALL, MyBatisOrders::insertAllOmitted);
-        race.run(WARM_UP_ROUNDS, ROUNDS);
+    private void transactions(String title, String statement) {
+        race(title, SINGLE_ROWS, order -> order, (factory, rows) -> {
+            for (Object row : rows) {
+                try (SqlSession session = factory.openSession()) {
+                    session.insert(statement, row);
+                    session.commit();
+                }
+            }
+        });
     }
 
-    private void batch() {
-        Race race = race("batch executor, " + SMALL + " rows a flush");
-        enter(race, ASSIGNED, ExecutorType.BATCH, SMALL, (mapper, rows) -> rows.forEach(mapper::insertAssigned));
-        enter(race, BOUND, ExecutorType.BATCH, SMALL, (mapper, rows) -> rows.forEach(mapper::insertBound));
-        enter(race, OMITTED, ExecutorType.BATCH, SMALL, (mapper, rows) -> rows.forEach(mapper::insertOmitted));
-        race.run(WARM_UP_ROUNDS, ROUNDS);
+    private void batches(String title, String statement, Function<Order, Object> shape) {
+        bulk(title, ExecutorType.BATCH, shape, (session, rows) -> rows.forEach(row -> session.insert(statement, row)));
     }
 
-    /** The contenders without the plugin show how much of a difference is MyBatis's or the database's. */
-    private void statementSize() {
-        Race race = race("foreach, by rows a statement");
-        for (int size : List.of(SMALL, LARGE)) {
-            enter(race, OMITTED + ", " + size, ExecutorType.SIMPLE, size, MyBatisOrders::insertAllOmitted);
-        }
-        for (int size : List.of(SMALL, LARGE)) {
-            enter(race, ASSIGNED + ", " + size, ExecutorType.SIMPLE, size, MyBatisOrders::insertAllAssigned);
-        }
-        race.run(WARM_UP_ROUNDS, ROUNDS);
-    }
-
-    private Race race(String manner) {
-        return new Race(ROWS + " MyBatis inserts on " + server + ", " + manner);
-    }
-
-    private void enter(Race race, String name, ExecutorType executor, int size, Insert insert) {
-        boolean assigned = name.startsWith(ASSIGNED);
-        race.add(name, () -> prepare(assigned), () -> {
-            try (SqlSession session = (assigned ? plain : plugged).openSession(executor)) {
-                for (int i = 0; i < ROWS; i += size) {
-                    insert.accept(session.getMapper(MyBatisOrders.class), orders.subList(i, i + size));
+    private void bulk(
+            String title,
+            ExecutorType executor,
+            Function<Order, Object> shape,
+            BiConsumer<SqlSession, List<Object>> insert) {
+        race(title + ", " + ROWS_AT_ONCE + " rows at once", BULK_ROWS, shape, (factory, rows) -> {
+            try (SqlSession session = factory.openSession(executor)) {
+                for (int i = 0; i < rows.size(); i += ROWS_AT_ONCE) {
+                    insert.accept(session, rows.subList(i, i + ROWS_AT_ONCE));
                     session.flushStatements();
                 }
                 session.commit();
@@ -112,15 +150,35 @@ public final class MyBatisInserts {
         });
     }
 
-    private void prepare(boolean assigned) {
-        List<Long> stored = database.queryLongs("select id from orders order by cents");
-        if (!stored.equals(orders.stream().map(order -> order.id).toList())) {
+    private void race(
+            String manner, int rows, Function<Order, Object> shape, BiConsumer<SqlSessionFactory, List<Object>> work) {
+        String title = rows + " MyBatis inserts on " + server + ", " + manner;
+        if (RACES.matcher(title).find()) {
+            Race race = new Race(title);
+            factories.forEach((keys, factory) ->
+                    race.add(keys.title, () -> prepare(keys, rows, shape), () -> work.accept(factory, objects)));
+            race.run(WARM_UP_ROUNDS, ROUNDS);
+        }
+    }
+
+    private void prepare(Keys keys, int rows, Function<Order, Object> shape) {
+        List<Long> stored = database.queryLongs(
+                "select id from (select * from orders union all select * from order_lines) stored_rows order by cents");
+        boolean agree = lastKeys == Keys.UNNAMED
+                ? stored.size() == objects.size()
+                : stored.equals(objects.stream().map(MyBatisInserts::idOf).toList());
+        if (!agree) {
             throw new IllegalStateException("The last round's rows do not have its objects' ids");
         }
-        database.execute("truncate table orders");
-        orders.clear();
-        for (long row = 1; row <= ROWS; row++) {
-            orders.add(new Order(assigned ? row : 0, row));
+        database.execute("truncate table orders", "truncate table order_lines");
+        lastKeys = keys;
+        objects.clear();
+        for (long row = 1; row <= rows; row++) {
+            objects.add(shape.apply(new Order(keys == Keys.ASSIGNED ? Long.valueOf(row) : null, row)));
         }
+    }
+
+    private static @Nullable Object idOf(Object object) {
+        return object instanceof Order order ? order.getId() : ((Map<?, ?>) object).get("id");
     }
 }

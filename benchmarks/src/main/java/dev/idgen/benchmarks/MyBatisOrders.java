@@ -1,49 +1,116 @@
 package dev.idgen.benchmarks;
 
+import dev.idgen.benchmarks.MyBatisInserts.Keys;
+import java.util.HashMap;
 import java.util.List;
-import org.apache.ibatis.annotations.Insert;
-import org.apache.ibatis.annotations.Options;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.apache.ibatis.executor.keygen.Jdbc3KeyGenerator;
+import org.apache.ibatis.mapping.MappedStatement;
+import org.apache.ibatis.mapping.SqlCommandType;
+import org.apache.ibatis.mapping.SqlSource;
+import org.apache.ibatis.session.Configuration;
+import org.jspecify.annotations.Nullable;
 
-/** The same inserts for ids assigned beforehand, and for idgen with and without the key column. */
-interface MyBatisOrders {
-    String TABLE = "create table orders (id bigint primary key, customer varchar(100), cents bigint)";
-    String WITH_ID = "insert into orders (id, customer, cents) values ";
-    String WITHOUT_ID = "insert into orders (customer, cents) values ";
-    String EACH = "<foreach collection='list' item='o' separator=','>";
-    String ONE_WITH_ID = WITH_ID + "(#{id}, #{customer}, #{cents})";
-    String ALL_WITH_ID = "<script>" + WITH_ID + EACH + "(#{o.id}, #{o.customer}, #{o.cents})</foreach></script>";
+/** The objects and statements of {@link MyBatisInserts}. */
+final class MyBatisOrders {
+    static final String COLUMNS = "(id bigint primary key, customer varchar(100), cents bigint)";
 
-    final class Order {
-        long id;
-        final String customer;
-        final long cents;
+    static final String STATIC = "static";
+    static final String LINE = "line";
+    static final String MAP = "map";
+    static final String SELECTIVE = "selective";
+    static final String FOREACH = "foreach";
 
-        Order(long id, long row) {
+    private final Configuration configuration;
+    private final Keys keys;
+    private final List<String> columns;
+
+    /** Public, with accessors, as applications' beans are. */
+    public static final class Order {
+        private @Nullable Long id;
+        private final String customer;
+        private final long cents;
+
+        Order(@Nullable Long id, long row) {
             this.id = id;
             this.customer = "customer " + row;
             this.cents = row;
         }
+
+        public @Nullable Long getId() {
+            return id;
+        }
+
+        public void setId(Long id) {
+            this.id = id;
+        }
+
+        public String getCustomer() {
+            return customer;
+        }
+
+        public long getCents() {
+            return cents;
+        }
+
+        Map<String, Object> toMap() {
+            Map<String, Object> map = new HashMap<>(Map.of("customer", customer, "cents", cents));
+            if (id != null) {
+                map.put("id", id);
+            }
+            return map;
+        }
     }
 
-    @Insert(ONE_WITH_ID)
-    void insertAssigned(Order order);
+    private MyBatisOrders(Configuration configuration, Keys keys) {
+        this.configuration = configuration;
+        this.keys = keys;
+        this.columns = keys.bindsId() ? List.of("id", "customer", "cents") : List.of("customer", "cents");
+    }
 
-    @Insert(ONE_WITH_ID)
-    @Options(useGeneratedKeys = true, keyProperty = "id")
-    void insertBound(Order order);
+    /** Adds each of the statements, written the given way. */
+    static void addTo(Configuration configuration, Keys keys) {
+        new MyBatisOrders(configuration, keys).addAll();
+    }
 
-    @Insert(WITHOUT_ID + "(#{customer}, #{cents})")
-    @Options(useGeneratedKeys = true, keyProperty = "id")
-    void insertOmitted(Order order);
+    private void addAll() {
+        String names = list(column -> column);
+        String oneRow = names + " values " + list(column -> "#{" + column + "}");
+        add(STATIC, Order.class, "insert into orders " + oneRow);
+        add(LINE, Order.class, "insert into order_lines " + oneRow);
+        add(MAP, Map.class, "insert into orders " + oneRow);
+        add(
+                SELECTIVE,
+                Order.class,
+                "<script>insert into orders " + selective(column -> column) + " values "
+                        + selective(column -> "#{" + column + "}") + "</script>");
+        add(
+                FOREACH,
+                List.class,
+                "<script>insert into orders " + names + " values <foreach collection='list' item='o' separator=','>"
+                        + list(column -> "#{o." + column + "}") + "</foreach></script>");
+    }
 
-    @Insert(ALL_WITH_ID)
-    void insertAllAssigned(List<Order> orders);
+    private String list(UnaryOperator<String> item) {
+        return columns.stream().map(item).collect(Collectors.joining(", ", "(", ")"));
+    }
 
-    @Insert(ALL_WITH_ID)
-    @Options(useGeneratedKeys = true, keyProperty = "id")
-    void insertAllBound(List<Order> orders);
+    private String selective(UnaryOperator<String> item) {
+        return columns.stream()
+                .map(column -> "<if test='" + column + " != null'>" + item.apply(column) + ",</if>")
+                .collect(Collectors.joining("", "<trim prefix='(' suffix=')' suffixOverrides=','>", "</trim>"));
+    }
 
-    @Insert("<script>" + WITHOUT_ID + EACH + "(#{o.customer}, #{o.cents})</foreach></script>")
-    @Options(useGeneratedKeys = true, keyProperty = "id")
-    void insertAllOmitted(List<Order> orders);
+    private void add(String id, Class<?> parameter, String sql) {
+        SqlSource source =
+                configuration.getDefaultScriptingLanguageInstance().createSqlSource(configuration, sql, parameter);
+        MappedStatement.Builder statement =
+                new MappedStatement.Builder(configuration, id, source, SqlCommandType.INSERT);
+        if (keys.fillsObjects()) {
+            statement.keyGenerator(Jdbc3KeyGenerator.INSTANCE).keyProperty("id");
+        }
+        configuration.addMappedStatement(statement.build());
+    }
 }
