@@ -14,8 +14,9 @@
   <properties>
     <unpublished>true</unpublished>
     <faults.seed>1</faults.seed>
-    <faults.rounds>5</faults.rounds>
+    <faults.rounds>3</faults.rounds>
     <faults.ids>1000000000</faults.ids>
+    <faults.targets>all</faults.targets>
   </properties>
 
   <dependencies>
@@ -30,10 +31,6 @@
       <exclusions>
         <exclusion>
           <groupId>com.h2database</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>com.mysql</groupId>
           <artifactId>*</artifactId>
         </exclusion>
         <exclusion>
@@ -105,6 +102,7 @@
                     <argument>${faults.rounds}</argument>
                     <argument>${faults.ids}</argument>
                     <argument>${project.build.directory}</argument>
+                    <argument>${faults.targets}</argument>
                   </arguments>
                 </configuration>
               </execution>

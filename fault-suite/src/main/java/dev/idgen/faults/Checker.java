@@ -1,7 +1,7 @@
 package dev.idgen.faults;
 
+import dev.idgen.faults.DuplicateRules.Verdict;
 import dev.idgen.faults.Findings.Violation;
-import dev.idgen.faults.Limits.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,29 +24,30 @@ final class Checker {
         Checker checker = new Checker();
         nodes.forEach(node -> checker.checkCalls(node, allowance));
         for (String key : Node.KEYS) {
-            List<Issue> issues = new ArrayList<>();
+            List<IssuedIds> issues = new ArrayList<>();
             for (History node : nodes) {
                 checker.checkRising(node, key);
                 checker.traceToReservations(node, key, issues);
             }
-            Limits limits = new Limits(rewinds, issues);
+            DuplicateRules rules = new DuplicateRules(rewinds, issues);
             issues.stream()
                     .collect(Collectors.groupingBy(
                             issue -> issue.run().first() % issue.run().stride()))
                     .values()
-                    .forEach(ofOneResidue -> checker.checkUnique(ofOneResidue, limits));
+                    .forEach(ofOneResidue -> checker.checkUnique(ofOneResidue, rules));
         }
         return checker.findings;
     }
 
     private void checkCalls(History node, Duration allowance) {
-        List<Event.Troubled> calls = new ArrayList<>(node.timeline().all(Event.Troubled.class));
+        List<Event.SlowOrFailedCall> calls = new ArrayList<>(node.timeline().all(Event.SlowOrFailedCall.class));
         for (Journal.Contents thread : node.threads()) {
             thread.unfinishedCall()
-                    .ifPresent(began -> calls.add(new Event.Troubled(thread.key(), began, node.ended(), false)));
+                    .ifPresent(
+                            began -> calls.add(new Event.SlowOrFailedCall(thread.key(), began, node.ended(), false)));
         }
         List<Event.Stalled> stalls = node.timeline().all(Event.Stalled.class);
-        for (Event.Troubled call : calls) {
+        for (Event.SlowOrFailedCall call : calls) {
             long took = call.ended() - call.began();
             long stalled = stalls.stream()
                     .mapToLong(stall ->
@@ -95,7 +96,7 @@ final class Checker {
     }
 
     /** An id must come from a reservation that was confirmed to its process before the call returned. */
-    private void traceToReservations(History node, String key, List<Issue> issues) {
+    private void traceToReservations(History node, String key, List<IssuedIds> issues) {
         NavigableMap<Long, List<Event.Reserved>> confirmed = node.timeline().all(Event.Reserved.class).stream()
                 .filter(reservation -> reservation.key().equals(key))
                 .collect(Collectors.groupingBy(Event.Reserved::ended, TreeMap::new, Collectors.toList()));
@@ -107,7 +108,7 @@ final class Checker {
                     return;
                 }
                 Run part = run.part(id, source.get().upTo());
-                issues.add(new Issue(node, part, source.get()));
+                issues.add(new IssuedIds(node, part, source.get()));
                 id = part.last() + run.stride();
             }
         });
@@ -125,16 +126,16 @@ final class Checker {
         return Optional.empty();
     }
 
-    private void checkUnique(List<Issue> issues, Limits limits) {
+    private void checkUnique(List<IssuedIds> issues, DuplicateRules rules) {
         issues.sort(Comparator.comparingLong(issue -> issue.run().first()));
-        List<Issue> overlapping = new ArrayList<>();
+        List<IssuedIds> overlapping = new ArrayList<>();
         Map<Verdict, Long> countedUpTo = new EnumMap<>(Verdict.class);
-        for (Issue issue : issues) {
+        for (IssuedIds issue : issues) {
             Run run = issue.run();
             overlapping.removeIf(earlier -> earlier.run().last() < run.first());
-            for (Issue earlier : overlapping) {
+            for (IssuedIds earlier : overlapping) {
                 long last = Math.min(run.last(), earlier.run().last());
-                Verdict verdict = limits.judge(earlier, issue, run.first(), last);
+                Verdict verdict = rules.judge(earlier, issue, run.first(), last);
                 Long counted = countedUpTo.get(verdict);
                 long uncounted = counted == null ? run.first() : Math.max(run.first(), counted + run.stride());
                 if (uncounted <= last) {
@@ -151,7 +152,7 @@ final class Checker {
         }
     }
 
-    private static String describe(Issue issue) {
+    private static String describe(IssuedIds issue) {
         return "%s at %d from %s".formatted(issue.node().name(), issue.run().lastBegan(), issue.reservation());
     }
 }

@@ -12,18 +12,18 @@ record Effect(
                 0,
                 fleet.total(timeline -> timeline.all(Event.StoreFailed.class).size()),
                 fleet.total(Effect::failedCalls),
-                fleet.total(timeline -> timeline.pulse().rewindsNoticed()),
-                fleet.total(timeline -> timeline.pulse().countersRepaired()));
+                fleet.total(timeline -> timeline.stats().rewindsNoticed()),
+                fleet.total(timeline -> timeline.stats().countersRepaired()));
     }
 
     /** Leaves out the calls before a node's first id, which fail only because its JVM is still warming up. */
     private static long failedCalls(Timeline timeline) {
-        long warm = timeline.all(Event.Pulse.class).stream()
-                .filter(pulse -> pulse.issued() > 0)
-                .mapToLong(Event.Pulse::at)
+        long warm = timeline.all(Event.Stats.class).stream()
+                .filter(stats -> stats.issued() > 0)
+                .mapToLong(Event.Stats::at)
                 .findFirst()
                 .orElse(Long.MAX_VALUE);
-        return timeline.all(Event.Troubled.class).stream()
+        return timeline.all(Event.SlowOrFailedCall.class).stream()
                 .filter(call -> call.failed() && call.began() > warm)
                 .count();
     }

@@ -17,17 +17,17 @@ sealed interface Event extends Serializable {
     /** The store confirmed a change that left the key's counter with this floor. */
     record Floor(int store, String key, long floor, long began, long ended) implements Event {}
 
-    /** The allocator's timer began a look, so the one before it is over. */
-    record Looking(int store, long at) implements Event {}
+    /** The allocator's timer began a poll, so the one before it is over. */
+    record PollBegan(int store, long at) implements Event {}
 
     record StoreFailed(int store, long at) implements Event {}
 
     /** A call for ids that threw, or that took longer than the timeout. */
-    record Troubled(String key, long began, long ended, boolean failed) implements Event {}
+    record SlowOrFailedCall(String key, long began, long ended, boolean failed) implements Event {}
 
     /** The machine did not run a thread of the node that was due. */
     record Stalled(long began, long ended) implements Event {}
 
     /** The allocator's own counts since the node started. */
-    record Pulse(long at, long issued, long rewindsNoticed, long countersRepaired) implements Event {}
+    record Stats(long at, long issued, long rewindsNoticed, long countersRepaired) implements Event {}
 }

@@ -21,6 +21,7 @@ record Fault(Kind kind, int node, String key, boolean newcomer, Duration length)
     enum Kind {
         KILL_NODE("kill -9 of a node"),
         KILL_SERVER("kill -9 of the server"),
+        KILL_LAZY_SERVER("kill -9 with lazy commits"),
         FREEZE_SERVER("Frozen server"),
         CUT("Connections cut"),
         BLACK_HOLE("Connections black-holed"),
@@ -29,7 +30,10 @@ record Fault(Kind kind, int node, String key, boolean newcomer, Duration length)
         DELETE_ROW("Deleted row"),
         DROP_TABLE("Dropped table"),
         RESTORE_BACKUP("Restored backup"),
-        PROMOTE_REPLICA("Lagging replica promoted");
+        PG_RESTORE("pg_dump and pg_restore"),
+        FAILOVER("Failover to a lagging replica"),
+        FAILOVER_IN_BURST("Failover during a burst"),
+        SWITCH_OVER("Switch-over");
 
         final String title;
 

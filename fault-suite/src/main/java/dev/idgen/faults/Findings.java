@@ -18,7 +18,7 @@ final class Findings {
 
     private final Map<Violation, Integer> violations = new EnumMap<>(Violation.class);
     private final List<String> examples = new ArrayList<>();
-    private final Map<Limits.Verdict, Long> duplicates = new EnumMap<>(Limits.Verdict.class);
+    private final Map<DuplicateRules.Verdict, Long> duplicates = new EnumMap<>(DuplicateRules.Verdict.class);
     private long longestCall;
 
     void add(Violation kind, String example) {
@@ -27,7 +27,7 @@ final class Findings {
         }
     }
 
-    void addDuplicates(Limits.Verdict verdict, long ids) {
+    void addDuplicates(DuplicateRules.Verdict verdict, long ids) {
         duplicates.merge(verdict, ids, Long::sum);
     }
 
@@ -45,7 +45,7 @@ final class Findings {
     }
 
     /** How many different ids were issued more than once, with this verdict. */
-    long duplicates(Limits.Verdict verdict) {
+    long duplicates(DuplicateRules.Verdict verdict) {
         return duplicates.getOrDefault(verdict, 0L);
     }
 

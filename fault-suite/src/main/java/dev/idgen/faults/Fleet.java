@@ -11,7 +11,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The nodes of one target. Each has a seat, with a proxy of its own to every server. */
+/** The nodes of one target. Each has a slot, with a proxy of its own to every server. */
 final class Fleet implements AutoCloseable {
     static final int SIZE = 3;
 
@@ -19,14 +19,14 @@ final class Fleet implements AutoCloseable {
     private final Random seeds;
     private final List<List<Proxy>> proxies = new ArrayList<>();
     private final List<List<Endpoint>> endpoints = new ArrayList<>();
-    private final List<NodeProcess> seats = new ArrayList<>();
+    private final List<NodeProcess> slots = new ArrayList<>();
     private final List<Timeline> timelines = new ArrayList<>();
     private final List<History> histories = new ArrayList<>();
 
     Fleet(List<Server> servers, Path directory, long seed, UnaryOperator<Endpoint> wrap) {
         this.directory = directory;
         this.seeds = new Random(seed);
-        for (int seat = 0; seat < SIZE; seat++) {
+        for (int slot = 0; slot < SIZE; slot++) {
             List<Proxy> own =
                     servers.stream().map(server -> new Proxy(server::port)).toList();
             proxies.add(own);
@@ -35,67 +35,77 @@ final class Fleet implements AutoCloseable {
                             store -> servers.get(store).endpoint(own.get(store).port()))
                     .map(wrap)
                     .toList());
-            seats.add(launch(seat, Map.of()));
+            slots.add(launch(slot, Map.of()));
         }
     }
 
-    private NodeProcess launch(int seat, Map<String, Long> hurryTo) {
+    private NodeProcess launch(int slot, Map<String, Long> burstTo) {
         NodeProcess node = new NodeProcess(
-                directory, "node-" + (timelines.size() + 1), endpoints.get(seat), seeds.nextLong(), hurryTo);
+                directory, "node-" + (timelines.size() + 1), endpoints.get(slot), seeds.nextLong(), burstTo);
         timelines.add(node.timeline());
         return node;
     }
 
-    void kill(int seat) {
-        histories.add(seats.get(seat).kill());
+    void kill(int slot) {
+        histories.add(slots.get(slot).kill());
     }
 
-    /** Kills a node and fills its seat at once. */
-    void restart(int seat) {
-        kill(seat);
-        replace(seat, Map.of());
+    /** The highest id of a key that a store has confirmed to any node. */
+    long highestReserved(int store, String key) {
+        return timelines.stream()
+                .flatMap(timeline -> timeline.all(Event.Reserved.class).stream())
+                .filter(reserved -> reserved.store() == store && reserved.key().equals(key))
+                .mapToLong(Event.Reserved::upTo)
+                .max()
+                .orElse(0);
+    }
+
+    /** Kills a node and fills its slot at once. */
+    void restart(int slot) {
+        kill(slot);
+        replace(slot, Map.of());
     }
 
     /**
-     * Fills the seat of a killed node, and waits until the new one draws.
+     * Fills the slot of a killed node, and waits until the new one draws.
      *
-     * @param hurryTo see {@link Node.Orders}
+     * @param burstTo see {@link Node.Config}
      */
-    void replace(int seat, Map<String, Long> hurryTo) {
-        NodeProcess node = launch(seat, hurryTo);
-        seats.set(seat, node);
-        Patience.await("a new node to draw", () -> {
+    void replace(int slot, Map<String, Long> burstTo) {
+        NodeProcess node = launch(slot, burstTo);
+        slots.set(slot, node);
+        Waits.await("a new node to draw", () -> {
             node.requireAlive();
-            return node.timeline().pulse().issued() > 0;
+            return node.timeline().stats().issued() > 0;
         });
     }
 
-    /** Every seat's proxy to one store, in the order of the seats. */
+    /** Every slot's proxy to one store, in the order of the slots. */
     List<Proxy> proxiesTo(int store) {
         return proxies.stream().map(own -> own.get(store)).toList();
     }
 
-    /** One seat's proxies, in the order of the stores. */
-    List<Proxy> proxiesOf(int seat) {
-        return proxies.get(seat);
+    /** One slot's proxies, in the order of the stores. */
+    List<Proxy> proxiesOf(int slot) {
+        return proxies.get(slot);
     }
 
     Stream<Proxy> proxies() {
         return proxies.stream().flatMap(List::stream);
     }
 
-    int storeInUseBy(int seat) {
-        return seats.get(seat)
+    int storeInUseBy(int slot) {
+        return slots.get(slot)
                 .timeline()
                 .latest(Event.Reserved.class, reserved -> true)
                 .orElseThrow()
                 .store();
     }
 
-    /** Waits until the node in this seat has reserved so many ids of the key. */
-    void awaitStock(int seat, String key, long ids) {
-        NodeProcess node = seats.get(seat);
-        Patience.await("a node to stock up", () -> {
+    /** Waits until the node in this slot has reserved so many ids of the key. */
+    void awaitReserved(int slot, String key, long ids) {
+        NodeProcess node = slots.get(slot);
+        Waits.await("a node to reserve ids", () -> {
             node.requireAlive();
             return node.timeline().all(Event.Reserved.class).stream()
                             .filter(reserved -> reserved.key().equals(key))
@@ -112,23 +122,23 @@ final class Fleet implements AutoCloseable {
                 "every node to reserve and issue ids",
                 timeline -> timeline.latest(Event.Reserved.class, reserved -> reserved.began() > since)
                                 .isPresent()
-                        && timeline.pulse().issued()
-                                > timeline.latest(Event.Pulse.class, pulse -> pulse.at() < since)
-                                        .map(Event.Pulse::issued)
+                        && timeline.stats().issued()
+                                > timeline.latest(Event.Stats.class, stats -> stats.at() < since)
+                                        .map(Event.Stats::issued)
                                         .orElse(0L));
     }
 
-    void awaitLooks(int store, int looks) {
+    void awaitPolls(int store, int polls) {
         long since = System.nanoTime();
         awaitAll(
-                "every node to look",
-                timeline -> timeline.lookedAfter(store, since, looks).isPresent());
+                "every node to poll",
+                timeline -> timeline.polledAfter(store, since, polls).isPresent());
     }
 
     private void awaitAll(String what, Predicate<Timeline> condition) {
-        Patience.await(what, () -> {
-            seats.forEach(NodeProcess::requireAlive);
-            return seats.stream().map(NodeProcess::timeline).allMatch(condition);
+        Waits.await(what, () -> {
+            slots.forEach(NodeProcess::requireAlive);
+            return slots.stream().map(NodeProcess::timeline).allMatch(condition);
         });
     }
 
@@ -138,13 +148,13 @@ final class Fleet implements AutoCloseable {
     }
 
     List<History> stop() {
-        seats.forEach(node -> histories.add(node.stop()));
+        slots.forEach(node -> histories.add(node.stop()));
         return histories;
     }
 
     @Override
     public void close() {
-        seats.forEach(NodeProcess::abort);
+        slots.forEach(NodeProcess::abort);
         proxies().forEach(Proxy::close);
     }
 }

@@ -3,15 +3,18 @@ package dev.idgen.faults;
 import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.TestDatabase;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** What MariaDB and PostgreSQL have in common. */
+/** What the SQL databases have in common. */
 abstract class JdbcServer implements Server {
     static final String TABLE = "idgen_segment";
     static final String BACKUP = "counter_backup";
 
     volatile LocalServer server;
     volatile TestDatabase database;
+    private @Nullable LocalServer replica;
 
     JdbcServer(LocalServer server) {
         this.server = server;
@@ -24,13 +27,24 @@ abstract class JdbcServer implements Server {
     /** The statements that begin a transaction which has the table to itself. */
     abstract String beginExclusively();
 
+    /** Starts a replica that finds this server at {@code port}. */
+    abstract LocalServer newReplica(int port);
+
+    abstract void promote(TestDatabase replica);
+
+    /** Whether the server confirms commits before it has written them. */
+    abstract void commitLazily(boolean lazily);
+
+    /** Whether kill -9 then loses idgen's latest commits, as a rule. */
+    abstract boolean losesLazyCommits();
+
     @Override
     public int port() {
         return server.port();
     }
 
     String urlThrough(int port) {
-        return database.url().replace(":" + port() + "/", ":" + port + "/");
+        return database.url().replace(":" + server.port() + "/", ":" + port + "/");
     }
 
     @Override
@@ -69,6 +83,33 @@ abstract class JdbcServer implements Server {
         return "insert into " + to + " select * from " + from;
     }
 
+    @Override
+    public Proxy startReplica() {
+        Proxy replication = new Proxy(server::port);
+        LocalServer started = newReplica(replication.port());
+        replica = started;
+        // The first wait is for what was written while it started, and the second for what came during the first.
+        awaitCatchUp(started.copyOf(database));
+        awaitCatchUp(started.copyOf(database));
+        return replication;
+    }
+
+    private void awaitCatchUp(TestDatabase copy) {
+        Map<String, Long> goals = counters();
+        Waits.await("the replica to catch up", () -> Server.reach(counters(copy, TABLE), goals));
+    }
+
+    @Override
+    public OldPrimary promoteReplica() {
+        LocalServer old = server;
+        LocalServer promoted = Objects.requireNonNull(replica);
+        database = promoted.copyOf(database);
+        promote(database);
+        server = promoted;
+        replica = null;
+        return new OldPrimary(old.port(), old::close);
+    }
+
     static Map<String, Long> counters(TestDatabase database, String table) {
         return Node.KEYS.stream()
                 .collect(Collectors.toMap(
@@ -78,6 +119,8 @@ abstract class JdbcServer implements Server {
 
     @Override
     public void close() {
-        server.close();
+        try (LocalServer unused = replica) {
+            server.close();
+        }
     }
 }

@@ -27,36 +27,36 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * An application in a JVM of its own. It reads its {@link Orders} from standard input, draws ids until that ends, and
+ * An application in a JVM of its own. It reads its {@link Config} from standard input, draws ids until that ends, and
  * writes {@link Event}s to standard output.
  */
 final class Node {
     /** Has so short a runway that every outage reaches the callers. */
-    static final String LEAN_KEY = "orders";
+    static final String SHORT_RUNWAY_KEY = "orders";
 
     /** Has the default runway, so nodes hold many of its ids when a rewind strikes. */
-    static final String STOCKED_KEY = "invoices";
+    static final String DEFAULT_RUNWAY_KEY = "invoices";
 
-    static final List<String> KEYS = List.of(LEAN_KEY, STOCKED_KEY);
+    static final List<String> KEYS = List.of(SHORT_RUNWAY_KEY, DEFAULT_RUNWAY_KEY);
     static final int THREADS_PER_KEY = 2;
     static final int LARGEST_BULK = 16_000;
     static final Duration TIMEOUT = Duration.ofMillis(300);
 
-    private static final Duration LEAN_RUNWAY = Duration.ofMillis(150);
+    private static final Duration SHORT_RUNWAY = Duration.ofMillis(150);
     private static final Duration CHECK_INTERVAL = Duration.ofMillis(150);
     private static final Duration PAUSE = Duration.ofMillis(50);
-    private static final Duration PULSE = Duration.ofMillis(100);
+    private static final Duration STATS_INTERVAL = Duration.ofMillis(100);
     private static final int MOST_SINGLES = 2_000;
 
     private final ObjectOutputStream events;
-    private final Map<String, Long> hurryTo = new ConcurrentHashMap<>();
+    private final Map<String, Long> burstTo = new ConcurrentHashMap<>();
     private volatile boolean stopping;
 
     /**
      * @param journals the start of the journals' file names
-     * @param hurryTo the node draws these keys without a pause until it has reserved up to these values
+     * @param burstTo the node draws these keys without a pause until it has reserved up to these values
      */
-    record Orders(List<Endpoint> stores, String journals, long seed, Map<String, Long> hurryTo)
+    record Config(List<Endpoint> stores, String journals, long seed, Map<String, Long> burstTo)
             implements Serializable {
         Path journal(String key, int thread) {
             return Path.of(journals + "." + key + "-" + thread + ".ids");
@@ -75,7 +75,7 @@ final class Node {
             Runtime.getRuntime().halt(1);
         });
         warmUp();
-        new Node().run((Orders) new ObjectInputStream(System.in).readObject());
+        new Node().run((Config) new ObjectInputStream(System.in).readObject());
     }
 
     /** Loads the classes behind a timeout, which takes seconds on a busy machine and is not what is being judged. */
@@ -86,27 +86,27 @@ final class Node {
                 .build();
         try (IdAllocator ids =
                 IdAllocator.builder(absent).timeout(PAUSE).firstTimeout(PAUSE).build()) {
-            ids.sequence(LEAN_KEY).next();
+            ids.sequence(SHORT_RUNWAY_KEY).next();
         } catch (IdGenException expected) {
             // That was the purpose.
         }
     }
 
-    private void run(Orders orders) throws IOException, InterruptedException {
-        hurryTo.putAll(orders.hurryTo());
-        List<SegmentStore> stores = orders.stores().stream().map(Endpoint::open).toList();
+    private void run(Config config) throws IOException, InterruptedException {
+        burstTo.putAll(config.burstTo());
+        List<SegmentStore> stores = config.stores().stream().map(Endpoint::open).toList();
         SegmentStore store = stores.size() == 1 ? stores.get(0) : StripedSegmentStore.of(stores);
         try (IdAllocator ids = IdAllocator.builder(new ObservedStore(store, 0, this::observe))
                 .timeout(TIMEOUT)
                 .firstTimeout(TIMEOUT)
                 .checkInterval(CHECK_INTERVAL)
-                .key(LEAN_KEY, options -> options.runway(LEAN_RUNWAY))
+                .key(SHORT_RUNWAY_KEY, options -> options.runway(SHORT_RUNWAY))
                 .build()) {
-            List<Thread> threads = new ArrayList<>(List.of(new Thread(() -> pulse(ids))));
-            Random seeds = new Random(orders.seed());
+            List<Thread> threads = new ArrayList<>(List.of(new Thread(() -> reportStats(ids))));
+            Random seeds = new Random(config.seed());
             for (String key : KEYS) {
                 for (int thread = 0; thread < THREADS_PER_KEY; thread++) {
-                    Journal journal = Journal.create(orders.journal(key, thread), stores.size());
+                    Journal journal = Journal.create(config.journal(key, thread), stores.size());
                     Random random = new Random(seeds.nextLong());
                     threads.add(new Thread(() -> draw(ids.sequence(key), journal, random)));
                 }
@@ -140,10 +140,10 @@ final class Node {
                 reportIfLate(sequence, journal, began, ended);
             } catch (IdGenException e) {
                 journal.resting();
-                report(new Event.Troubled(sequence.key(), began, System.nanoTime(), true));
+                report(new Event.SlowOrFailedCall(sequence.key(), began, System.nanoTime(), true));
             }
             journal.resting();
-            if (!hurryTo.containsKey(sequence.key())) {
+            if (!burstTo.containsKey(sequence.key())) {
                 LockSupport.parkNanos(PAUSE.toNanos());
             }
         }
@@ -151,7 +151,7 @@ final class Node {
 
     private void observe(Event event) {
         if (event instanceof Event.Reserved reserved) {
-            hurryTo.computeIfPresent(reserved.key(), (key, goal) -> reserved.upTo() < goal ? goal : null);
+            burstTo.computeIfPresent(reserved.key(), (key, goal) -> reserved.upTo() < goal ? goal : null);
         }
         report(event);
     }
@@ -161,22 +161,22 @@ final class Node {
         boolean late = ended - began > TIMEOUT.toNanos();
         if (late) {
             journal.resting();
-            report(new Event.Troubled(sequence.key(), began, ended, false));
+            report(new Event.SlowOrFailedCall(sequence.key(), began, ended, false));
         }
         return late;
     }
 
     /** Only a late return from the sleep counts as a stall, so a lock that hangs in idgen cannot pass for one. */
-    private void pulse(IdAllocator ids) {
+    private void reportStats(IdAllocator ids) {
         while (!stopping) {
-            long due = System.nanoTime() + PULSE.toNanos();
-            LockSupport.parkNanos(PULSE.toNanos());
+            long due = System.nanoTime() + STATS_INTERVAL.toNanos();
+            LockSupport.parkNanos(STATS_INTERVAL.toNanos());
             long now = System.nanoTime();
-            if (now - due > PULSE.toNanos()) {
+            if (now - due > STATS_INTERVAL.toNanos()) {
                 report(new Event.Stalled(due, now));
             }
             List<SequenceStats> keys = ids.stats();
-            report(new Event.Pulse(
+            report(new Event.Stats(
                     now,
                     keys.stream().mapToLong(SequenceStats::issued).sum(),
                     ids.storeStats().stream().mapToLong(StoreStats::rewinds).sum(),

@@ -25,16 +25,16 @@ final class NodeProcess {
 
     private final String name;
     private final Path log;
-    private final Node.Orders orders;
+    private final Node.Config config;
     private final Process process;
     private final Timeline timeline = new Timeline();
     private final Thread listener = new Thread(this::listen, "node-events");
     private final long launched = System.nanoTime();
 
-    NodeProcess(Path directory, String name, List<Endpoint> stores, long seed, Map<String, Long> hurryTo) {
+    NodeProcess(Path directory, String name, List<Endpoint> stores, long seed, Map<String, Long> burstTo) {
         this.name = name;
         this.log = directory.resolve(name + ".log");
-        this.orders = new Node.Orders(stores, directory.resolve(name).toString(), seed, hurryTo);
+        this.config = new Node.Config(stores, directory.resolve(name).toString(), seed, burstTo);
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(JVM_OPTIONS);
@@ -42,7 +42,7 @@ final class NodeProcess {
         try {
             process = new ProcessBuilder(command).redirectError(log.toFile()).start();
             ObjectOutputStream input = new ObjectOutputStream(process.getOutputStream());
-            input.writeObject(orders);
+            input.writeObject(config);
             input.flush();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -91,7 +91,7 @@ final class NodeProcess {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        Patience.await(name + " to close", () -> !process.isAlive());
+        Waits.await(name + " to close", () -> !process.isAlive());
         if (process.exitValue() != 0) {
             throw new IllegalStateException(name + " did not close cleanly. See " + log + ".");
         }
@@ -99,7 +99,7 @@ final class NodeProcess {
     }
 
     private History history(long ended) {
-        Patience.await(name + " to end", () -> !process.isAlive() && !listener.isAlive());
+        Waits.await(name + " to end", () -> !process.isAlive() && !listener.isAlive());
         if (timeline.latest(Event.Started.class, started -> started.at() > launched && started.at() < ended)
                 .isEmpty()) {
             throw new IllegalStateException("The JVMs of this machine do not share System.nanoTime().");
@@ -108,8 +108,8 @@ final class NodeProcess {
         try {
             for (String key : Node.KEYS) {
                 for (int thread = 0; thread < Node.THREADS_PER_KEY; thread++) {
-                    Path journal = orders.journal(key, thread);
-                    threads.add(Journal.read(journal, key, orders.stores().size()));
+                    Path journal = config.journal(key, thread);
+                    threads.add(Journal.read(journal, key, config.stores().size()));
                     Files.delete(journal);
                 }
             }
@@ -118,7 +118,7 @@ final class NodeProcess {
         }
         History history = new History(name, timeline, threads, ended);
         long inFlight = (long) threads.size() * Node.LARGEST_BULK;
-        if (history.ids() + inFlight < timeline.pulse().issued()) {
+        if (history.ids() + inFlight < timeline.stats().issued()) {
             throw new IllegalStateException("The journals of " + name + " lack ids that its allocator counted.");
         }
         return history;

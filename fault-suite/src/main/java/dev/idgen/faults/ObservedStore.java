@@ -3,8 +3,10 @@ package dev.idgen.faults;
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.internal.config.Keys;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -55,7 +57,7 @@ final class ObservedStore implements SegmentStore {
     @Override
     public Map<String, Counter> read(Set<String> names) {
         if (names.stream().anyMatch(name -> name.startsWith(Keys.WITNESS_PREFIX))) {
-            events.accept(new Event.Looking(index, System.nanoTime()));
+            events.accept(new Event.PollBegan(index, System.nanoTime()));
         }
         return observed(() -> store.read(names));
     }
@@ -65,7 +67,22 @@ final class ObservedStore implements SegmentStore {
         return observed(store::readAll);
     }
 
-    private Map<String, Counter> observed(Supplier<Map<String, Counter>> reading) {
+    @Override
+    public Page scan(String prefix, @Nullable String cursor) {
+        return observed(() -> store.scan(prefix, cursor));
+    }
+
+    @Override
+    public Optional<SegmentStore.Server> server() {
+        return store.server();
+    }
+
+    @Override
+    public Duration requestTimeout() {
+        return store.requestTimeout();
+    }
+
+    private <T> T observed(Supplier<T> reading) {
         try {
             return reading.get();
         } catch (RuntimeException e) {

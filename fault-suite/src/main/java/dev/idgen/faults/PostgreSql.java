@@ -1,14 +1,11 @@
 package dev.idgen.faults;
 
 import dev.idgen.testing.LocalServer;
+import dev.idgen.testing.PostgresDump;
 import dev.idgen.testing.TestDatabase;
 import java.util.Map;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-final class PostgreSql extends JdbcServer implements Server.Replicated {
-    private @Nullable LocalServer replica;
-
+class PostgreSql extends JdbcServer {
     PostgreSql() {
         super(LocalServer.postgresql());
     }
@@ -40,32 +37,45 @@ final class PostgreSql extends JdbcServer implements Server.Replicated {
     }
 
     @Override
-    public void startReplica(int port) {
-        LocalServer started = server.newReplica(port);
-        replica = started;
-        TestDatabase copy = started.copyOf(database);
-        Patience.await(
-                "the replica to stream",
-                () -> copy.queryLong("select count(*) from pg_stat_wal_receiver where status = 'streaming'") == 1);
+    LocalServer newReplica(int port) {
+        return server.newReplica(port);
     }
 
     @Override
-    public Map<String, Long> failOver() {
-        LocalServer promoted = Objects.requireNonNull(replica);
-        TestDatabase copy = promoted.copyOf(database);
-        server.close();
-        copy.execute("select pg_promote()");
-        Map<String, Long> counters = counters(copy, TABLE);
-        database = copy;
-        server = promoted;
-        replica = null;
-        return counters;
+    void promote(TestDatabase replica) {
+        replica.execute("select pg_promote()");
     }
 
     @Override
-    public void close() {
-        try (LocalServer unused = replica) {
-            super.close();
+    void commitLazily(boolean lazily) {
+        database.execute("alter system set synchronous_commit = " + !lazily, "select pg_reload_conf()");
+    }
+
+    /** The store turns synchronous_commit on for its own writes. */
+    @Override
+    boolean losesLazyCommits() {
+        return false;
+    }
+
+    Map<String, Long> countersIn(PostgresDump dump) {
+        TestDatabase scratch = server.newDatabase();
+        dump.restoreInto(scratch);
+        return counters(scratch, TABLE);
+    }
+
+    /**
+     * Drops the tables and makes them again from a dump, step by step.
+     *
+     * @param besideNodes a node whose callers have run out of ids may make the table or a row first. The restore then
+     *     fails half-way, and no id may repeat all the same
+     */
+    void restore(PostgresDump dump, boolean besideNodes) {
+        try {
+            dump.restoreInto(database, "--clean", "--if-exists");
+        } catch (IllegalStateException e) {
+            if (!besideNodes || !String.valueOf(e.getMessage()).matches("(?s).*(already exists|duplicate).*")) {
+                throw e;
+            }
         }
     }
 }

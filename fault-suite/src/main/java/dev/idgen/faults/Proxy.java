@@ -62,6 +62,10 @@ final class Proxy implements AutoCloseable {
         replyToLose = exchange;
     }
 
+    boolean isConnectedTo(int port) {
+        return links.stream().anyMatch(link -> !link.silent && link.server.getPort() == port);
+    }
+
     int lostReplies() {
         return lostReplies.get();
     }

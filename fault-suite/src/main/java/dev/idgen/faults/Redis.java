@@ -1,8 +1,5 @@
 package dev.idgen.faults;
 
-import dev.idgen.Counter;
-import dev.idgen.SegmentStore;
-import dev.idgen.redis.RedisSegmentStore;
 import dev.idgen.testing.RedisServer;
 import io.lettuce.core.CopyArgs;
 import io.lettuce.core.RedisClient;
@@ -16,7 +13,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The hash of the counters stands for the table, and its fields for rows. */
-final class Redis implements Server.Replicated {
+final class Redis implements Server {
     private static final String HASH = "idgen:counters";
     private static final String BACKUP = "backup";
     private static final String SYNC_AT_ONCE = "repl-diskless-sync-delay 0";
@@ -57,13 +54,13 @@ final class Redis implements Server.Replicated {
 
     @Override
     public Map<String, Long> counters() {
-        return counters(server, HASH);
+        return counters(HASH);
     }
 
     @Override
     public Map<String, Long> backUp() {
         on(server, redis -> redis.copy(HASH, BACKUP, CopyArgs.Builder.replace(true)));
-        return counters(server, BACKUP);
+        return counters(BACKUP);
     }
 
     @Override
@@ -71,49 +68,47 @@ final class Redis implements Server.Replicated {
         on(server, redis -> redis.rename(BACKUP, HASH));
     }
 
-    /** The script answers with the value that it found, and wrote if that is the one which the request expects. */
+    /** The script's answer ends with the value that it found. It wrote if the request expected that one. */
     @Override
     public boolean confirmsCommit(String request, String reply) {
-        return request.contains("EVAL") && reply.startsWith("$") && request.contains(reply);
+        int found = reply.lastIndexOf("*1\r\n$");
+        return request.contains("HSET") && found > 0 && request.contains(reply.substring(found + "*1\r\n".length()));
     }
 
     @Override
-    public void startReplica(int port) {
+    public Proxy startReplica() {
+        Proxy replication = new Proxy(server::port);
         RedisServer started = RedisServer.durable(SYNC_AT_ONCE);
         replica = started;
         // Not in its configuration, or it would be a replica again after a restart.
-        on(started, redis -> redis.replicaof("127.0.0.1", port));
-        Patience.await("the replica to be in step and durable", () -> {
+        on(started, redis -> redis.replicaof("127.0.0.1", replication.port()));
+        Waits.await("the replica to be in step and durable", () -> {
             String state = on(started, RedisCommands::info);
             return state.contains("master_link_status:up")
                     && state.contains("aof_enabled:1")
                     && state.contains("aof_rewrite_scheduled:0")
                     && state.contains("aof_rewrite_in_progress:0");
         });
+        return replication;
     }
 
     @Override
-    public Map<String, Long> failOver() {
+    public OldPrimary promoteReplica() {
+        RedisServer old = server;
         RedisServer promoted = Objects.requireNonNull(replica);
-        server.close();
         on(promoted, RedisCommands::replicaofNoOne);
-        Map<String, Long> counters = counters(promoted, HASH);
         server = promoted;
         replica = null;
-        return counters;
+        return new OldPrimary(old.port(), old::close);
     }
 
-    private static Map<String, Long> counters(RedisServer source, String hash) {
-        try (SegmentStore store = RedisSegmentStore.builder(source.uri())
-                .commandTimeout(Patience.LIMIT)
-                .hash(hash)
-                .build()) {
-            Map<String, Counter> all = store.readAll();
-            return Node.KEYS.stream()
-                    .collect(Collectors.toMap(
-                            key -> key,
-                            key -> all.getOrDefault(key, Counter.unused(1)).top()));
-        }
+    /** Reads the fields itself, because the store would record in a backup which server it has found. */
+    private Map<String, Long> counters(String hash) {
+        Map<String, String> fields = on(server, redis -> redis.hgetall(hash));
+        return Node.KEYS.stream()
+                .collect(Collectors.toMap(
+                        key -> key,
+                        key -> Long.parseLong(fields.getOrDefault(key, "0").split(" ", -1)[0])));
     }
 
     private <T> T on(RedisServer target, Function<RedisCommands<String, String>, T> command) {

@@ -1,7 +1,7 @@
 package dev.idgen.faults;
 
+import dev.idgen.faults.DuplicateRules.Verdict;
 import dev.idgen.faults.Findings.Violation;
-import dev.idgen.faults.Limits.Verdict;
 import dev.idgen.faults.Trial.Result;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,14 +13,14 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** The outcome of a long run, in Markdown. */
-record Report(long seed, Duration time, List<Result> results) {
+record Report(long seed, Duration time, List<Target> targets, List<Result> results) {
     boolean passed() {
         return problems().isEmpty();
     }
 
     private List<String> problems() {
         List<String> problems = new ArrayList<>();
-        for (Target target : Target.values()) {
+        for (Target target : targets) {
             if (results.stream().noneMatch(result -> result.target() == target)) {
                 problems.add(target.title + " did not finish.");
             }
@@ -60,9 +60,9 @@ record Report(long seed, Duration time, List<Result> results) {
                 sum("Ids", Result::ids),
                 sum("Faults", result -> result.effect().faults()),
                 sum("Processes", Result::processes),
-                duplicates("**Duplicates outside the limits**", Verdict.VIOLATION),
-                duplicates("Duplicates before the looks", Verdict.BEFORE_THE_LOOKS),
-                duplicates("Duplicates with no running owner", Verdict.NO_RUNNING_OWNER),
+                duplicates("**Duplicates that nothing excuses**", Verdict.VIOLATION),
+                duplicates("Excused: rewound in place, before the repair", Verdict.BEFORE_THE_REPAIR),
+                duplicates("Excused: rewound in place, no owner running", Verdict.NO_RUNNING_OWNER),
                 violations("Runs that did not rise", Violation.NOT_RISING),
                 violations("Runs without a confirmed reservation", Violation.NOT_RESERVED),
                 violations("Late calls", Violation.LATE_CALL),
@@ -72,6 +72,7 @@ record Report(long seed, Duration time, List<Result> results) {
                 sum("Calls that failed", result -> result.effect().failedCalls()),
                 sum("Commits whose reply was lost", Result::lostReplies),
                 sum("Rewinds hidden by a newcomer", Result::hiddenRewinds),
+                sum("Crashes that lost reservations", Result::crashesWithLosses),
                 sum("Counter repairs", result -> result.effect().countersRepaired()));
     }
 

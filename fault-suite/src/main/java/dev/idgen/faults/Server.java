@@ -30,17 +30,23 @@ interface Server extends AutoCloseable {
     /** Whether {@code reply} tells the client that {@code request} changed a row and is committed. */
     boolean confirmsCommit(String request, String reply);
 
+    /** Starts a replica and waits until it is in step. Returns the proxy through which it follows. */
+    Proxy startReplica();
+
+    /** Promotes the replica, and sends new connections there. */
+    OldPrimary promoteReplica();
+
     @Override
     void close();
+
+    /** Whether every counter is at or above its goal. */
+    static boolean reach(Map<String, Long> counters, Map<String, Long> goals) {
+        return Node.KEYS.stream().allMatch(key -> counters.getOrDefault(key, 0L) >= goals.getOrDefault(key, 0L));
+    }
 
     /** What can be done to the server's processes. */
     record Controls(Runnable kill, Runnable restart, Runnable freeze, Runnable thaw) {}
 
-    interface Replicated extends Server {
-        /** Starts a replica that follows through the proxy at {@code port}, and waits until it has the table. */
-        void startReplica(int port);
-
-        /** Ends the primary, puts the replica in its place, and returns the counters that the replica had. */
-        Map<String, Long> failOver();
-    }
+    /** A server that is no longer the primary. It accepts writes until it is stopped. */
+    record OldPrimary(int port, Runnable stop) {}
 }

@@ -6,7 +6,9 @@ import java.util.function.Supplier;
 /** A kind of store under test. */
 enum Target {
     MARIADB("MariaDB"),
+    MYSQL("MySQL"),
     POSTGRESQL("PostgreSQL"),
+    PGBOUNCER("PgBouncer"),
     STRIPES("Stripes"),
     REDIS("Redis");
 
@@ -18,14 +20,21 @@ enum Target {
 
     List<Supplier<Server>> servers() {
         return switch (this) {
-            case MARIADB -> List.of(MariaDb::new);
+            case MARIADB -> List.of(MySqlFamily::mariadb);
+            case MYSQL -> List.of(MySqlFamily::mysql);
+            case PGBOUNCER -> List.of(BehindPgBouncer::new);
             case POSTGRESQL -> List.of(PostgreSql::new);
-            case STRIPES -> List.of(MariaDb::new, PostgreSql::new, Redis::new);
+            case STRIPES -> List.of(MySqlFamily::mariadb, PostgreSql::new, Redis::new);
             case REDIS -> List.of(Redis::new);
         };
     }
 
     boolean canSuffer(Fault.Kind kind) {
-        return this != MARIADB || kind != Fault.Kind.PROMOTE_REPLICA;
+        return switch (kind) {
+            // idgen refuses a Redis server that commits lazily, and the stripes include one.
+            case KILL_LAZY_SERVER -> this != REDIS && this != STRIPES;
+            case PG_RESTORE -> this == POSTGRESQL || this == PGBOUNCER;
+            default -> true;
+        };
     }
 }

@@ -27,22 +27,22 @@ final class Timeline {
         return Optional.empty();
     }
 
-    Event.Pulse pulse() {
-        return latest(Event.Pulse.class, pulse -> true).orElse(new Event.Pulse(0, 0, 0, 0));
+    Event.Stats stats() {
+        return latest(Event.Stats.class, stats -> true).orElse(new Event.Stats(0, 0, 0, 0));
     }
 
-    /** When the node had finished that many looks at {@code store} which began after {@code time} and met no failure. */
-    synchronized OptionalLong lookedAfter(int store, long time, int looks) {
-        boolean looking = false;
+    /** When the node had finished that many polls at {@code store} which began after {@code time} and met no failure. */
+    synchronized OptionalLong polledAfter(int store, long time, int polls) {
+        boolean polling = false;
         int finished = 0;
         for (Event event : events) {
-            if (event instanceof Event.Looking look && look.store() == store && look.at() > time) {
-                if (looking && ++finished == looks) {
-                    return OptionalLong.of(look.at());
+            if (event instanceof Event.PollBegan poll && poll.store() == store && poll.at() > time) {
+                if (polling && ++finished == polls) {
+                    return OptionalLong.of(poll.at());
                 }
-                looking = true;
+                polling = true;
             } else if (event instanceof Event.StoreFailed failure && failure.store() == store) {
-                looking = false;
+                polling = false;
             }
         }
         return OptionalLong.empty();

@@ -31,6 +31,7 @@ record Trial(
             int processes,
             int lostReplies,
             int hiddenRewinds,
+            int crashesWithLosses,
             Map<Fault.Kind, Effect> effects,
             Findings findings) {
         Effect effect() {
@@ -45,37 +46,38 @@ record Trial(
         try (PrintWriter log = new PrintWriter(Files.newBufferedWriter(directory.resolve("faults.log")), true)) {
             target.servers().forEach(server -> servers.add(server.get()));
             try (Fleet fleet = new Fleet(servers, directory, seed, wrap)) {
-                return run(fleet, new Saboteur(servers, fleet), log);
+                return run(fleet, new FaultInjector(servers, fleet, directory), log);
             }
         } finally {
             servers.forEach(Server::close);
         }
     }
 
-    private Result run(Fleet fleet, Saboteur saboteur, PrintWriter log) {
+    private Result run(Fleet fleet, FaultInjector injector, PrintWriter log) {
         Map<Fault.Kind, Effect> effects = new EnumMap<>(Fault.Kind.class);
         fleet.awaitService();
         for (Fault fault : schedule) {
             log.println(System.nanoTime() + " " + fault);
             Effect before = Effect.on(fleet);
-            saboteur.strike(fault);
+            injector.inject(fault);
             Effect effect = Effect.on(fleet).since(before);
             effects.merge(fault.kind(), effect, Effect::plus);
             log.println(System.nanoTime() + "   " + effect);
         }
-        saboteur.rewinds().forEach(log::println);
+        injector.rewinds().forEach(log::println);
         // Ids that are issued after the last repair must be judged too.
         do {
             fleet.awaitService();
-        } while (fleet.total(timeline -> timeline.pulse().issued()) < leastIds);
+        } while (fleet.total(timeline -> timeline.stats().issued()) < leastIds);
         List<History> nodes = fleet.stop();
         return new Result(
                 target,
                 nodes.stream().mapToLong(History::ids).sum(),
                 nodes.size(),
-                saboteur.lostReplies(),
-                saboteur.hiddenRewinds(),
+                injector.lostReplies(),
+                injector.hiddenRewinds(),
+                injector.crashesWithLosses(),
                 effects,
-                Checker.check(nodes, saboteur.rewinds(), allowance));
+                Checker.check(nodes, injector.rewinds(), allowance));
     }
 }

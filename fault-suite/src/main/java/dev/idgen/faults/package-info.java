@@ -1,5 +1,5 @@
 /**
- * Separate JVMs draw ids from real servers while faults strike, and a checker judges what they recorded.
+ * Separate JVMs draw ids from real servers while faults inject, and a checker judges what they recorded.
  *
  * <p>Every time in this package is a {@link System#nanoTime()}, which the JVMs of one machine share. {@link
  * dev.idgen.faults.NodeProcess} makes sure of that.

@@ -1,14 +1,14 @@
 package dev.idgen.faults;
 
+import static dev.idgen.faults.DuplicateRules.Verdict.BEFORE_THE_REPAIR;
+import static dev.idgen.faults.DuplicateRules.Verdict.NO_RUNNING_OWNER;
+import static dev.idgen.faults.DuplicateRules.Verdict.VIOLATION;
 import static dev.idgen.faults.Findings.Violation.LATE_CALL;
 import static dev.idgen.faults.Findings.Violation.NOT_RESERVED;
 import static dev.idgen.faults.Findings.Violation.NOT_RISING;
-import static dev.idgen.faults.Limits.Verdict.BEFORE_THE_LOOKS;
-import static dev.idgen.faults.Limits.Verdict.NO_RUNNING_OWNER;
-import static dev.idgen.faults.Limits.Verdict.VIOLATION;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.idgen.faults.Limits.Verdict;
+import dev.idgen.faults.DuplicateRules.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /** Written histories, with times in seconds. Where there is a rewind, it is at second 10 and leaves the counter at 100. */
 class CheckerTest {
-    private static final String KEY = Node.LEAN_KEY;
+    private static final String KEY = Node.SHORT_RUNWAY_KEY;
 
     private final Script a = new Script("a");
     private final Script b = new Script("b");
@@ -70,7 +70,7 @@ class CheckerTest {
 
     @Test
     void findsALateCallAndOneThatNeverReturned() {
-        a.timeline.add(new Event.Troubled(KEY, at(1), at(3), true));
+        a.timeline.add(new Event.SlowOrFailedCall(KEY, at(1), at(3), true));
         b.unfinishedCall = OptionalLong.of(at(1));
 
         assertThat(check().count(LATE_CALL)).isEqualTo(2);
@@ -78,56 +78,89 @@ class CheckerTest {
 
     @Test
     void allowsOnlyForStallsDuringTheCall() {
-        a.timeline.add(new Event.Troubled(KEY, at(1), at(3), true));
+        a.timeline.add(new Event.SlowOrFailedCall(KEY, at(1), at(3), true));
         a.timeline.add(new Event.Stalled(at(2), at(4)));
-        a.timeline.add(new Event.Troubled(KEY, at(5), at(7), true));
+        a.timeline.add(new Event.SlowOrFailedCall(KEY, at(5), at(7), true));
 
         assertThat(check().count(LATE_CALL)).isOne();
     }
 
     @Test
-    void excusesIdsIssuedBeforeTheLooks() {
+    void excusesIdsIssuedBeforeTheRepair() {
         loseTheReservationOfB().issues(12, 151, 160).repairs(14);
-        a.reserves(11, 101, 200).looks(12, 13).looks(15, 17).issues(16, 101, 200);
+        a.reserves(11, 101, 200).polls(12, 13).polls(15, 17).issues(16, 101, 200);
 
-        assertThat(duplicates()).isEqualTo(Map.of(BEFORE_THE_LOOKS, 60L));
+        assertThat(duplicates()).isEqualTo(Map.of(BEFORE_THE_REPAIR, 60L));
     }
 
     @Test
-    void doesNotExcuseANodeThatHasLookedSinceTheRepair() {
+    void doesNotExcuseANodeThatRemembersALaterState() {
         loseTheReservationOfB().repairs(14);
-        a.reserves(11, 101, 200).looks(15, 16).issues(17, 101, 200);
+        a.reserves(5, 201, 300).reserves(11, 101, 200).issues(12, 101, 200);
 
         assertThat(duplicates()).isEqualTo(Map.of(VIOLATION, 50L));
     }
 
     @Test
-    void doesNotExcuseAnOwnerThatHasLooked() {
-        loseTheReservationOfB().repairs(12).looks(13, 14).issues(15, 151, 160);
+    void doesNotExcuseANodeThatRemembersThoughNoOwnerIsRunning() {
+        loseTheReservationOfB().ended = at(9);
+        a.reserves(5, 201, 300).reserves(11, 101, 200).issues(12, 101, 200);
+
+        assertThat(duplicates()).isEqualTo(Map.of(VIOLATION, 50L));
+    }
+
+    @Test
+    void doesNotExcuseAReservationAfterTheRepair() {
+        loseTheReservationOfB().repairs(12);
+        a.reserves(13, 101, 200).issues(14, 101, 200);
+
+        assertThat(duplicates()).isEqualTo(Map.of(VIOLATION, 50L));
+    }
+
+    @Test
+    void doesNotExcuseAFailoverThatFollowsARewind() {
+        loseTheReservationOfB().repairs(12);
+        c.reserves(20, 1001, 1100).issues(21, 1001, 1100).ended = at(22);
+        a.reserves(30, 1001, 1100).issues(31, 1001, 1100);
+
+        assertThat(duplicates()).isEqualTo(Map.of(VIOLATION, 100L));
+    }
+
+    @Test
+    void doesNotExcuseANodeThatHasPolledSinceTheRepair() {
+        loseTheReservationOfB().repairs(14);
+        a.reserves(11, 101, 200).polls(15, 16).issues(17, 101, 200);
+
+        assertThat(duplicates()).isEqualTo(Map.of(VIOLATION, 50L));
+    }
+
+    @Test
+    void doesNotExcuseAnOwnerThatHasPolled() {
+        loseTheReservationOfB().repairs(12).polls(13, 14).issues(15, 151, 160);
         a.reserves(11, 101, 200).issues(12, 101, 200);
 
-        assertThat(duplicates()).isEqualTo(Map.of(BEFORE_THE_LOOKS, 50L, VIOLATION, 10L));
+        assertThat(duplicates()).isEqualTo(Map.of(BEFORE_THE_REPAIR, 50L, VIOLATION, 10L));
     }
 
     @Test
-    void doesNotCountALookThatFailed() {
+    void doesNotCountAPollThatFailed() {
         loseTheReservationOfB().repairs(12);
-        a.reserves(11, 101, 200).looks(13).timeline.add(new Event.StoreFailed(0, at(13)));
-        a.looks(14, 18).issues(17, 101, 200);
+        a.reserves(11, 101, 200).polls(13).timeline.add(new Event.StoreFailed(0, at(13)));
+        a.polls(14, 18).issues(17, 101, 200);
 
-        assertThat(duplicates()).isEqualTo(Map.of(BEFORE_THE_LOOKS, 50L));
+        assertThat(duplicates()).isEqualTo(Map.of(BEFORE_THE_REPAIR, 50L));
     }
 
     @Test
-    void doesNotExcuseAnOwnerThatLooksAndDoesNotRepair() {
-        loseTheReservationOfB().looks(11, 12, 13, 14, 15, 16);
-        a.reserves(11, 101, 200).looks(17, 18).issues(19, 101, 200);
+    void doesNotExcuseAnOwnerThatPollsAndDoesNotRepair() {
+        loseTheReservationOfB().polls(11, 12, 13, 14, 15, 16);
+        a.reserves(11, 101, 200).polls(17, 18).issues(19, 101, 200);
 
         assertThat(duplicates()).isEqualTo(Map.of(VIOLATION, 50L));
     }
 
     @Test
-    void doesNotExcuseNodesThatNeverLook() {
+    void doesNotExcuseNodesThatNeverPoll() {
         loseTheReservationOfB();
         a.reserves(11, 101, 200).issues(60, 101, 200);
 
@@ -153,7 +186,7 @@ class CheckerTest {
 
     @Test
     void doesNotExcuseARewindOfAnotherKeyOrStore() {
-        rewinds.add(new Rewind(0, Map.of(Node.STOCKED_KEY, 0L), at(10), at(10), at(10)));
+        rewinds.add(new Rewind(0, Map.of(Node.DEFAULT_RUNWAY_KEY, 0L), at(10), at(10), at(10)));
         rewinds.add(new Rewind(1, Map.of(KEY, 0L), at(10), at(10), at(10)));
         b.reserves(1, 101, 200).issues(2, 101, 150);
         a.reserves(11, 101, 200).issues(12, 101, 200);
@@ -164,7 +197,7 @@ class CheckerTest {
     @Test
     void excusesARewindThatNoOwnerLivedToSee() {
         loseTheReservationOfB().ended = at(9);
-        a.reserves(11, 101, 200).looks(15, 16).issues(60, 101, 200);
+        a.reserves(11, 101, 200).polls(15, 16).issues(60, 101, 200);
 
         assertThat(duplicates()).isEqualTo(Map.of(NO_RUNNING_OWNER, 50L));
     }
@@ -173,7 +206,7 @@ class CheckerTest {
     void doesNotExcuseADeadOwnersIdsIfAnotherOwnerCouldRepair() {
         loseTheReservationOfB().ended = at(9);
         c.reserves(3, 201, 300).issues(4, 201, 201).repairs(14);
-        a.reserves(11, 101, 200).looks(15, 16).issues(17, 101, 200);
+        a.reserves(11, 101, 200).polls(15, 16).issues(17, 101, 200);
 
         assertThat(duplicates()).isEqualTo(Map.of(VIOLATION, 50L));
     }
@@ -181,10 +214,10 @@ class CheckerTest {
     @Test
     void followsAnUnrepairedRewindPastLaterOnesUntilTheCounterHasCaughtUp() {
         loseTheReservationOfB().ended = at(9);
-        a.reserves(11, 101, 120).issues(12, 101, 110).repairs(21).looks(22, 23);
+        a.reserves(11, 101, 120).issues(12, 101, 110).repairs(21).polls(22, 23);
         rewinds.add(new Rewind(0, Map.of(KEY, 100L), at(20), at(20), at(20)));
         a.reserves(30, 141, 150).issues(31, 141, 150);
-        c.looks(25, 26).reserves(32, 115, 116).issues(33, 115, 116);
+        c.polls(25, 26).reserves(32, 115, 116).issues(33, 115, 116);
 
         assertThat(duplicates()).isEqualTo(Map.of(NO_RUNNING_OWNER, 20L, VIOLATION, 2L));
     }
@@ -242,9 +275,9 @@ class CheckerTest {
             return this;
         }
 
-        /** Each look is over when the next begins. */
-        Script looks(int... seconds) {
-            Arrays.stream(seconds).forEach(second -> timeline.add(new Event.Looking(0, at(second))));
+        /** Each poll is over when the next begins. */
+        Script polls(int... seconds) {
+            Arrays.stream(seconds).forEach(second -> timeline.add(new Event.PollBegan(0, at(second))));
             return this;
         }
 

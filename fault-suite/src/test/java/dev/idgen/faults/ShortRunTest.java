@@ -3,13 +3,14 @@ package dev.idgen.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.io.CleanupMode.ON_SUCCESS;
 
+import dev.idgen.faults.DuplicateRules.Verdict;
 import dev.idgen.faults.Fault.Kind;
 import dev.idgen.faults.Findings.Violation;
-import dev.idgen.faults.Limits.Verdict;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -30,13 +31,19 @@ class ShortRunTest {
     @TempDir(cleanup = ON_SUCCESS)
     Path logs;
 
-    /** Every target gets a rewind. Those that start sooner get more of the outages. */
+    /** The faults that return to a copy, which a newcomer can hide. */
+    private static final Set<Kind> HIDDEN =
+            Set.of(Kind.RESTORE_BACKUP, Kind.PG_RESTORE, Kind.FAILOVER, Kind.DROP_TABLE);
+
+    /** Every target loses commits once or more. Those that start sooner get more of the outages. */
     private static Target victimOf(Kind kind) {
         return switch (kind) {
-            case RESTORE_BACKUP, KILL_SERVER, KILL_NODE, FREEZE_SERVER -> Target.MARIADB;
-            case PROMOTE_REPLICA, LOSE_COMMIT_REPLY, READ_ONLY, BLACK_HOLE -> Target.POSTGRESQL;
+            case KILL_LAZY_SERVER, SWITCH_OVER, KILL_NODE -> Target.MARIADB;
+            case RESTORE_BACKUP -> Target.MYSQL;
+            case FAILOVER, LOSE_COMMIT_REPLY, READ_ONLY, BLACK_HOLE -> Target.POSTGRESQL;
+            case PG_RESTORE, KILL_SERVER, FREEZE_SERVER -> Target.PGBOUNCER;
             case DROP_TABLE -> Target.STRIPES;
-            case DELETE_ROW, CUT -> Target.REDIS;
+            case FAILOVER_IN_BURST, DELETE_ROW, CUT -> Target.REDIS;
         };
     }
 
@@ -56,14 +63,17 @@ class ShortRunTest {
         assertThat(result.ids()).isGreaterThanOrEqualTo(LEAST_IDS);
         assertThat(result.effect().failedStoreCalls()).isPositive();
         assertThat(result.effect().countersRepaired()).isPositive();
-        // A deleted row has no copy to fall back to.
-        assertThat(result.hiddenRewinds()).isEqualTo(target == victimOf(Kind.DELETE_ROW) ? 0 : 1);
+        assertThat(result.hiddenRewinds())
+                .isEqualTo(schedule.stream()
+                        .filter(fault -> HIDDEN.contains(fault.kind()))
+                        .count());
+        assertThat(result.crashesWithLosses()).isEqualTo(target == victimOf(Kind.KILL_LAZY_SERVER) ? 1 : 0);
     }
 
     @Test
     @Execution(ExecutionMode.CONCURRENT)
     void failsWithABrokenStoreThoughARewindOffersAnExcuse() throws IOException {
-        List<Fault> schedule = List.of(new Fault(Kind.DROP_TABLE, 0, Node.LEAN_KEY, false, Duration.ZERO));
+        List<Fault> schedule = List.of(new Fault(Kind.DROP_TABLE, 0, Node.SHORT_RUNWAY_KEY, false, Duration.ZERO));
 
         Findings findings = new Trial(Target.POSTGRESQL, schedule, SEED, LEAST_IDS, ALLOWANCE, CachingStore::inFrontOf)
                 .run(logs)

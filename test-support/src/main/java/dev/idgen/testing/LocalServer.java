@@ -9,7 +9,8 @@ import java.util.UUID;
  */
 public final class LocalServer implements AutoCloseable {
     static final String USER = "idgen";
-    static final String PASSWORD = UUID.randomUUID().toString();
+    /** MySQL's replicas take at most 32 characters. */
+    static final String PASSWORD = UUID.randomUUID().toString().substring(0, 23);
 
     private final Engine engine;
     private final ServerProcess process;

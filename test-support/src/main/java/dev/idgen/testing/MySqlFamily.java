@@ -51,6 +51,7 @@ record MySqlFamily(Path server, List<String> installer, List<String> options) im
         Machine.unchecked(() -> Files.write(
                 directory.resolve("init.sql"),
                 List.of(
+                        "set sql_log_bin = 0;",
                         "create user if not exists " + account + " identified by '" + LocalServer.PASSWORD + "';",
                         "grant all on *.* to " + account + " with grant option;")));
     }
@@ -60,6 +61,7 @@ record MySqlFamily(Path server, List<String> installer, List<String> options) im
         List<String> command = withCommonOptions(List.of(server.toString(), "--no-defaults"), directory);
         command.addAll(List.of(
                 "--port=" + port,
+                "--server-id=" + port,
                 "--bind-address=" + Machine.LOOPBACK,
                 "--socket=" + directory.resolve("socket"),
                 "--init-file=" + directory.resolve("init.sql"),

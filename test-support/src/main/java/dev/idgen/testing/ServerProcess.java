@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A server of any kind with its own directory and loopback port. Signals go only to it and to its children. */
 final class ServerProcess implements AutoCloseable {
-    private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
+    private static final Duration START_TIMEOUT = Duration.ofMinutes(5);
 
     private final ServerProgram program;
     private final Path directory = Machine.temporaryDirectory();

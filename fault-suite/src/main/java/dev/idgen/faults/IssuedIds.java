@@ -1,4 +1,4 @@
 package dev.idgen.faults;
 
 /** Ids that a process handed out, and the reservation that they came from. */
-record Issue(History node, Run run, Event.Reserved reservation) {}
+record IssuedIds(History node, Run run, Event.Reserved reservation) {}

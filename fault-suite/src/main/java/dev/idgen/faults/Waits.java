@@ -4,11 +4,11 @@ import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
 /** The suite's waits. None is without end. */
-final class Patience {
+final class Waits {
     static final Duration LIMIT = Duration.ofSeconds(90);
     private static final Duration POLL = Duration.ofMillis(40);
 
-    private Patience() {}
+    private Waits() {}
 
     static void await(String what, BooleanSupplier condition) {
         if (!holdsWithin(LIMIT, condition)) {

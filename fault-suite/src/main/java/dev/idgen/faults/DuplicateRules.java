@@ -10,18 +10,20 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Decides whether ids that were issued twice fall inside the two stated limits of rewind repair. The evidence is what
- * the suite did to the servers and what passed between nodes and stores; whether idgen noticed a rewind plays no part.
+ * Decides whether ids that were issued twice are excused. They are only if no store could have known: the same server
+ * was put back to an earlier state, and the process that reserved them again had no memory of the later one. The
+ * evidence is what the suite did to the servers and what passed between nodes and stores; whether idgen noticed a rewind
+ * plays no part.
  */
-final class Limits {
-    /** A node that stops looking must not keep its excuse for ever. */
-    private static final Duration LOOK_LIMIT = Duration.ofSeconds(20);
+final class DuplicateRules {
+    /** A node that stops polling must not keep its excuse for ever. */
+    private static final Duration POLL_LIMIT = Duration.ofSeconds(20);
 
-    /** Nor must one that looks and does not repair. One look finds the rewind, and each key's repair may wait its turn. */
-    static final int LOOKS_TO_REPAIR = 1 + Node.KEYS.size();
+    /** Nor must one that polls and does not repair. One poll finds the rewind, and each key's repair may wait its turn. */
+    static final int POLLS_TO_REPAIR = 1 + Node.KEYS.size();
 
     enum Verdict {
-        BEFORE_THE_LOOKS,
+        BEFORE_THE_REPAIR,
         NO_RUNNING_OWNER,
         VIOLATION
     }
@@ -29,26 +31,27 @@ final class Limits {
     /** A process that drew from reservations which a rewind erased, and lived to repair them. */
     private record Repairer(History node, long reservedUpTo, long repaired) {}
 
-    private record Look(History node, Rewind rewind, long after) {}
+    private record Poll(History node, Rewind rewind, long after) {}
 
     private final List<Rewind> rewinds;
-    private final List<Issue> issues;
+    private final List<IssuedIds> issues;
     private final List<Event.Reserved> reservations;
     private final Map<Rewind, List<Repairer>> repairers = new HashMap<>();
-    private final Map<Look, Long> looks = new HashMap<>();
+    private final Map<Poll, Long> polls = new HashMap<>();
 
     /** @param issues all of one key */
-    Limits(List<Rewind> rewinds, List<Issue> issues) {
+    DuplicateRules(List<Rewind> rewinds, List<IssuedIds> issues) {
         this.rewinds = rewinds;
         this.issues = issues;
-        this.reservations = issues.stream().map(Issue::reservation).distinct().toList();
+        this.reservations =
+                issues.stream().map(IssuedIds::reservation).distinct().toList();
     }
 
     /** Judges the ids from {@code first} to {@code last}, which both issues hold. */
-    Verdict judge(Issue one, Issue other, long first, long last) {
+    Verdict judge(IssuedIds one, IssuedIds other, long first, long last) {
         boolean inOrder = one.reservation().ended() <= other.reservation().ended();
-        Issue lost = inOrder ? one : other;
-        Issue again = inOrder ? other : one;
+        IssuedIds lost = inOrder ? one : other;
+        IssuedIds again = inOrder ? other : one;
         Optional<Rewind> latest = rewinds.stream()
                 .filter(rewind -> rewind.touches(again.reservation())
                         && rewind.began() < again.reservation().ended())
@@ -56,15 +59,25 @@ final class Limits {
         if (latest.isEmpty() || lost.node().equals(again.node())) {
             return Verdict.VIOLATION;
         }
-        if (latest.get().erased(lost.reservation(), first) && cameBeforeTheLooks(lost, again, latest.get(), last)) {
-            return Verdict.BEFORE_THE_LOOKS;
+        if (latest.get().erased(lost.reservation(), first)
+                && !remembers(again.node(), latest.get())
+                && cameBeforeTheRepair(lost, again, latest.get(), last)) {
+            return Verdict.BEFORE_THE_REPAIR;
         }
         boolean unrepairable = rewinds.stream()
                 .anyMatch(rewind -> rewind.began() <= latest.get().began()
                         && rewind.erased(lost.reservation(), first)
+                        && !remembers(again.node(), rewind)
                         && repairersOf(rewind).isEmpty()
                         && !isReachedBetween(rewind, latest.get(), first));
         return unrepairable ? Verdict.NO_RUNNING_OWNER : Verdict.VIOLATION;
+    }
+
+    /** A process that had reserved there before the rewind has seen a later state, since every poll writes. */
+    private static boolean remembers(History node, Rewind rewind) {
+        return node.timeline()
+                .latest(Event.Reserved.class, earlier -> rewind.touches(earlier) && earlier.ended() < rewind.began())
+                .isPresent();
     }
 
     /** An unrepaired rewind explains an id only until the counter has come up to it again. */
@@ -76,7 +89,7 @@ final class Limits {
                         && reservation.upTo() >= id);
     }
 
-    private boolean cameBeforeTheLooks(Issue lost, Issue again, Rewind rewind, long last) {
+    private boolean cameBeforeTheRepair(IssuedIds lost, IssuedIds again, Rewind rewind, long last) {
         List<Repairer> running = repairersOf(rewind);
         if (running.isEmpty()) {
             return false;
@@ -87,10 +100,11 @@ final class Limits {
                 .mapToLong(Repairer::repaired)
                 .min()
                 .orElse(running.stream().mapToLong(Repairer::repaired).max().orElseThrow());
-        return cameBeforeLook(again, rewind, covered)
+        return again.reservation().began() < covered
+                && cameBeforePoll(again, rewind, covered)
                 && running.stream()
                         .filter(repairer -> repairer.node().equals(lost.node()))
-                        .allMatch(owner -> cameBeforeLook(lost, rewind, owner.repaired()));
+                        .allMatch(owner -> cameBeforePoll(lost, rewind, owner.repaired()));
     }
 
     private List<Repairer> repairersOf(Rewind rewind) {
@@ -111,7 +125,7 @@ final class Limits {
 
     /** The repair counts as made when the store confirms it or when it is overdue, whichever is first. */
     private Repairer repairer(History node, Event.Reserved lost, Rewind rewind) {
-        long due = looked(node, rewind, rewind.ended(), LOOKS_TO_REPAIR);
+        long due = polled(node, rewind, rewind.ended(), POLLS_TO_REPAIR);
         long repaired = node.timeline().all(Event.Floor.class).stream()
                 .filter(change -> change.store() == lost.store()
                         && change.key().equals(lost.key())
@@ -122,16 +136,16 @@ final class Limits {
         return new Repairer(node, lost.upTo(), repaired);
     }
 
-    private boolean cameBeforeLook(Issue issue, Rewind rewind, long time) {
-        long looked = looks.computeIfAbsent(
-                new Look(issue.node(), rewind, time), look -> looked(issue.node(), rewind, time, 1));
-        return issue.run().lastBegan() < looked;
+    private boolean cameBeforePoll(IssuedIds issue, Rewind rewind, long time) {
+        long polled = polls.computeIfAbsent(
+                new Poll(issue.node(), rewind, time), poll -> polled(issue.node(), rewind, time, 1));
+        return issue.run().lastBegan() < polled;
     }
 
-    /** When the node had looked that often after {@code time}, or should have. */
-    private static long looked(History node, Rewind rewind, long time, int times) {
-        long limit = Math.max(time, rewind.healed()) + LOOK_LIMIT.toNanos();
+    /** When the node had polled that often after {@code time}, or should have. */
+    private static long polled(History node, Rewind rewind, long time, int times) {
+        long limit = Math.max(time, rewind.healed()) + POLL_LIMIT.toNanos();
         return Math.min(
-                limit, node.timeline().lookedAfter(rewind.store(), time, times).orElse(limit));
+                limit, node.timeline().polledAfter(rewind.store(), time, times).orElse(limit));
     }
 }
