@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Records(SegmentStore store, String key) {
     /**
-     * The hole that the last start chose. Nodes never read it. It lets a later run finish an interrupted start, when the
-     * generator no longer shows where it has come from.
+     * The hole that the last start chose. Nodes never read it. It lets a later run finish an interrupted start, when
+     * the generator no longer shows where it has come from.
      */
     record Plan(Ceiling hole, String table) {
         private static final Pattern FORMAT =
