@@ -77,11 +77,6 @@ public final class TableBindings {
                 connection, ExistingRows.readAll(connection, columns), newCounter, found -> ceiling);
     }
 
-    /** The same for a key that is in no takeover. */
-    public static long highestId(Connection connection, List<KeyColumn> columns, boolean newCounter) {
-        return highestId(connection, columns, newCounter, Long.MAX_VALUE);
-    }
-
     private IdSource source(Table table, Key key, Function<AtomicReference<@Nullable Reading>, IdSource> factory) {
         IdSource source;
         IdSequence unused = null;
