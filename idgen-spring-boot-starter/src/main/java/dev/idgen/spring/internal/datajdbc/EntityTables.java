@@ -83,7 +83,7 @@ final class EntityTables {
             return Optional.of(bindings.numbers(table.database, column, format, KeyTables.NONE));
         }
         String key = rules.keyOf(name);
-        KeyTables sharing = !rules.isShared(key)
+        KeyTables sharing = !rules.mayShareCounters()
                 ? KeyTables.NONE
                 : reader -> new Catalogue(reader)
                         .keyColumns(other ->

@@ -48,7 +48,7 @@ public final class ListedTables implements Writer {
 
     @Override
     public List<Tables> unreadTables(String key) {
-        if (!(configured.isShared(key) || drawsFrom(key.toLowerCase(Locale.ROOT), key))
+        if (!(configured.mayShareCounters() || drawsFrom(key.toLowerCase(Locale.ROOT), key))
                 || readers.stream().anyMatch(hasRead -> hasRead.test(key))) {
             return List.of();
         }
