@@ -5,6 +5,7 @@ import static dev.idgen.mybatis.Shop.BINDING_EACH;
 import static dev.idgen.mybatis.Shop.ID;
 import static dev.idgen.mybatis.Shop.OMITTING;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idgen.testing.Engine;
 import java.sql.SQLException;
@@ -82,6 +83,34 @@ class ParticularDatabasesTest {
                     mapper -> assertThat(mapper.insert(new Order("a"))).isEqualTo(8));
 
             assertThat(shop.rows("orders")).containsExactly("7:old", "8:a");
+        }
+    }
+
+    @Test
+    void theLastKeyBeforeAnInsertIsAnotherRows() {
+        try (Shop shop = new Shop(Engine.MARIADB)) {
+            shop.createTable("bills", shop.autoIncrement() + ", next_id bigint default 9000");
+            String own = shop.statement("", OMITTING);
+            String parent = shop.statement("", OMITTING.replace("orders", "bills"));
+            String count = shop.statement("", "update bills set next_id = last_insert_id(next_id + 1)");
+            String child = shop.statement(
+                    "",
+                    "<selectKey keyProperty='id' resultType='long' order='BEFORE'>select last_insert_id()</selectKey>"
+                            + BINDING);
+            shop.database.execute("alter table bills auto_increment = 500");
+
+            shop.commit(session -> {
+                session.insert(own, new Order("own"));
+                assertThatThrownBy(() -> session.insert(child, new Order("x")))
+                        .hasMessageContaining("last generated key");
+                session.insert(parent, new Order("parent"));
+                session.insert(child, new Order("child"));
+                session.insert(own, new Order("own"));
+                session.update(count);
+                session.insert(child, new Order("counted"));
+            });
+
+            assertThat(shop.rows("orders")).containsExactly("1:own", "500:child", "501:own", "9001:counted");
         }
     }
 

@@ -7,6 +7,7 @@ import static dev.idgen.mybatis.Shop.each;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.idgen.testing.Engine;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -52,6 +53,8 @@ class SelectKeyTest extends OnEveryDatabase {
                 "select orders_seq.currval from dual",
                 "select previous value for orders_seq",
                 "\n SELECT last_insert_id ( ) ;",
+                "select cast(last_insert_id() as signed) id from dual /* the key */",
+                "select id from orders where id = last_insert_id()",
                 "select max(id) as id from orders")) {
             orders.add(new Order("c" + orders.size()));
             shop.run(shop.statement("", OMITTING + selectKey("id", "AFTER", query)), orders.get(orders.size() - 1));
@@ -66,6 +69,62 @@ class SelectKeyTest extends OnEveryDatabase {
         shop.run(askingAfter(OMITTING_EACH), new HashMap<>(Map.of("list", Order.of("c", "d"))));
 
         assertThat(shop.rows("orders")).containsExactly("1:a", "2:b", "3:c", "4:d");
+    }
+
+    @Test
+    void aMapGetsTheResultTypeAlsoWhereItHoldsTheRows() {
+        Map<String, Object> single = new HashMap<>(Map.of("customer", "a"));
+        Map<String, Object> holder = new HashMap<>(Map.of("list", Order.of("b", "c")));
+        String selectKey = selectKey("id", "AFTER", shop.lastKey());
+
+        shop.run(shop.statement("", selectKey.replace("'long'", "'string'") + OMITTING), single);
+        shop.run(shop.statement("", selectKey.replace("'long'", "'int'") + OMITTING_EACH), holder);
+
+        assertThat(single).containsEntry("id", "1");
+        assertThat(holder).containsEntry("id", shop.isMySql() ? 2 : 3);
+    }
+
+    @Test
+    void theHighestValueOfAnotherColumnIsSelectedAsEver() {
+        shop.createTable("orders", "id bigint primary key, line bigint default 42");
+        Map<String, Object> order = new HashMap<>(Map.of("customer", "a"));
+
+        shop.run(shop.statement("", OMITTING + selectKey("seqNo", "AFTER", "select max(line) from orders")), order);
+
+        assertThat(order).containsEntry("seqNo", 42L);
+        assertThat(shop.rows("orders")).containsExactly("1:a");
+    }
+
+    @Test
+    void anyOtherUseOfTheLastKeyIsRefused() {
+        shop.createTable("bills", shop.autoIncrement());
+        for (String sql : List.of(
+                OMITTING + selectKey("id,createdAt", "AFTER", "select last_insert_id() id, now() createdAt"),
+                BINDING + selectKey("code", "AFTER", "select upper(customer) from orders where id = last_insert_id()"),
+                OMITTING + "; insert into bills (customer) values (last_insert_id())",
+                OMITTING.replace("orders", "bills") + "; " + OMITTING + selectKey("id", "AFTER", "select lastval()"))) {
+            if (engine == Engine.H2 || !sql.startsWith(BINDING)) { // A bound null is noticed once the SQL is prepared.
+                shop.assertRefused(shop.statement("", sql), new Order("a"), "last generated key", "orders");
+            }
+        }
+    }
+
+    @Test
+    void aLaterStatementMayNotAskForAKeyThatIdgenGave() {
+        shop.createTable("bills", shop.autoIncrement());
+        String parent = shop.statement("", OMITTING);
+        String child = shop.statement("", "insert into bills (customer) values (last_insert_id())");
+        String text = shop.statement("", "update orders set customer = 'last_insert_id()'");
+
+        shop.commit(session -> {
+            for (int call = 0; call < 2; call++) {
+                session.insert(parent, new Order("a"));
+                session.update(text);
+                assertThatThrownBy(() -> session.insert(child)).hasMessageContainingAll("last generated key", "orders");
+            }
+        });
+
+        assertThat(shop.rows("bills")).isEmpty();
     }
 
     @Test

@@ -20,6 +20,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Options;
 import org.apache.ibatis.datasource.pooled.PooledDataSource;
@@ -237,12 +238,15 @@ class SetUpTest {
             for (String table : List.of("orders", "bills", "PUBLIC.Orders", "BILLS")) {
                 shop.insert(OMITTING.replace("orders", table), new Order("a"));
             }
+            String zero = shop.statement("", shop.ignoring(Shop.BINDING));
+            Stream.of("a", "b").forEach(customer -> shop.run(zero, new Order(0L, customer)));
         } finally {
             System.setErr(original);
         }
 
         assertThat(log.toString(UTF_8))
                 .containsOnlyOnce("idgen fills orders.ID from the key \"orders\"")
+                .containsOnlyOnce("gives orders the key 0, which idgen keeps")
                 .containsOnlyOnce("idgen leaves bills alone: the database generates ID");
     }
 

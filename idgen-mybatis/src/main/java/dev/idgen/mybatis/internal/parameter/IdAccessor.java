@@ -2,6 +2,7 @@ package dev.idgen.mybatis.internal.parameter;
 
 import dev.idgen.internal.table.IdType;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.reflection.ExceptionUtil;
 import org.apache.ibatis.reflection.ReflectionException;
@@ -26,7 +27,8 @@ record IdAccessor(
     static IdAccessor of(MappedStatement statement, KeyProperty key, Object owner) {
         String name = key.name();
         if (owner instanceof Map<?, ?>) {
-            return new IdAccessor(owner.getClass(), name, null, null, Object.class, IdType.LONG);
+            IdType type = Objects.requireNonNullElse(IdType.of(key.typeInMaps()), IdType.LONG);
+            return new IdAccessor(owner.getClass(), name, null, null, Object.class, type);
         }
         Reflector bean = MyBatisVersion.reflector(statement.getConfiguration().getReflectorFactory(), owner.getClass());
         if (!bean.hasGetter(name)) {

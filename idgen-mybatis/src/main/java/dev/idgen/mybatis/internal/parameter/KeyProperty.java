@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param column the matching entry of {@code keyColumn}
  * @param literalPath whether the path starts at the map of a method's arguments even if there is only one. That is where
  *     a select key puts its value, and where the INSERT then reads it.
+ * @param typeInMaps the type of the id where the object is a map, which a select key names as its result type
  * @param lastAccessor that of the class which came last, since a statement is nearly always called with one class
  */
 public record KeyProperty(
@@ -23,19 +24,20 @@ public record KeyProperty(
         String name,
         @Nullable String column,
         boolean literalPath,
+        Class<?> typeInMaps,
         AtomicReference<@Nullable IdAccessor> lastAccessor) {
-    public KeyProperty(int index, List<String> path, String name, @Nullable String column, boolean literalPath) {
-        this(index, path, name, column, literalPath, new AtomicReference<>());
+    public KeyProperty(int index, List<String> path, String name, @Nullable String column) {
+        this(index, path, name, column, false, Object.class, new AtomicReference<>());
     }
 
-    public static List<KeyProperty> allOf(MappedStatement statement, boolean literalPath) {
+    public static List<KeyProperty> allOf(MappedStatement statement, boolean literalPath, Class<?> typeInMaps) {
         String[] properties = statement.getKeyProperties();
         return IntStream.range(0, properties == null ? 0 : properties.length)
-                .mapToObj(index -> of(statement, index, literalPath))
+                .mapToObj(index -> of(statement, index, literalPath, typeInMaps))
                 .toList();
     }
 
-    private static KeyProperty of(MappedStatement statement, int index, boolean literalPath) {
+    private static KeyProperty of(MappedStatement statement, int index, boolean literalPath, Class<?> typeInMaps) {
         List<String> segments =
                 List.of(statement.getKeyProperties()[index].trim().split("\\.", -1));
         String[] columns = statement.getKeyColumns();
@@ -43,7 +45,14 @@ public record KeyProperty(
                 ? null
                 : new SqlName.Part(columns[index].trim()).unquoted();
         int last = segments.size() - 1;
-        return new KeyProperty(index, segments.subList(0, last), segments.get(last), column, literalPath);
+        return new KeyProperty(
+                index,
+                segments.subList(0, last),
+                segments.get(last),
+                column,
+                literalPath,
+                typeInMaps,
+                new AtomicReference<>());
     }
 
     IdAccessor accessorFor(MappedStatement statement, Object owner) {

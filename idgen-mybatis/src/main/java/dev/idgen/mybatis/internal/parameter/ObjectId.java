@@ -18,7 +18,7 @@ public final class ObjectId {
     private @Nullable Object value;
     private @Nullable Object drawn;
 
-    ObjectId(MappedStatement statement, KeyProperty key, Object owner) {
+    public ObjectId(MappedStatement statement, KeyProperty key, Object owner) {
         this.statement = statement;
         this.key = key;
         this.owner = owner;
@@ -69,7 +69,13 @@ public final class ObjectId {
         return type;
     }
 
-    void fill(Object id) {
+    /** The type in which to draw a number for this property. */
+    public IdType numberType() {
+        IdType type = requireType(null);
+        return type.maxValue() == Long.MAX_VALUE ? IdType.LONG : type;
+    }
+
+    public void fill(Object id) {
         boolean fits = id instanceof String || (id instanceof Long && accessor.type() == IdType.LONG);
         Object converted = fits ? id : requireType(null).box(((Number) id).longValue());
         try {

@@ -1,10 +1,12 @@
 package dev.idgen.mybatis.internal.parameter;
 
+import dev.idgen.internal.config.Keys;
 import dev.idgen.mybatis.internal.sql.Dialect;
+import dev.idgen.mybatis.internal.sql.LastKey;
 import dev.idgen.mybatis.internal.sql.SqlName;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.reflection.MetaObject;
 import org.jspecify.annotations.Nullable;
@@ -13,15 +15,31 @@ import org.jspecify.annotations.Nullable;
  * A statement's {@code selectKey}.
  *
  * @param before whether it runs before the INSERT
- * @param sql empty if it cannot be rendered without a parameter
+ * @param sql without comments; empty if it cannot be rendered without a parameter
  */
 public record SelectKey(List<KeyProperty> properties, boolean before, String sql) {
-    private static final Pattern LAST_KEY = Pattern.compile(
-            "(?i)@@identity|\\b(?:(?:last_insert_id|last_insert_rowid|scope_identity|identity_val_local|identity|lastval)"
-                    + "\\s*\\(\\s*\\)|ident_current\\b|currval\\b|lastval\\b|(?:previous|current)\\s+value\\s+for\\b)");
-    private static final Pattern NEXT_KEY = Pattern.compile("(?i)\\b(?:nextval|next\\s+value\\s+for)\\b");
-    private static final Pattern HIGHEST_KEY =
-            Pattern.compile("(?i)\\s*select\\s+max\\s*\\([^()]+\\)[^(),]*?\\bfrom\\s+([^\\s,;()]+)[\\s;]*");
+    private static final String ARGUMENTS = "\\s*\\((?:[^()]|\\([^()]*\\))*\\)";
+    private static final String LAST_KEY =
+            "@@identity|[\\w.\"]+\\.currval|(?:previous|current)\\s+value\\s+for\\s+[\\w.\"`]+"
+                    + "|(?:last_insert_id|last_insert_rowid|scope_identity|identity_val_local|identity)\\s*\\(\\s*\\)"
+                    + "|(?:ident_current|currval|lastval)" + ARGUMENTS;
+    private static final String NEXT_KEY =
+            "[\\w.\"]+\\.nextval|nextval" + ARGUMENTS + "|next\\s+value\\s+for\\s+[\\w.\"`]+";
+    private static final String ALIAS = "(?:\\s+(?:as\\s+)?[\\w\"'`]+)?";
+
+    private static final Pattern SELECTS_LAST_KEY = selecting(LAST_KEY);
+    private static final Pattern SELECTS_NEXT_KEY = selecting(NEXT_KEY);
+    private static final Pattern SELECTS_HIGHEST = Pattern.compile(
+            "(?i)select\\s+max\\s*\\(\\s*(?<column>[^\\s()]+)\\s*\\)" + ALIAS + "\\s+from\\s+(?<table>\\S+)");
+    private static final Pattern SELECTS_LAST_ROWS_KEY = Pattern.compile("(?i)select\\s+(?<column>[^\\s,()]+)" + ALIAS
+            + "\\s+from\\s+(?<table>\\S+)\\s+where\\s+\\k<column>\\s*=\\s*(?:" + LAST_KEY + ")");
+
+    /** A query whose only result is that value, perhaps cast or named, from no table or from any. */
+    private static Pattern selecting(String value) {
+        return Pattern.compile("(?i)(?:select|values|call)\\s*(?:distinct\\s+)?(?:cast\\s*)?\\(?\\s*(?:" + value + ")"
+                + "(?:\\s+as\\s+[\\w ]+(?=\\)))?\\s*\\)?(?:::\\w+)?" + ALIAS
+                + "(?:\\s+from\\s+\\S+)?(?:\\s+limit\\s+1)?");
+    }
 
     /** Null if there is none. tk.mybatis has a generator class of its own, with the same fields as that of MyBatis. */
     public static @Nullable SelectKey of(MappedStatement statement) {
@@ -32,34 +50,41 @@ public record SelectKey(List<KeyProperty> properties, boolean before, String sql
             return null;
         }
         boolean before = Boolean.TRUE.equals(generator.getValue("executeBefore"));
-        return new SelectKey(KeyProperty.allOf(query, before), before, sqlOf(query));
+        Class<?> resultType = query.getResultMaps().isEmpty()
+                ? Object.class
+                : query.getResultMaps().get(0).getType();
+        return new SelectKey(KeyProperty.allOf(query, before, resultType), before, sqlOf(query));
     }
 
     private static String sqlOf(MappedStatement query) {
         try {
-            return query.getBoundSql(null).getSql();
+            return query.getBoundSql(null)
+                    .getSql()
+                    .replaceAll("(?s)/\\*.*?\\*/|--[^\\n]*|;", " ")
+                    .strip();
         } catch (RuntimeException e) {
             return "";
         }
     }
 
-    /** False if it is certain, before the table is known, that it must run. */
+    /** False if it must run whatever the table. Before the INSERT, the last key can only be another row's. */
     public boolean mayBeReplaced() {
         return properties.size() == 1
-                && (!before || drawsFromSequence() || LAST_KEY.matcher(sql).find());
+                && (!before || SELECTS_NEXT_KEY.matcher(sql).matches());
     }
 
-    /** Whether it asks which key the database has just generated for {@code table}. */
-    public boolean asksForLastKey(SqlName table, Dialect dialect) {
-        Matcher highest = HIGHEST_KEY.matcher(sql);
-        return LAST_KEY.matcher(sql).find()
-                || (!before
-                        && highest.matches()
-                        && SqlName.parse(highest.group(1), dialect).folded().equals(table.folded()));
+    /** Whether its very result is the key that the database has just generated for that column. */
+    public boolean selectsLastKey(SqlName table, String column) {
+        return SELECTS_LAST_KEY.matcher(sql).matches()
+                || Stream.of(SELECTS_HIGHEST.matcher(sql), SELECTS_LAST_ROWS_KEY.matcher(sql))
+                        .anyMatch(query -> query.matches()
+                                && Keys.ofTable(query.group("table")).equals(table.folded())
+                                && Keys.ofTable(query.group("column")).equalsIgnoreCase(column));
     }
 
-    public boolean drawsFromSequence() {
-        return before && NEXT_KEY.matcher(sql).find();
+    /** Whether it needs the last key in any way. */
+    public boolean usesLastKey(Dialect dialect) {
+        return !LastKey.in(sql, dialect).uses().isEmpty();
     }
 
     /** Whether it may look the new row up by the parameter's values, which works wherever the id came from. */

@@ -3,6 +3,7 @@ package dev.idgen.mybatis.internal.plan;
 import dev.idgen.internal.table.IdSource;
 import dev.idgen.mybatis.internal.config.MyBatisSettings;
 import dev.idgen.mybatis.internal.parameter.KeyProperty;
+import dev.idgen.mybatis.internal.parameter.ObjectId;
 import dev.idgen.mybatis.internal.parameter.ObjectIds;
 import dev.idgen.mybatis.internal.parameter.Refusal;
 import dev.idgen.mybatis.internal.plan.InsertPlan.KeyedRows;
@@ -11,8 +12,10 @@ import dev.idgen.mybatis.internal.plus.MyBatisPlus;
 import dev.idgen.mybatis.internal.schema.IdColumn;
 import dev.idgen.mybatis.internal.schema.SessionDatabase;
 import dev.idgen.mybatis.internal.schema.Table;
+import dev.idgen.mybatis.internal.sql.Dialect;
 import dev.idgen.mybatis.internal.sql.Insert.Conflict;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.ibatis.executor.BatchExecutor;
@@ -38,6 +41,7 @@ final class InsertCall {
     private @Nullable ObjectIds objects;
     private Object[] drawn = {};
     private @Nullable RenderedSql sent;
+    private @Nullable SqlCompleter completer;
 
     InsertCall(
             InsertStatement statement,
@@ -53,8 +57,18 @@ final class InsertCall {
 
     int execute() throws SQLException {
         try {
-            int result =
-                    statement.keys().isEmpty() ? sendWithoutObjects(null, mapped.getKeyGenerator()) : fillAndSend();
+            StaticInsert proven = statement.proven();
+            int result = StaticInsert.DECLINED;
+            if (proven != null
+                    && parameter != null
+                    && parameter.getClass() == proven.parameterClass()
+                    && session.isInnermost()) {
+                result = proven.execute(statement, parameter, session, executor);
+            }
+            if (result == StaticInsert.DECLINED) {
+                result =
+                        statement.keys().isEmpty() ? sendWithoutObjects(null, mapped.getKeyGenerator()) : fillAndSend();
+            }
             session.executed(sent, result);
             return result;
         } catch (SQLException | RuntimeException e) {
@@ -79,8 +93,7 @@ final class InsertCall {
                     : send(fillOrRefuse(shard, objects(shard.key()), null));
         }
         if (statement.selectKey() != null && !fitsSelectKey(keyed) && lacksKeys(probe)) {
-            // MyBatis would put the selected key into a map that nobody reads, as beside a list of numbers.
-            return sendWithoutObjects(probe, NoKeyGenerator.INSTANCE);
+            return sendRowsOfOneHolder(probe);
         }
         if (!fillsObjects(probe)) {
             statement.stopExpecting();
@@ -132,6 +145,24 @@ final class InsertCall {
         return found ? keyed : null;
     }
 
+    /**
+     * The rows have no objects, as in a list of numbers. A map or bean that holds them gets the key that its select key
+     * would have found: on MySQL the first, and elsewhere the last.
+     */
+    private int sendRowsOfOneHolder(RenderedSql probe) throws SQLException {
+        ObjectIds found = findObjects(probe.keyed().key());
+        ObjectId holder = found == null || found.size() != 1 ? null : found.get(0);
+        if (holder != null && probe.keyed().rows().column().format() == null) {
+            holder.numberType(); // Refuses the call while nothing is written.
+        }
+        int result = sendWithoutObjects(probe, NoKeyGenerator.INSTANCE);
+        List<Object> ids = completer == null ? List.of() : completer.freshIds();
+        if (holder != null && !ids.isEmpty()) {
+            holder.fill(ids.get(probe.plan().dialect() == Dialect.MYSQL ? 0 : ids.size() - 1));
+        }
+        return result;
+    }
+
     private boolean fitsSelectKey(KeyedRows keyed) {
         ObjectIds ids = findObjects(keyed.key());
         return ids != null && ids.size() == keyed.rows().slots().size();
@@ -147,7 +178,8 @@ final class InsertCall {
     private boolean fillsObjects(RenderedSql probe) {
         KeyedRows keyed = probe.keyed();
         IdColumn column = keyed.rows().column();
-        if (!column.listed() && keyed.rows().slots().absent() == 0 && MyBatisPlus.assignsIds(mapped, parameter)) {
+        boolean bindsSnowflakeIds = keyed.rows().slots().absent() == 0 && MyBatisPlus.assignsIds(mapped, parameter);
+        if (bindsSnowflakeIds && !column.listed()) {
             return false;
         }
         ObjectIds ids = findObjects(keyed.key());
@@ -159,7 +191,8 @@ final class InsertCall {
         if (check.computed() && column.listed()) {
             throw SqlCompleter.collision(mapped, column, "computes the key in SQL");
         }
-        return !check.computed() && ((column.listed() && !keyed.inferred()) || !check.bringsOtherKeys());
+        boolean mustBindTheId = column.listed() && !keyed.inferred();
+        return !check.computed() && (mustBindTheId || !check.bringsOtherKeys());
     }
 
     private RowCheck fillOrRefuse(KeyedRows keyed, ObjectIds ids, @Nullable RenderedSql probe) {
@@ -222,7 +255,14 @@ final class InsertCall {
         check.verify(session.tables().settings());
         MappedStatement copy =
                 new KeyReturn(statement, check, rows.column(), rows.slots(), session.database()).chooseCopy(pending);
-        BoundSql sql = session.isInnermost() ? complete(check.rendered(), ids) : null;
+        BoundSql sql = session.isInnermost() ? complete(check.rendered(), ids, false) : null;
+        if (sql != null
+                && statement.isStatic()
+                && check.holdsForEveryParameterLike(parameter)
+                && copy == statement.sharedCopy(NoKeyGenerator.INSTANCE)
+                && !rows.column().readBack().isDue()) {
+            remember(check.rendered().plan(), ids.key(), copy, sql);
+        }
         int result = statement.execute(
                 executor, copy, parameter, changed -> sql == null ? completeAgain(changed, rows, ids) : sql);
         if (result == BatchExecutor.BATCH_UPDATE_RETURN_VALUE) {
@@ -248,31 +288,52 @@ final class InsertCall {
             throw new Refusal(mapped, "another plugin changed its table", "Register SegmentIdInterceptor first");
         }
         new RowCheck(mapped, again, ids).verify(session.tables().settings());
-        return complete(again, ids);
+        return complete(again, ids, false);
     }
 
     /** @param probed the SQL, if it has been rendered */
     private int sendWithoutObjects(@Nullable RenderedSql probed, KeyGenerator generator) throws SQLException {
-        boolean parameterMayChange =
-                !session.isInnermost() || (statement.generatesBefore() && generator == mapped.getKeyGenerator());
+        boolean ownKeys = generator == mapped.getKeyGenerator();
+        boolean parameterMayChange = !session.isInnermost() || (statement.generatesBefore() && ownKeys);
         if (parameterMayChange) {
             return statement.execute(
-                    executor, statement.sharedCopy(generator), parameter, changed -> complete(render(changed), null));
+                    executor,
+                    statement.sharedCopy(generator),
+                    parameter,
+                    changed -> complete(render(changed), null, ownKeys));
         }
         RenderedSql rendered = probed == null ? probe() : probed;
         if (rendered == null
                 || (statement.isStatic() && rendered.plan().targets().isEmpty())) {
             sent = rendered;
+            if (rendered != null) {
+                session.willRun(mapped, rendered);
+            }
             return executor.update(mapped, parameter);
         }
         // Dynamic SQL is costly and a provider may count its calls, so the probe is executed even if it is unchanged.
-        BoundSql sql = complete(rendered, null);
-        return statement.execute(executor, statement.sharedCopy(generator), parameter, same -> sql);
+        BoundSql sql = complete(rendered, null, ownKeys);
+        MappedStatement copy = statement.sharedCopy(generator);
+        if (statement.keys().isEmpty()
+                && statement.selectKey() == null
+                && !rendered.plan().addedKeys().isEmpty()) {
+            remember(rendered.plan(), null, copy, sql);
+        }
+        return statement.execute(executor, copy, parameter, same -> sql);
     }
 
-    private BoundSql complete(RenderedSql rendered, @Nullable ObjectIds ids) {
+    private BoundSql complete(RenderedSql rendered, @Nullable ObjectIds ids, boolean runsSelectKey) {
         sent = rendered;
-        return new SqlCompleter(statement, rendered, session).complete(ids);
+        session.willRun(mapped, rendered);
+        completer = new SqlCompleter(statement, rendered, session, runsSelectKey);
+        return completer.complete(ids);
+    }
+
+    private void remember(InsertPlan plan, @Nullable KeyProperty key, MappedStatement copy, BoundSql sql) {
+        if (parameter != null && StaticInsert.suits(statement, plan)) {
+            Rows rows = plan.targets().get(0);
+            statement.proven(new StaticInsert(plan, rows, key, parameter.getClass(), copy, sql.getParameterMappings()));
+        }
     }
 
     private RenderedSql render(@Nullable Object from) {

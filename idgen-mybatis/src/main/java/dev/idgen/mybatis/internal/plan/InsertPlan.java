@@ -6,16 +6,19 @@ import dev.idgen.mybatis.internal.parameter.SelectKey;
 import dev.idgen.mybatis.internal.schema.IdColumn;
 import dev.idgen.mybatis.internal.schema.Table;
 import dev.idgen.mybatis.internal.sql.Dialect;
+import dev.idgen.mybatis.internal.sql.Insert;
 import dev.idgen.mybatis.internal.sql.Insert.Kind;
 import dev.idgen.mybatis.internal.sql.InsertParser;
 import dev.idgen.mybatis.internal.sql.KeySlots;
 import dev.idgen.mybatis.internal.sql.KeySlots.Slot;
+import dev.idgen.mybatis.internal.sql.LastKey;
 import dev.idgen.mybatis.internal.sql.ParsedSql;
 import dev.idgen.mybatis.internal.sql.SqlName;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.ibatis.mapping.ParameterMapping;
 import org.apache.ibatis.session.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param targets the rows of each table that gets ids, those of {@code keyed} included
  * @param addedKeys the keys that idgen writes into the SQL, in the order of the text
  * @param completedSql the SQL with a marker for each of them
+ * @param usesEarlierKey whether the statement asks for the last generated key before it has inserted anything
  */
 record InsertPlan(
         ParsedSql parsed,
@@ -37,18 +41,39 @@ record InsertPlan(
         @Nullable KeyedRows keyed,
         List<Rows> targets,
         List<AddedKey> addedKeys,
-        String completedSql) {
+        String completedSql,
+        boolean usesEarlierKey) {
     static final InsertPlan NO_INSERT = new InsertPlan(
-            InsertParser.parse("", Dialect.OTHER), Dialect.OTHER, List.of(), null, List.of(), List.of(), "");
+            InsertParser.parse("", Dialect.OTHER), Dialect.OTHER, List.of(), null, List.of(), List.of(), "", false);
 
     private static final Set<Kind> EVERY_BLANK = Set.of(Kind.DEFAULT, Kind.NULL, Kind.ZERO);
 
     /**
      * The rows that the SQL inserts into one table.
      *
-     * @param owned whether the table gets ids whatever a statement says about keys
+     * @param owned whether the table is idgen's, listed or not, and so gets ids whatever a statement says about keys.
+     *     Any other gets them only for a key property.
+     * @param lastKeyIsUsed whether the same SQL goes on to ask for the key that the database has generated for them
      */
-    record Rows(SqlName written, Table table, IdColumn column, KeySlots slots, boolean owned) {}
+    record Rows(SqlName written, Table table, IdColumn column, KeySlots slots, boolean owned, boolean lastKeyIsUsed) {
+        static Rows of(
+                ParsedSql parsed, LastKey lastKey, SqlName written, Table table, IdColumn column, Set<Kind> blanks) {
+            List<Insert> inserts = parsed.inserts();
+            boolean used = IntStream.range(0, inserts.size())
+                    .filter(i -> inserts.get(i).table().equals(written))
+                    .anyMatch(i -> lastKey.isUsedBetween(
+                            inserts.get(i).end(),
+                            i + 1 < inserts.size() ? inserts.get(i + 1).end() : Integer.MAX_VALUE));
+            KeySlots slots = KeySlots.of(parsed, written, column.definition().place(), blanks);
+            return new Rows(written, table, column, slots, column.equals(table.ownColumn()), used);
+        }
+
+        /** Whether the column is a key that the database would have to generate, and not just any number. */
+        boolean isPrimaryKey() {
+            return owned
+                    || column.shape().primaryKey().contains(column.definition().name());
+        }
+    }
 
     /** @param inferred whether neither the key property nor the statement's {@code keyColumn} names the column */
     record KeyedRows(Rows rows, KeyProperty key, boolean inferred) {}
@@ -60,24 +85,20 @@ record InsertPlan(
     record AddedKey(int target, int row, Slot slot, ParameterMapping mapping) {}
 
     static InsertPlan of(InsertStatement statement, ParsedSql parsed, Dialect dialect, List<Table> tables) {
+        LastKey lastKey = LastKey.in(parsed.sql(), dialect);
         KeyedRows keyed = null;
         List<Rows> targets = new ArrayList<>();
         for (int i = 0; i < tables.size(); i++) {
             SqlName written = parsed.tables().get(i);
             Table table = tables.get(i);
             KeyedRows found =
-                    written.equals(parsed.target()) ? keyedRows(statement, parsed, dialect, written, table) : null;
+                    written.equals(parsed.target()) ? keyedRows(statement, parsed, lastKey, written, table) : null;
             IdColumn own = table.ownColumn();
             if (found != null) {
                 keyed = found;
                 targets.add(found.rows);
             } else if (own != null) {
-                targets.add(new Rows(
-                        written,
-                        table,
-                        own,
-                        KeySlots.of(parsed, written, own.definition().place(), blanks(own)),
-                        true));
+                targets.add(Rows.of(parsed, lastKey, written, table, own, blanks(own)));
             }
         }
         List<AddedKey> added = addedKeys(statement.mapped().getConfiguration(), targets);
@@ -85,7 +106,13 @@ record InsertPlan(
                 ? parsed.sql()
                 : KeySlots.addMarkers(
                         parsed.sql(), added.stream().map(AddedKey::slot).toList());
-        return new InsertPlan(parsed, dialect, tables, keyed, List.copyOf(targets), added, completed);
+        SelectKey selectKey = statement.selectKey();
+        int firstEnd = parsed.inserts().isEmpty()
+                ? Integer.MAX_VALUE
+                : parsed.inserts().get(0).end();
+        boolean usesEarlierKey = lastKey.isUsedBetween(0, firstEnd)
+                || (selectKey != null && selectKey.before() && selectKey.usesLastKey(dialect));
+        return new InsertPlan(parsed, dialect, tables, keyed, List.copyOf(targets), added, completed, usesEarlierKey);
     }
 
     /** Where no statement says that the key is generated, a 0 or a constant default in an unlisted table is a key. */
@@ -98,7 +125,7 @@ record InsertPlan(
 
     /** Of several key properties, one that names the table's key wins. */
     private static @Nullable KeyedRows keyedRows(
-            InsertStatement statement, ParsedSql parsed, Dialect dialect, SqlName written, Table table) {
+            InsertStatement statement, ParsedSql parsed, LastKey lastKey, SqlName written, Table table) {
         KeyedRows keyed = null;
         for (KeyProperty key : statement.keys()) {
             IdColumn column = table.columnOf(key.name(), key.column());
@@ -107,44 +134,41 @@ record InsertPlan(
             }
             boolean inferred = key.column() == null && !column.definition().isNamedLike(key.name());
             if (!inferred || key.equals(statement.keys().get(0))) {
-                KeySlots slots =
-                        KeySlots.of(parsed, written, column.definition().place(), EVERY_BLANK);
-                keyed = new KeyedRows(
-                        new Rows(written, table, column, slots, column.equals(table.ownColumn())), key, inferred);
+                keyed = new KeyedRows(Rows.of(parsed, lastKey, written, table, column, EVERY_BLANK), key, inferred);
             }
             if (!inferred) {
                 break;
             }
         }
         SelectKey selectKey = statement.selectKey();
-        return keyed == null || selectKey == null || replaces(selectKey, keyed, dialect, statement) ? keyed : null;
-    }
-
-    /** Whether a select key acts as a key property, and is not run. */
-    private static boolean replaces(SelectKey selectKey, KeyedRows keyed, Dialect dialect, InsertStatement statement) {
-        Rows rows = keyed.rows;
-        boolean asksForLastKey = selectKey.asksForLastKey(rows.written, dialect);
-        if (selectKey.before()) {
-            // If the INSERT does not use the value as its key, it is some other number, such as a parent's id.
-            boolean isKey = !keyed.inferred || rows.slots.absent() == 0;
-            return isKey && (asksForLastKey ? rows.owned : rows.column.listed() && selectKey.drawsFromSequence());
+        if (keyed == null || selectKey == null || standsForTheId(selectKey, keyed, parsed)) {
+            return keyed;
         }
-        boolean generatesNone = rows.owned
-                || rows.column
-                        .shape()
-                        .primaryKey()
-                        .contains(rows.column.definition().name());
-        if (!asksForLastKey
-                && !selectKey.looksUpTheRow()
-                && !keyed.inferred
-                && generatesNone
-                && rows.slots.absent() > 0) {
+        boolean guessesTheId = !selectKey.before() && !selectKey.looksUpTheRow() && !keyed.inferred;
+        if (guessesTheId
+                && keyed.rows.isPrimaryKey()
+                && keyed.rows.slots.absent() > 0
+                && written.equals(parsed.lastTable())) {
             throw new Refusal(
                     statement.mapped(),
-                    "its selectKey asks for a key after the INSERT, but " + rows.column.table() + " generates none",
+                    "its selectKey asks for a key after the INSERT, but " + keyed.rows.column.table()
+                            + " generates none",
                     "Replace the selectKey with a keyProperty");
         }
-        return asksForLastKey && generatesNone;
+        return null;
+    }
+
+    /** Whether a select key only fetches the rows' id, so that it acts as a key property and is not run. */
+    private static boolean standsForTheId(SelectKey selectKey, KeyedRows keyed, ParsedSql parsed) {
+        Rows rows = keyed.rows;
+        if (selectKey.before()) {
+            // It draws from a sequence. If the INSERT does not use the value as its key, it is some other number.
+            return rows.column.listed() && (!keyed.inferred || rows.slots.absent() == 0);
+        }
+        return rows.isPrimaryKey()
+                && rows.written.equals(parsed.lastTable())
+                && selectKey.selectsLastKey(
+                        rows.written, rows.column.definition().name());
     }
 
     private static List<AddedKey> addedKeys(Configuration configuration, List<Rows> targets) {

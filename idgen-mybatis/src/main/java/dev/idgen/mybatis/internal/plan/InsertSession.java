@@ -50,6 +50,7 @@ public final class InsertSession {
     private final Shared shared;
     private final Executor executor;
     private final Map<ColumnIds, PendingRows> pending = new HashMap<>(4);
+    private final LastKeyGuard lastKey = new LastKeyGuard();
     private @Nullable SessionDatabase database;
 
     private boolean running;
@@ -87,10 +88,25 @@ public final class InsertSession {
     /** The SQL of a query, with its keys if it is an {@code INSERT ... RETURNING}. */
     BoundSql complete(MappedStatement query, BoundSql sql) {
         if (!InsertParser.mayInsert(sql.getSql())) {
+            lastKey.check(query, sql.getSql());
             return sql;
         }
         InsertStatement statement = shared.plans.statement(query);
-        return new SqlCompleter(statement, read(statement, sql), this).complete(null);
+        RenderedSql rendered = read(statement, sql);
+        willRun(query, rendered);
+        return new SqlCompleter(statement, rendered, this, false).complete(null);
+    }
+
+    void willRun(MappedStatement statement, RenderedSql rendered) {
+        if (rendered.plan().parsed().inserts().isEmpty()) {
+            lastKey.check(statement, rendered.sql().getSql());
+        } else {
+            lastKey.check(statement, rendered.plan());
+        }
+    }
+
+    LastKeyGuard lastKey() {
+        return lastKey;
     }
 
     /** Runs a call into the executor, and tells the tables that it writes how it has ended. */

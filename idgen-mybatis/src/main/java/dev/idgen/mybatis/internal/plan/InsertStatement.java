@@ -38,13 +38,14 @@ final class InsertStatement {
     private volatile @Nullable InsertPlan lastPlan;
     private volatile @Nullable KeyedRows expected;
     private volatile boolean unpredictable;
+    private volatile @Nullable StaticInsert proven;
 
     InsertStatement(MappedStatement mapped) {
         Class<?> generator = mapped.getKeyGenerator().getClass();
         this.mapped = mapped;
         this.ownGenerator = generator != Jdbc3KeyGenerator.class && generator != NoKeyGenerator.class;
         this.selectKey = ownGenerator ? SelectKey.of(mapped) : null;
-        List<KeyProperty> declared = ownGenerator ? List.of() : KeyProperty.allOf(mapped, false);
+        List<KeyProperty> declared = ownGenerator ? List.of() : KeyProperty.allOf(mapped, false, Object.class);
         this.keys = selectKey != null && selectKey.mayBeReplaced()
                 ? selectKey.properties()
                 : declared.stream()
@@ -100,6 +101,15 @@ final class InsertStatement {
 
     void expect(KeyedRows rows) {
         expected = rows;
+    }
+
+    @Nullable
+    StaticInsert proven() {
+        return proven;
+    }
+
+    void proven(StaticInsert insert) {
+        proven = insert;
     }
 
     /** For good, since each wrong guess wastes ids. */

@@ -8,7 +8,6 @@ import dev.idgen.mybatis.internal.schema.SessionDatabase;
 import dev.idgen.mybatis.internal.sql.KeySlots;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -88,7 +87,9 @@ final class PendingRows {
     }
 
     void queued(Object[] drawn) {
-        Collections.addAll(queuedIds, drawn);
+        for (Object id : drawn) {
+            queuedIds.add(id);
+        }
     }
 
     /** Whether an earlier call of this batch gave an object that id. */

@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.mapping.StatementType;
+import org.jspecify.annotations.Nullable;
 
 /** Compares the keyed rows of a rendered INSERT with the objects of its call. */
 final class RowCheck {
@@ -83,9 +84,8 @@ final class RowCheck {
                     && IdType.isUnset(key)
                     && !ids.key().isReadBy(rendered.values().expression(slot.parameter()));
         }
-        return rendered.keyed().inferred()
-                || ids.get(object).wasUnset()
-                || !(id instanceof Number || id instanceof String);
+        boolean contradictsTheId = !ids.get(object).wasUnset() && (id instanceof Number || id instanceof String);
+        return rendered.keyed().inferred() || !contradictsTheId;
     }
 
     /** Whether the rows stand in the order of their objects, one for each, and each binds its id or leaves room for it. */
@@ -106,6 +106,21 @@ final class RowCheck {
                 && rendered.values()
                         .reads(slot.parameter(), id.owner(), ids.key().name());
         return readsTheProperty || IdType.same(id.value(), rendered.keyOf(rows, row));
+    }
+
+    /** Whether the one row gets the fresh id of the parameter itself, because it leaves room for it or reads its property. */
+    boolean holdsForEveryParameterLike(@Nullable Object parameter) {
+        Slot slot = slots.get(0);
+        ObjectId id = ids.get(0);
+        return id.owner() == parameter
+                && id.wasUnset()
+                && (slot.absent()
+                        || (slot.kind() == Kind.PARAMETER
+                                && rendered.values()
+                                        .reads(
+                                                slot.parameter(),
+                                                id.owner(),
+                                                ids.key().name())));
     }
 
     /** Decides which objects keep the ids that they came with. The others get fresh ones, as from AUTO_INCREMENT. */
@@ -135,7 +150,7 @@ final class RowCheck {
                     statement,
                     "after a conflict, an upsert or an INSERT IGNORE of several rows would leave an object with a new id"
                             + " that no row has",
-                    "Remove the keyProperty, set the ids beforehand and bind them, or accept this with "
+                    "Remove its keyProperty or selectKey, set the ids beforehand and bind them, or accept this with "
                             + MyBatisSettings.ALLOW_UPSERTS.name() + "=true");
         }
         requireRoomForKeys(statement, rendered, rows, false);
@@ -169,7 +184,7 @@ final class RowCheck {
         if (!rows.slots().plain() || (rows.slots().selected() && !mayBeFiltered)) {
             throw new Refusal(
                     statement,
-                    "it is an INSERT ... SELECT or has no list of columns, so idgen cannot give each of its rows in "
+                    "it is an INSERT ... SELECT, or its rows have no place for the key, so idgen cannot give each row in "
                             + rows.column().table() + " an id",
                     "Write it as INSERT INTO table (columns) VALUES (...), or set the ids beforehand and bind them");
         }

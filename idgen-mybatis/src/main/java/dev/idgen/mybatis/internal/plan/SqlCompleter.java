@@ -35,11 +35,15 @@ final class SqlCompleter {
     private final MappedStatement mapped;
     private final RenderedSql rendered;
     private final InsertSession session;
+    private final boolean runsSelectKey;
+    private final List<Object> freshIds = new ArrayList<>();
     private List<ParameterMapping> mappings;
     /** Whether {@link #mappings} is a changed copy of the statement's. */
     private boolean rebound;
 
-    SqlCompleter(InsertStatement statement, RenderedSql rendered, InsertSession session) {
+    /** @param runsSelectKey whether the statement's select key, if it has one, is run */
+    SqlCompleter(InsertStatement statement, RenderedSql rendered, InsertSession session, boolean runsSelectKey) {
+        this.runsSelectKey = runsSelectKey;
         this.statement = statement;
         this.mapped = statement.mapped();
         this.rendered = rendered;
@@ -51,6 +55,9 @@ final class SqlCompleter {
     BoundSql complete(@Nullable ObjectIds objects) {
         InsertPlan plan = rendered.plan();
         BoundSql given = rendered.sql();
+        if (objects != null && !objects.needing().isEmpty()) {
+            supplying(rendered.keyed().rows());
+        }
         if (objects != null && plan.targets().size() == 1 && plan.addedKeys().isEmpty()) {
             return given;
         }
@@ -101,9 +108,37 @@ final class SqlCompleter {
             lookAtGivenKeys(rows, pending);
         }
         Iterator<Object> fresh = slots.absent() > 0
-                ? Arrays.asList(pending.drawFree(slots, slots.absent())).iterator()
+                ? Arrays.asList(draw(rows, slots.absent(), pending)).iterator()
                 : Collections.emptyIterator();
         return row -> fresh.next();
+    }
+
+    /** The ids that rows without objects have got so far. */
+    List<Object> freshIds() {
+        return freshIds;
+    }
+
+    private Object[] draw(Rows rows, int count, PendingRows pending) {
+        supplying(rows);
+        Object[] ids = pending.drawFree(rows.slots(), count);
+        Collections.addAll(freshIds, ids);
+        return ids;
+    }
+
+    /** The database generates no key for these rows, so nothing may go on to ask it for one. */
+    private void supplying(Rows rows) {
+        boolean last = rows.written().equals(rendered.plan().parsed().lastTable());
+        SelectKey selectKey = runsSelectKey ? statement.selectKey() : null;
+        boolean selected = last
+                && selectKey != null
+                && !selectKey.before()
+                && selectKey.usesLastKey(rendered.plan().dialect());
+        if (rows.lastKeyIsUsed() || selected) {
+            throw LastKeyGuard.refusal(mapped, rows.column());
+        }
+        if (last) {
+            session.lastKey().supplied(rows.column());
+        }
     }
 
     private void lookAtGivenKeys(Rows rows, PendingRows pending) {
@@ -123,6 +158,9 @@ final class SqlCompleter {
             boolean zeroMeansNull = slot.kind() == Kind.PARAMETER && isInNullif(rows, row);
             Predicate<@Nullable Object> lacksKey = zeroMeansNull ? IdType::isUnset : isUnset;
             if (key != null && !lacksKey.test(key)) {
+                if (key instanceof Number && IdType.isUnset(key)) {
+                    rows.table().warnOfZeroKey();
+                }
                 pending.keep(key);
             } else if (slot.kind() == Kind.PARAMETER && !assignedLater) {
                 drawWhenBound(rows, slot.parameter(), lacksKey, pending);
@@ -151,7 +189,7 @@ final class SqlCompleter {
         mappings.set(
                 parameter, KeyHandlers.unlessSet(mapped.getConfiguration(), mappings.get(parameter), isUnset, () -> {
                     RowCheck.requireRoomForKeys(mapped, rendered, rows, true);
-                    return pending.drawFree(rows.slots(), 1)[0];
+                    return draw(rows, 1, pending)[0];
                 }));
     }
 

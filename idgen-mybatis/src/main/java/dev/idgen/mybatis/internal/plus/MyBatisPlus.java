@@ -54,8 +54,7 @@ public final class MyBatisPlus {
         public static Mapping of(Object object) {
             TableInfo entity = TableInfoHelper.getTableInfo(object.getClass());
             String column = new SqlName.Part(entity.getKeyColumn()).unquoted();
-            return new Mapping(
-                    entity.getTableName(), new KeyProperty(0, List.of(), entity.getKeyProperty(), column, false));
+            return new Mapping(entity.getTableName(), new KeyProperty(0, List.of(), entity.getKeyProperty(), column));
         }
     }
 

@@ -87,6 +87,12 @@ public final class Table {
         return idColumns.computeIfAbsent(column, same -> take(known, same));
     }
 
+    /** A 0 is a natural key in an unlisted table, but may be left over from a time when it asked MySQL for a key. */
+    public void warnOfZeroKey() {
+        log.warn("An insert without a keyProperty gives " + reference.name().folded() + " the key 0, which idgen keeps."
+                + " If 0 stands for \"no id yet\", list the table in " + MyBatisSettings.TABLES.name() + ".");
+    }
+
     private @Nullable String reasonToLeave(TableShape table, Column column) {
         if (!column.holdsIds()) {
             return column.name() + " holds neither whole numbers nor text";

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns the listed columns, unquoted; null if there is no list
  * @param columnsAt where a new first column goes
  * @param conflictColumns those of {@code ON CONFLICT (...)}; empty if it names none
+ * @param end where the INSERT ends
  */
 public record Insert(
         SqlName table,
@@ -17,7 +18,8 @@ public record Insert(
         Form form,
         List<Row> rows,
         Conflict conflict,
-        List<String> conflictColumns) {
+        List<String> conflictColumns,
+        int end) {
 
     enum Form {
         VALUES,

@@ -103,7 +103,7 @@ public final class InsertParser {
             form = Form.QUERY;
         }
         tail();
-        return new Insert(table, columns, columnsAt, form, rows, conflict, conflictColumns);
+        return new Insert(table, columns, columnsAt, form, rows, conflict, conflictColumns, lexer.start());
     }
 
     private void modifiers() {

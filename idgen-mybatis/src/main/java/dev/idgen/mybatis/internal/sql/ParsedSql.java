@@ -15,4 +15,9 @@ public record ParsedSql(
         List<Insert> inserts,
         List<SqlName> tables,
         @Nullable SqlName target,
-        int parameters) {}
+        int parameters) {
+    /** The table of the last INSERT, whose key a later statement can ask for. */
+    public @Nullable SqlName lastTable() {
+        return inserts.isEmpty() ? null : inserts.get(inserts.size() - 1).table();
+    }
+}

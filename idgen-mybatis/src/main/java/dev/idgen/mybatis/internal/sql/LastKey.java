@@ -1,0 +1,39 @@
+package dev.idgen.mybatis.internal.sql;
+
+import dev.idgen.mybatis.internal.sql.SqlLexer.Token;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The functions that give the key which the connection has generated last. After a row whose id came from idgen, they
+ * answer for some earlier row, with no error. Those that name a sequence, such as {@code currval}, fail instead.
+ *
+ * @param uses where a SQL text asks for the last key
+ * @param set whether it gives the last key a value, with MySQL's {@code last_insert_id(value)}
+ */
+public record LastKey(List<Integer> uses, boolean set) {
+    public static LastKey in(String sql, Dialect dialect) {
+        List<Integer> uses = new ArrayList<>();
+        boolean set = false;
+        SqlLexer lexer = new SqlLexer(sql, dialect);
+        while (lexer.token() != Token.END) {
+            int start = lexer.start();
+            boolean variable = lexer.is("identity") && sql.startsWith("@@", start - 2);
+            boolean settable = lexer.is("last_insert_id");
+            boolean function =
+                    settable || lexer.is("lastval") || lexer.is("scope_identity") || lexer.is("last_insert_rowid");
+            lexer.advance();
+            boolean called = function && lexer.skip(Token.OPEN);
+            if (variable || (called && lexer.token() == Token.CLOSE)) {
+                uses.add(start);
+            } else {
+                set |= called && settable;
+            }
+        }
+        return new LastKey(List.copyOf(uses), set);
+    }
+
+    public boolean isUsedBetween(int from, int to) {
+        return uses.stream().anyMatch(position -> position >= from && position < to);
+    }
+}
