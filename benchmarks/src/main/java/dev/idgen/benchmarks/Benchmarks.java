@@ -22,6 +22,7 @@ public final class Benchmarks {
         all.put("keys", ManyKeys::run);
         all.put("fleet", Fleet::run);
         all.put("idle", IdleFleet::run);
+        all.put("table", LargeTable::run);
         all.put("start", () -> ServiceStart.main(args));
 
         List<String> chosen = args[0].equals("all") ? List.copyOf(all.keySet()) : List.of(args[0].split("\\s*,\\s*"));
