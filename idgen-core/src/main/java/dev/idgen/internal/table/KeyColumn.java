@@ -27,6 +27,14 @@ public record KeyColumn(String table, String column) {
                 connection, Product.of(connection).onPrimary(selectMax() + " where " + column + " <= " + ceiling));
     }
 
+    /**
+     * Unlike the other reads, this one sees rows that were committed after a MySQL transaction took its snapshot. It
+     * keeps others from inserting above them until that transaction ends, so it is only for healing a collision.
+     */
+    long lockHighestIdUpTo(Connection connection, long ceiling) throws SQLException {
+        return queryHighest(connection, selectMax() + " where " + column + " <= " + ceiling + " for update");
+    }
+
     boolean hasRows(Connection connection) throws SQLException {
         return hasValue(connection, selectMax());
     }

@@ -219,12 +219,27 @@ final class PlainIds extends IdSource {
         }
         IdSequence sequence = bound.sequence;
         long found = highestId(connection, read(connection, true), true, sequence);
+        if (found < nextId && !bound.type.text()) {
+            found = Math.max(found, highestBeyondSnapshot(connection, sequence));
+        }
         makeRoom(sequence, found, bound.type);
         long highest = Math.min(Math.max(found, nextId - 1), sequence.stats().maxValue());
         sequence.startAbove(highest);
         binding = new Binding(sequence, bound.type, highest);
         collisions.settle(suspicion, key, highest, advice(bound.type), () -> sequence.reportCollision(highest));
         return true;
+    }
+
+    /** On MySQL a failed insert leaves its transaction open, with a snapshot that may be older than the import. */
+    private long highestBeyondSnapshot(Connection connection, IdSequence sequence) {
+        try {
+            boolean mayBeStale = Product.of(connection) == Product.MYSQL
+                    && !connection.getAutoCommit()
+                    && connection.getTransactionIsolation() == Connection.TRANSACTION_REPEATABLE_READ;
+            return mayBeStale ? column.lockHighestIdUpTo(connection, sequence.ceiling()) : 0;
+        } catch (SQLException e) {
+            throw TableErrors.unreadable(column, e);
+        }
     }
 
     private static String advice(ColumnType type) {

@@ -54,6 +54,20 @@ class CollisionTest extends TableFixture {
         assertThat(counter("orders").floor()).isZero();
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "MYSQL"})
+    void aTransactionThatBeganBeforeTheImportHealsToo(Engine engine) throws SQLException {
+        open(engine, ORDERS);
+        IdSource orders = orders();
+        connection.setAutoCommit(false);
+        insert(next(orders), "first");
+        shop.execute("insert into orders (id) values (2), (3), (20001)");
+
+        orders.insertFailed(catchThrowable(() -> insert(next(orders), "second")), true);
+
+        assertThat(next(orders)).isGreaterThan(20_001);
+    }
+
     @Test
     void whereTheErrorDoesNotNameThePrimaryKeyTheNextIdDecides() throws SQLException {
         open(Engine.POSTGRESQL, "create table orders (id bigint constraint pk primary key, email text)");
