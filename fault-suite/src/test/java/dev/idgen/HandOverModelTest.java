@@ -88,14 +88,14 @@ public class HandOverModelTest {
         private static final int MOST_USED = 7;
 
         private final Handouts handouts = new Handouts();
-        private final AllocatorRuntime runtime = new AllocatorRuntime(LONG);
+        private final AllocatorRuntime runtime = new AllocatorRuntime(LONG, LONG);
         private final IdSequence ids;
         private Counter counter;
 
         public Calls() {
             runtime.enter(State.SUSPENDED);
             var source = new StoreSource(new MemoryStore(), new SourceContext(runtime, LONG, key -> Optional.empty()));
-            var context = new BufferContext(source, new WaitPolicy(runtime, source.health()), LONG, key -> 0);
+            var context = new BufferContext(source, new WaitPolicy(runtime, source.health()), LONG, null);
             var timer = new PollTimer(runtime, LONG, () -> 0, CompletableFuture::new);
             ids = new IdSequence("orders", KeyOptions.DEFAULTS.step(step).settings(), context, timer);
             counter = Counter.unused(step).placed(1, 0);

@@ -83,7 +83,7 @@ public final class FormattedSequence {
         long number = numberIn(value);
         IdSequence counter = counterOf(prefixOf(value));
         action.accept(counter, number);
-        if (!counter.equals(latest.get())) {
+        if (!prefixOf(value).equals(format.currentPrefix())) {
             allocator.release(counter);
         }
     }

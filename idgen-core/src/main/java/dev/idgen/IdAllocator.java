@@ -2,6 +2,7 @@ package dev.idgen;
 
 import dev.idgen.internal.buffer.BufferContext;
 import dev.idgen.internal.buffer.KeyRegistry;
+import dev.idgen.internal.buffer.StartValues;
 import dev.idgen.internal.buffer.WaitPolicy;
 import dev.idgen.internal.config.CoreSettings;
 import dev.idgen.internal.config.Keys;
@@ -13,6 +14,7 @@ import dev.idgen.internal.source.SourceContext;
 import dev.idgen.internal.source.StoreSource;
 import dev.idgen.internal.stripe.StripedSource;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -24,6 +26,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hands out ids from memory, and reserves more from a {@link SegmentStore} in the background. A process needs one.
@@ -53,16 +56,22 @@ public final class IdAllocator implements AutoCloseable {
         this.store = builder.store;
         this.defaults = builder.defaults;
         this.overrides = Map.copyOf(builder.overrides);
-        this.runtime = new AllocatorRuntime(defaults.settings().timeout());
+        List<SegmentStore> stripes = store.stripes();
+        this.runtime = new AllocatorRuntime(
+                defaults.settings().timeout(),
+                Collections.max(
+                        stripes.stream().map(SegmentStore::requestTimeout).toList()));
         SourceContext sourceContext = new SourceContext(
                 runtime, builder.checkInterval, key -> keys.find(key).map(IdSequence::buffer));
-        List<SegmentStore> stripes = store.stripes();
         this.source = stripes.size() == 1
                 ? new StoreSource(stripes.get(0), sourceContext)
                 : new StripedSource(stripes, sourceContext);
         this.timer = new PollTimer(runtime, builder.checkInterval, builder.wallClock, this::poll);
         this.bufferContext = new BufferContext(
-                source, new WaitPolicy(runtime, source.health()), builder.firstTimeout, builder.startValues);
+                source,
+                new WaitPolicy(runtime, source.health()),
+                builder.firstTimeout,
+                builder.startValues == null ? null : new StartValues(builder.startValues, runtime));
     }
 
     /** An allocator with the default settings. It closes {@code store} when it is closed itself. */
@@ -122,8 +131,7 @@ public final class IdAllocator implements AutoCloseable {
 
     private CompletableFuture<?> poll() {
         keys.all().forEach(sequence -> sequence.buffer().onTick());
-        // Until a key is used, the store may not be ready: a migration tool may still be running.
-        return runtime.isRunning() && source.isInUse() ? source.poll() : CompletableFuture.completedFuture(null);
+        return runtime.isRunning() && source.needsPolls() ? source.poll() : CompletableFuture.completedFuture(null);
     }
 
     /** Throws unless the store can be reached and is set up well. Creates nothing. */
@@ -204,7 +212,7 @@ public final class IdAllocator implements AutoCloseable {
         private KeyOptions defaults = KeyOptions.DEFAULTS;
         private Duration firstTimeout = CoreSettings.FIRST_TIMEOUT.defaultValue();
         private Duration checkInterval = CoreSettings.CHECK_INTERVAL.defaultValue();
-        private ToLongFunction<String> startValues = key -> 0;
+        private @Nullable ToLongFunction<String> startValues;
         private LongSupplier wallClock = System::currentTimeMillis;
 
         private Builder(SegmentStore store) {

@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idgen.jdbc.JdbcSegmentStore;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** A key's state and a store's health follow what really happens, and recover by themselves. */
@@ -129,25 +131,41 @@ class HealthTest extends OnH2 {
     }
 
     @Test
-    void aSlowReservationIsNeitherRepeatedNorCancelled() {
+    void aSlowFirstReservationIsNotRepeatedAndServesEveryCaller() {
         FaultyStore store = new FaultyStore(connect());
-        IdSequence sequence = node(store, b -> b).sequence("k");
-        sequence.next();
-        store.always((name, real) -> {
-            Thread.sleep(4000);
+        store.next((name, real) -> {
+            Thread.sleep(6000);
             return real.get();
         });
+        IdSequence sequence = node(store, b -> b).sequence("k");
 
-        assertThat(sequence.next(1000)).endsWith(1001);
+        assertThat(Concurrently.run(4, thread -> sequence.next())).containsExactlyInAnyOrder(1L, 2L, 3L, 4L);
 
         assertThat(sequence.stats().failures()).isZero();
-        store.heal();
+    }
+
+    @Test
+    void aStartValueThatTakesLongHoldsUpNoOtherKey() {
+        CompletableFuture<Long> slowStart = new CompletableFuture<>();
+        IdAllocator node = node(b -> b.startAbove(key -> key.startsWith("slow") ? slowStart.join() : 0));
+        node.sequence("warm").next();
+        var waiting = IntStream.range(0, 4)
+                .mapToObj(i -> Concurrently.start(node.sequence("slow" + i)::next))
+                .toList();
+        eventually(() -> node.stats().stream().allMatch(key -> key.waits() > 0));
+
+        assertThat(node.sequence("warm").next(5000)).endsWith(5001);
+
+        slowStart.complete(70L);
+        assertThat(waiting).allSatisfy(call -> assertThat(call.join()).isEqualTo(71));
     }
 
     @Test
     void atAColdStartOnASilentStoreOneCallerGivesWayAndTheOtherIsServed() {
         CountDownLatch reply = new CountDownLatch(1);
         FaultyStore store = new FaultyStore(connect());
+        store.holdReads();
+        store.next(failing(new IllegalStateException("timed out")));
         store.next(delayedUntil(new CountDownLatch(1), reply));
         IdSequence sequence = node(store, b -> b).sequence("k");
         var first = Concurrently.start(sequence::next);

@@ -88,6 +88,16 @@ class RestoreTest extends OnH2 {
     }
 
     @Test
+    void aNodeThatClosesLeavesAnEmptyTableEmpty() {
+        try (IdAllocator node = node()) {
+            node.sequence("k").next();
+            database.execute("delete from idgen_segment");
+        }
+
+        assertThat(backup()).isEmpty();
+    }
+
+    @Test
     void aNodeThatClosesMakesNoTable() {
         try (IdAllocator node = node()) {
             node.sequence("k").next();

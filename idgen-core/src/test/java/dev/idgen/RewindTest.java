@@ -15,6 +15,9 @@ class RewindTest extends OnH2 {
     private static final Duration OFTEN = Duration.ofMillis(20);
     private static final long ONE_LEAP = 1L << 24;
 
+    /** The leap also grows with the time since the store was last marked as alive. */
+    private static final long MARGIN = 1_000_000;
+
     @Test
     void manyNodesThatNoticeOneRewindMakeOneLeap() {
         List<IdSequence> nodes = Stream.generate(
@@ -26,7 +29,7 @@ class RewindTest extends OnH2 {
         database.execute("delete from idgen_segment where name <> 'idgen:server'");
 
         eventually(() -> nodes.stream().allMatch(node -> node.stats().rewinds() > 0));
-        assertThat(counter("k").floor()).isBetween(ONE_LEAP, ONE_LEAP + 20_000);
+        assertThat(counter("k").floor()).isBetween(ONE_LEAP, ONE_LEAP + MARGIN);
         assertThat(nodes).allSatisfy(node -> assertThat(node.next()).isGreaterThan(ONE_LEAP));
     }
 
@@ -39,8 +42,8 @@ class RewindTest extends OnH2 {
         database.execute("update idgen_segment set max_id = max_id - 1000000 where name like 'idgen:witness:%'");
 
         eventually(() -> node.stats().stream().allMatch(key -> key.rewinds() > 0));
-        assertThat(node.sequence("a").next()).isEqualTo(1000 + ONE_LEAP + 1);
-        assertThat(node.sequence("b").next()).isEqualTo(1000 + ONE_LEAP + 1);
+        assertThat(node.sequence("a").next()).isBetween(ONE_LEAP + 1000, ONE_LEAP + MARGIN);
+        assertThat(node.sequence("b").next()).isBetween(ONE_LEAP + 1000, ONE_LEAP + MARGIN);
         assertThat(node.storeStats().get(0).rewinds()).isEqualTo(1);
     }
 
@@ -107,7 +110,7 @@ class RewindTest extends OnH2 {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"%", "k"})
+    @ValueSource(strings = {"idgen:witness:%", "k"})
     void aNodeRepairsWhatItAloneCanSeeBeforeItCloses(String deleted) {
         try (IdAllocator node = node(b -> b.checkInterval(Duration.ofDays(1)))) {
             node.sequence("k").next();

@@ -11,6 +11,10 @@ import org.junit.jupiter.api.Test;
 /** The allocator's rule for failovers and restarts. How each store names its server is tested with that store. */
 class ServerChangeTest extends OnH2 {
     private static final long ONE_LEAP = 1L << 24;
+
+    /** The leap also grows with the time since the store was last marked as alive. */
+    private static final long MARGIN = 1_000_000;
+
     private static final Duration NEVER = Duration.ofDays(1);
     private static final Duration LAZY = Duration.ofMillis(1);
     private static final Server PRIMARY = new Server("primary", "run 1", Duration.ZERO);
@@ -37,9 +41,9 @@ class ServerChangeTest extends OnH2 {
         long lostOfNewKey = job(PRIMARY, "new", 20_000);
         restore(replicated);
 
-        assertThat(job(REPLICA, "k", 1)).isGreaterThan(lost).isEqualTo(1000 + ONE_LEAP + 1);
+        assertThat(job(REPLICA, "k", 1)).isGreaterThan(lost).isBetween(ONE_LEAP + 1000, ONE_LEAP + MARGIN);
         assertThat(job(REPLICA, "new", 1)).isGreaterThan(lostOfNewKey);
-        assertThat(job(REPLICA, "k", 1)).isEqualTo(2000 + ONE_LEAP + 1);
+        assertThat(job(REPLICA, "k", 1)).isBetween(ONE_LEAP + 2000, ONE_LEAP + MARGIN);
     }
 
     @Test
@@ -66,8 +70,10 @@ class ServerChangeTest extends OnH2 {
         assertThat(job(new Server("primary", "run 1", LAZY), "k", 1)).isEqualTo(1001);
         assertThat(job(PRIMARY, "k", 1)).isEqualTo(2001);
 
-        assertThat(job(new Server("primary", "run 2", Duration.ZERO), "k", 1)).isEqualTo(3000 + ONE_LEAP + 1);
-        assertThat(job(new Server("primary", "run 3", Duration.ZERO), "k", 1)).isEqualTo(4000 + ONE_LEAP + 1);
+        assertThat(job(new Server("primary", "run 2", Duration.ZERO), "k", 1))
+                .isBetween(ONE_LEAP + 3000, ONE_LEAP + MARGIN);
+        assertThat(job(new Server("primary", "run 3", Duration.ZERO), "k", 1))
+                .isBetween(ONE_LEAP + 4000, ONE_LEAP + MARGIN);
     }
 
     @Test

@@ -59,7 +59,7 @@ abstract class OnH2 {
 
     /** Leaves the store as a node does that has noticed a restore. */
     static void beginGeneration(SegmentStore store) {
-        String text = "idgen-server/1 generation=1 since=1 written=1 server=- run=-";
+        String text = "idgen-server/1 generation=1 before=0 latest=1 span=0 written=1 alive=1 server=- run=-";
         store.getAndUpdate(
                 Keys.SERVER, stored -> new Counter(stored == null ? 1 : stored.maxId() + 1, 0, 1, 0, 0, 0, text));
     }

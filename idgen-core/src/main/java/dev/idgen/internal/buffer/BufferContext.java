@@ -2,12 +2,15 @@ package dev.idgen.internal.buffer;
 
 import dev.idgen.internal.source.SegmentSource;
 import java.time.Duration;
-import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the keys of one allocator share.
  *
- * @param startValues gives the value that a key's ids must exceed; it may block
+ * @param startValues null unless the application has given a function for them
  */
 public record BufferContext(
-        SegmentSource source, WaitPolicy waits, Duration firstTimeout, ToLongFunction<String> startValues) {}
+        SegmentSource source,
+        WaitPolicy waits,
+        Duration firstTimeout,
+        @Nullable StartValues startValues) {}

@@ -8,12 +8,10 @@ import dev.idgen.internal.buffer.Refills.State;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.internal.source.KeyRange;
 import dev.idgen.internal.source.Request;
-import dev.idgen.internal.source.RequestFailedException;
 import dev.idgen.internal.source.Segment;
 import dev.idgen.internal.source.SegmentConsumer;
 import dev.idgen.internal.source.SegmentSource;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -49,7 +47,7 @@ public final class KeyBuffer implements SegmentConsumer {
     private final Waiters waiters = new Waiters();
 
     private Window window = Window.NONE;
-    private volatile boolean hasStartValue;
+    private boolean startValueFetched;
     private @Nullable Long firstCall;
     private long issued;
     private long waits;
@@ -80,10 +78,14 @@ public final class KeyBuffer implements SegmentConsumer {
             // Whoever held the lock before may have opened a new window.
             if (!window.tryFill(ids)) {
                 Waiters.Waiter waiter = waiters.add(ids);
-                // Nobody is woken: a new caller changes nothing for those who wait already.
-                edit(() -> {});
-                if (!waiter.isServed()) {
-                    await(waiter);
+                try {
+                    // Nobody is woken: a new caller changes nothing for those who wait already.
+                    serveAndReopen();
+                    if (!waiter.isServed()) {
+                        await(waiter);
+                    }
+                } finally {
+                    waiters.remove(waiter);
                 }
             }
             return ids;
@@ -122,7 +124,6 @@ public final class KeyBuffer implements SegmentConsumer {
             }
         } finally {
             policy.onWaitEnded();
-            waiters.remove(waiter);
             waitNanos += System.nanoTime() - start;
         }
     }
@@ -178,6 +179,7 @@ public final class KeyBuffer implements SegmentConsumer {
         editAndSignal(() -> {
             queue.clear();
             if (refills.isUnderWay()) {
+                // Not IDLE: the key is in use, so it refills as soon as the allocator resumes.
                 refills.end(State.STOCKED);
             }
         });
@@ -190,14 +192,14 @@ public final class KeyBuffer implements SegmentConsumer {
             if (refills.isUnderWay()
                     && refills.nanosSinceLastNews()
                             > context.source().longestSilence().toNanos()) {
-                // The refill's result has been lost, as happens when the heap is full.
+                // The refill's result has been lost, as happens when the heap is full. Ask again, as after a refusal.
                 refills.end(State.REFUSED);
             }
             if (refills.state() == State.REFUSED) {
                 startRefill();
             }
             if (window.hasUnguarded(0) && demand.idsPerSecond() < UNGUARDED_RATE) {
-                edit(() -> {});
+                serveAndReopen();
             }
             refillIfDue();
         });
@@ -205,28 +207,18 @@ public final class KeyBuffer implements SegmentConsumer {
 
     @Override
     public Request request() {
-        if (!hasStartValue) {
-            long start = askForStartValue();
-            runLocked(() -> dropUpTo(start));
-            hasStartValue = true;
-        }
         return computeLocked(() -> {
             long held = updateDemand();
             long wanted =
                     demand.refillTarget(limits.remaining(queue.top()), limits.step(queue.top())) + waiters.ids() - held;
             return new Request(
-                    key, wanted, waiters.ids() - held, limits.configuredStep(queue.top()), queue.top(), limits.range());
+                    key,
+                    wanted,
+                    waiters.idsWithin(held + limits.maxValue() - queue.top()) - held,
+                    limits.configuredStep(queue.top()),
+                    queue.top(),
+                    limits.range());
         });
-    }
-
-    private long askForStartValue() {
-        try {
-            return context.startValues().applyAsLong(key);
-        } catch (StoreSetupException e) {
-            throw new StoreSetupException(StoreSetupException.Kind.UNUSABLE_KEY, e.problem(), e.remedy(), e.getCause());
-        } catch (RuntimeException e) {
-            throw new RequestFailedException("Cannot tell where \"" + key + "\" starts: " + e, e);
-        }
     }
 
     @Override
@@ -282,33 +274,42 @@ public final class KeyBuffer implements SegmentConsumer {
     }
 
     private void startRefill() {
-        if (context.waits().isRunning()) {
-            long maxValue = limits.maxValue();
-            CompletableFuture<Optional<Segment>> refill =
-                    context.source().reserve(this, cause -> runLocked(() -> refills.onAttemptFailed(cause)));
-            refills.onStarted(refill);
-            var unused = refill.whenComplete((segment, failure) -> runLocked(() -> {
-                if (refills.isCurrent(refill)) {
-                    onRefillEnded(segment, failure, maxValue);
-                }
-            }));
+        if (!context.waits().isRunning()) {
+            return;
         }
+        Consumer<Throwable> onFailure = cause -> runLocked(() -> refills.onAttemptFailed(cause));
+        StartValues startValues = context.startValues();
+        if (startValues != null && !startValueFetched) {
+            follow(startValues.fetch(key, onFailure), start -> {
+                startValueFetched = true;
+                dropUpTo(start);
+                startRefill();
+            });
+            return;
+        }
+        long maxValue = limits.maxValue();
+        follow(
+                context.source().reserve(this, onFailure),
+                segment -> segment.ifPresentOrElse(
+                        this::onReservation,
+                        // A wider column may have come meanwhile.
+                        () -> editAndSignal(
+                                () -> refills.end(limits.maxValue() > maxValue ? State.STOCKED : State.EXHAUSTED))));
     }
 
-    private void onRefillEnded(Optional<Segment> segment, @Nullable Throwable failure, long maxValueAtStart) {
-        if (failure instanceof StoreSetupException refusal) {
-            editAndSignal(() -> {
-                refills.onRefused(refusal);
-                waiters.refuseAll(refusal);
-            });
-        } else if (failure != null) {
-            // The allocator has closed.
-            editAndSignal(() -> refills.end(State.IDLE));
-        } else if (segment.isPresent()) {
-            onReservation(segment.get());
-        } else {
-            editAndSignal(() -> refills.end(limits.maxValue() > maxValueAtStart ? State.STOCKED : State.EXHAUSTED));
-        }
+    /** Makes {@code step} the refill under way, and passes on its result unless it has been cancelled by then. */
+    private <T> void follow(CompletableFuture<T> step, Consumer<T> onResult) {
+        refills.onStarted(step);
+        var unused = step.whenComplete((result, failure) -> runLocked(() -> {
+            if (refills.isCurrent(step) && failure == null) {
+                onResult.accept(result);
+            } else if (refills.isCurrent(step) && failure instanceof StoreSetupException refusal) {
+                editAndSignal(() -> {
+                    refills.onRefused(refusal);
+                    waiters.refuseAll(refusal);
+                });
+            }
+        }));
     }
 
     public SequenceStats stats() {
@@ -336,6 +337,10 @@ public final class KeyBuffer implements SegmentConsumer {
         });
     }
 
+    private void serveAndReopen() {
+        edit(() -> {});
+    }
+
     private void editAndSignal(Runnable change) {
         runLocked(() -> {
             changed.signalAll();
@@ -345,8 +350,9 @@ public final class KeyBuffer implements SegmentConsumer {
 
     private void edit(Runnable change) {
         long used = window.close();
-        window = Window.NONE;
         queue.removeFirst(used);
+        // Only now: had the removal failed, the next edit would have to make up for it.
+        window = Window.NONE;
         issued += used;
         change.run();
         issued += waiters.serveFrom(queue);

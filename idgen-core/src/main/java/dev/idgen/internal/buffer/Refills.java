@@ -51,7 +51,7 @@ final class Refills {
     void onStarted(Future<?> refill) {
         current = refill;
         lastNews = System.nanoTime();
-        state = state == State.REFUSED ? State.FAILING : State.REFILLING;
+        state = state == State.REFUSED || state == State.FAILING ? State.FAILING : State.REFILLING;
     }
 
     void onAttemptFailed(Throwable cause) {

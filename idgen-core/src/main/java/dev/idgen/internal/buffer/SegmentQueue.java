@@ -6,7 +6,7 @@ import java.util.Deque;
 
 /** The reserved ids of one key that have not been handed out, in ascending order. Not thread-safe. */
 final class SegmentQueue {
-    private final Deque<Segment> segments = new ArrayDeque<>(2);
+    private final Deque<Segment> segments = new ArrayDeque<>(4);
     private long size;
     private long top;
 
@@ -57,15 +57,25 @@ final class SegmentQueue {
         removeFirst(ids.length);
     }
 
+    /** It allocates before it changes anything, so a full heap cannot leave the size and the segments at odds. */
     void removeFirst(long ids) {
-        size -= ids;
-        for (long left = ids; left > 0; ) {
-            Segment head = segments.removeFirst();
-            if (left < head.count()) {
-                segments.addFirst(head.withoutFirst(left));
+        Segment cut = null;
+        long left = ids;
+        for (Segment segment : segments) {
+            if (left < segment.count()) {
+                cut = segment.withoutFirst(left);
+                break;
             }
-            left -= head.count();
+            left -= segment.count();
         }
+        for (long whole = ids - left; whole > 0; ) {
+            whole -= segments.removeFirst().count();
+        }
+        if (cut != null) {
+            segments.removeFirst();
+            segments.addFirst(cut);
+        }
+        size -= ids;
     }
 
     void removeUpTo(long value) {
@@ -79,11 +89,10 @@ final class SegmentQueue {
 
     void removeAbove(long maxValue) {
         while (!segments.isEmpty() && segments.getLast().last() > maxValue) {
-            Segment tail = segments.removeLast();
-            long kept = tail.countUpTo(maxValue);
-            size -= tail.count() - kept;
-            if (kept > 0) {
-                segments.addLast(tail.onlyFirst(kept));
+            Segment kept = segments.getLast().onlyFirst(segments.getLast().countUpTo(maxValue));
+            size -= segments.removeLast().count() - kept.count();
+            if (kept.count() > 0) {
+                segments.addLast(kept);
             }
         }
     }

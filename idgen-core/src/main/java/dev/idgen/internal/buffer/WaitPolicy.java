@@ -74,7 +74,7 @@ public final class WaitPolicy {
             return waitStart - (until - YIELD_FOR.toNanos()) > 0;
         }
         return now - waitStart > YIELD_AFTER.toNanos()
-                && stores.stream().allMatch(StoreHealth::isSlow)
+                && stores.stream().allMatch(StoreHealth::isSilent)
                 && yieldingUntil.compareAndSet(until, now + YIELD_FOR.toNanos());
     }
 

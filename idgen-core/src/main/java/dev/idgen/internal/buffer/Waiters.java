@@ -48,6 +48,15 @@ final class Waiters {
         return ids;
     }
 
+    /** How many ids the oldest of them need, as far as {@code room} has enough for whole draws. */
+    long idsWithin(long room) {
+        long sum = 0;
+        for (Waiter waiter : waiting) {
+            sum += sum + waiter.need() <= room ? waiter.need() : 0;
+        }
+        return sum;
+    }
+
     Waiter add(long[] target) {
         Waiter waiter = new Waiter(target);
         waiting.add(waiter);

@@ -22,6 +22,10 @@ public record CounterRepair(
         long newBirth,
         long now) {
     private static final long SMALLEST_LEAP = 1L << 24;
+    private static final long MARGIN_PER_MILLISECOND = 4;
+
+    /** It stays well within 32 bits, since a plain Java program need not say that its column is an INT. */
+    private static final long LARGEST_MARGIN = 1L << 29;
 
     /** A foreign counter has no place for a birth. */
     public static CounterRepair of(
@@ -38,6 +42,7 @@ public record CounterRepair(
 
     /** Returns the counter in the store's generation, after any leaps that it needs. */
     public Counter apply(Counter counter) {
+        // The leap starts from the higher of the counter and our memory of it, so that one's generation counts.
         int generation = counter.top() < seen.top() ? seen.generation() : record.generationOf(counter, now);
         // A floor above all that this process knows is another node's repair. So many nodes make only one leap.
         boolean rewound = seen.isContradictedBy(counter) && counter.floor() < seen.top();
@@ -56,7 +61,12 @@ public record CounterRepair(
         long left = Math.max(0, rangeEnd.applyAsLong(from) - from);
         // In a narrow range, a 64th of what is left could be less than the segments that other nodes hold.
         long affordable = Math.max(left / 64, Math.min(left / 4, (long) (16.0 * step)));
-        return Math.min(affordable, leapFor(growth));
+        return Math.min(affordable, leapFor(growth) + margin());
+    }
+
+    /** An old backup lacks more ids than a replica does. The margin also keeps two restores of one backup apart. */
+    private long margin() {
+        return Math.min(LARGEST_MARGIN, MARGIN_PER_MILLISECOND * record.losses().span());
     }
 
     /** The leap in a range that is wide enough. */

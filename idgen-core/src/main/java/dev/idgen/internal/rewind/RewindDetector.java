@@ -40,6 +40,8 @@ public final class RewindDetector {
     private volatile Witness witness = new Witness();
     private volatile @Nullable ServerRecord lastRecord;
 
+    private volatile boolean wasEmpty;
+
     /** The state of the store at one moment, for {@link #confirm}. */
     public static final class Check {
         private final Witness witness;
@@ -67,22 +69,27 @@ public final class RewindDetector {
      *
      * @param found a fresh reading that asked for {@link Keys#SERVER} and for the counters at hand
      */
-    public Check check(Map<String, Counter> found, Urgency urgency) {
+    public Check check(Map<String, Counter> found, Origin origin) {
         if (store.isForeign()) {
             lastRecord = ServerRecord.BLANK;
             return new Check(witness, Optional.empty(), ServerRecord.BLANK);
         }
-        if (hasChecked() && found.isEmpty() && urgency == Urgency.BACKGROUND) {
+        wasEmpty = hasChecked() && found.isEmpty();
+        if (wasEmpty && origin == Origin.BACKGROUND) {
             throw new IdGenException("The counters in " + store + " are gone. In case they are being restored, idgen"
                     + " writes nothing there until a caller has to wait for an id.");
         }
+        return raiseAndRecord(found.get(Keys.SERVER), origin);
+    }
+
+    private Check raiseAndRecord(@Nullable Counter storedRecord, Origin origin) {
         Witness current;
         ServerRecord known;
         synchronized (this) {
             current = witness;
             known = lastRecord == null ? ServerRecord.BLANK : lastRecord;
         }
-        boolean standing = current.raise(store, urgency);
+        boolean standing = current.raise(store, origin);
         if (!standing && !current.equals(witness)) {
             throw new IdGenException("The check of " + store + " was overtaken by another, so it is made again.");
         }
@@ -90,26 +97,24 @@ public final class RewindDetector {
         // Every node whose witness fell asks for the generation after the one that it knew, so they all ask for the
         // same.
         int leastGeneration = known.generation() + (standing ? 0 : 1);
-        ServerRecord record = updateRecord(found.get(Keys.SERVER), server, leastGeneration, urgency);
-        if (!record.equals(known)) {
+        ServerRecord record = updateRecord(storedRecord, server, leastGeneration, origin);
+        if (record.written() != known.written()) {
             server.ifPresent(it -> awaitFlush(it, record));
         }
         adopt(record, current, standing);
         // The new witness must be in the store before it can show anything.
-        return standing
-                ? new Check(current, server, record)
-                : check(Map.of(Keys.SERVER, record.replacing(null)), urgency);
+        return standing ? new Check(current, server, record) : raiseAndRecord(record.replacing(null), origin);
     }
 
     private ServerRecord updateRecord(
-            @Nullable Counter found, Optional<Server> server, int leastGeneration, Urgency urgency) {
+            @Nullable Counter found, Optional<Server> server, int leastGeneration, Origin origin) {
         long now = System.currentTimeMillis();
         ServerRecord read = ServerRecord.parse(found, store);
         if (read.on(server, leastGeneration, now).equals(read)) {
             return read;
         }
         ServerRecord before = ServerRecord.parse(
-                urgency.getAndUpdate(store, Keys.SERVER, stored -> {
+                origin.getAndUpdate(store, Keys.SERVER, stored -> {
                     ServerRecord current = ServerRecord.parse(stored, store);
                     ServerRecord next = current.on(server, leastGeneration, now);
                     return next.equals(current) ? stored : next.replacing(stored);
@@ -151,7 +156,7 @@ public final class RewindDetector {
 
     /** Throws unless the store has kept every change since {@code check}. The retry's own check then deals with that. */
     public void confirm(Check check) {
-        if (!store.isForeign() && !check.witness.raise(store, Urgency.BACKGROUND)) {
+        if (!store.isForeign() && !check.witness.raise(store, Origin.BACKGROUND)) {
             throw new IdGenException(store + " has lost changes, so the last one is made again.");
         }
         requireSameServer(check);
@@ -180,7 +185,7 @@ public final class RewindDetector {
 
     /** Whether this process has seen a rewind, and has not yet been able to start a new generation for it. */
     public boolean hasUnrecordedRewind() {
-        return witness.hasFallen();
+        return wasEmpty || witness.hasFallen();
     }
 
     public String witnessName() {

@@ -14,26 +14,39 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a store keeps under {@link Keys#SERVER}: which server last wrote the counters, and how often they may have lost
  * changes. This is stored data, so every later release must read it. It is all in the description, because operators
- * raise the numbers of all rows at once.
+ * raise the numbers of all rows at once. Times are in epoch milliseconds.
  *
  * @param generation rises each time that changes may have been lost. Each counter notes the generation in which it was
  *     last changed, and leaps when it is behind.
- * @param since when the generation began, in epoch milliseconds
- * @param written when the record last changed, likewise
+ * @param written when anything but {@code alive} last changed
+ * @param alive when a process last used the store, to the minute. After a restore, it shows how old the backup is.
  * @param server a hash of the server's id
  * @param run a hash of the server's run, if its commits have not always been durable in that run
  */
-public record ServerRecord(int generation, long since, long written, String server, String run) {
+public record ServerRecord(int generation, Losses losses, long written, long alive, String server, String run) {
     private static final String NONE = "-";
 
     /** Stands in where no record is stored. */
-    public static final ServerRecord BLANK = new ServerRecord(0, 0, 0, NONE, NONE);
+    public static final ServerRecord BLANK = new ServerRecord(0, new Losses(0, 0, 0), 0, 0, NONE, NONE);
 
-    /** A missing counter may be a new key's or a lost one. For this long after a loss, it is taken to be lost. */
-    private static final Duration MISSING_COUNTS_AS_LOST = Duration.ofHours(1);
+    private static final Duration RENEW_AFTER = Duration.ofMinutes(1);
+    private static final Pattern FORMAT = Pattern.compile("idgen-server/1 generation=(\\d{1,7}) before=(\\d{1,7})"
+            + " latest=(\\d{1,18}) span=(\\d{1,18}) written=(\\d{1,18}) alive=(\\d{1,18}) server=(\\S+) run=(\\S+)");
 
-    private static final Pattern FORMAT = Pattern.compile(
-            "idgen-server/1 generation=(\\d{1,7}) since=(\\d{1,18}) written=(\\d{1,18}) server=(\\S+) run=(\\S+)");
+    /**
+     * The last loss, together with those that came less than an hour apart before it.
+     *
+     * @param before the generation before the first of them
+     * @param latest when the last was noticed
+     * @param span the most time that one of them may have erased, in milliseconds
+     */
+    public record Losses(int before, long latest, long span) {
+        private static final Duration RECENT = Duration.ofHours(1);
+
+        boolean areRecent(long now) {
+            return now - latest <= RECENT.toMillis();
+        }
+    }
 
     public static ServerRecord parse(@Nullable Counter stored, SegmentStore store) {
         if (stored == null) {
@@ -49,17 +62,20 @@ public record ServerRecord(int generation, long since, long written, String serv
         }
         return new ServerRecord(
                 Integer.parseInt(text.group(1)),
-                Long.parseLong(text.group(2)),
-                Long.parseLong(text.group(3)),
-                text.group(4),
-                text.group(5));
+                new Losses(
+                        Integer.parseInt(text.group(2)), Long.parseLong(text.group(3)), Long.parseLong(text.group(4))),
+                Long.parseLong(text.group(5)),
+                Long.parseLong(text.group(6)),
+                text.group(7),
+                text.group(8));
     }
 
     /** The row's number rises with each change, since a store notices a new description only with a new number. */
     Counter replacing(@Nullable Counter stored) {
-        String text = "idgen-server/1 generation=" + generation + " since=" + since + " written=" + written + " server="
+        String text = "idgen-server/1 generation=" + generation + " before=" + losses.before + " latest="
+                + losses.latest + " span=" + losses.span + " written=" + written + " alive=" + alive + " server="
                 + server + " run=" + run;
-        return new Counter(Math.max(written, stored == null ? 1 : stored.maxId() + 1), 0, 1, 0, 0, 0, text);
+        return new Counter(Math.max(alive, stored == null ? 1 : stored.maxId() + 1), 0, 1, 0, 0, 0, text);
     }
 
     /**
@@ -75,19 +91,34 @@ public record ServerRecord(int generation, long since, long written, String serv
         boolean restartedWithLosses = !run.equals(NONE) && !run.equals(newRun);
         boolean mayHaveLost = moved || restartedWithLosses;
         boolean durable = answering.map(it -> it.flushDelay().isZero()).orElse(true);
+        String riskyRun = !durable ? newRun : mayHaveLost ? NONE : run;
 
         int newGeneration = Math.max(leastGeneration, mayHaveLost ? generation + 1 : generation);
-        String riskyRun = !durable ? newRun : mayHaveLost ? NONE : run;
-        boolean unchanged =
-                written != 0 && newGeneration == generation && newServer.equals(server) && riskyRun.equals(run);
-        return unchanged
-                ? this
-                : new ServerRecord(newGeneration, newGeneration == generation ? since : now, now, newServer, riskyRun);
+        if (newGeneration > generation) {
+            // A crash loses only the last moments, however long ago the store was used.
+            boolean onlyCrashed = restartedWithLosses && !moved;
+            long span = alive == 0 || onlyCrashed ? 0 : Math.max(0, now - alive);
+            Losses newLosses = losses.areRecent(now)
+                    ? new Losses(losses.before, now, Math.max(losses.span, span))
+                    : new Losses(alive == 0 ? newGeneration - 1 : generation, now, span);
+            return new ServerRecord(newGeneration, newLosses, now, now, newServer, riskyRun);
+        }
+        if (written == 0 || !newServer.equals(server) || !riskyRun.equals(run)) {
+            return new ServerRecord(generation, losses, now, now, newServer, riskyRun);
+        }
+        return now - alive > RENEW_AFTER.toMillis()
+                ? new ServerRecord(generation, losses, written, now, server, run)
+                : this;
     }
 
-    /** The generation in which {@code counter} was last changed, as far as the store can tell. */
+    /**
+     * The generation in which {@code counter} was last changed. One that has never been used may be a new key's, or
+     * its use may have been lost. Soon after a loss we assume the second.
+     */
     public int generationOf(Counter counter, long now) {
-        boolean newKey = counter.birth() == 0 && now - since > MISSING_COUNTS_AS_LOST.toMillis();
-        return newKey ? generation : Birth.generationOf(counter.birth());
+        if (counter.birth() != 0) {
+            return Birth.generationOf(counter.birth());
+        }
+        return losses.areRecent(now) ? losses.before : generation;
     }
 }

@@ -30,10 +30,10 @@ final class Witness {
     }
 
     /** Returns false if the witness has fallen. It is then left as found, in case this call's reply is lost. */
-    boolean raise(SegmentStore store, Urgency urgency) {
+    boolean raise(SegmentStore store, Origin origin) {
         long expected = confirmed.get();
         long now = System.currentTimeMillis();
-        long found = valueOf(urgency.getAndUpdate(
+        long found = valueOf(origin.getAndUpdate(
                 store,
                 name,
                 stored -> valueOf(stored) < expected

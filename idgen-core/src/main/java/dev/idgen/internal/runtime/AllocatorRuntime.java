@@ -17,10 +17,11 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor.DiscardPolicy;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Knows whether an allocator is running, and owns its threads, so that none is left when it has closed. */
 public final class AllocatorRuntime {
-    private static final Duration LONGEST_SLOW_CALL_THRESHOLD = Duration.ofMillis(500);
+    private static final Duration USUAL_SLOW_CALL_THRESHOLD = Duration.ofMillis(500);
 
     public enum State {
         RUNNING,
@@ -32,13 +33,15 @@ public final class AllocatorRuntime {
     private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
     private final ScheduledThreadPoolExecutor scheduler =
             new ScheduledThreadPoolExecutor(1, threadsNamed("idgen-scheduler"), new DiscardPolicy());
-    private final List<ExecutorService> storeExecutors = new CopyOnWriteArrayList<>();
+    private final List<ExecutorService> executors = new CopyOnWriteArrayList<>();
+    private final AtomicInteger stores = new AtomicInteger();
     private final Duration slowCallThreshold;
     private volatile State state = State.RUNNING;
 
-    /** Takes the time for which callers wait for an id. */
-    public AllocatorRuntime(Duration timeout) {
-        this.slowCallThreshold = Collections.min(List.of(LONGEST_SLOW_CALL_THRESHOLD, timeout.dividedBy(4)));
+    /** Takes the time for which callers wait for an id, and the time that the store allows a request. */
+    public AllocatorRuntime(Duration timeout, Duration requestTimeout) {
+        Duration slow = Collections.max(List.of(USUAL_SLOW_CALL_THRESHOLD, requestTimeout.dividedBy(4)));
+        this.slowCallThreshold = Collections.min(List.of(slow, timeout.dividedBy(4)));
         scheduler.setRemoveOnCancelPolicy(true);
     }
 
@@ -72,11 +75,20 @@ public final class AllocatorRuntime {
 
     /** An executor with one thread, for the calls to one store. */
     public ThreadPoolExecutor newStoreExecutor() {
-        ThreadFactory factory = threadsNamed("idgen-store-" + storeExecutors.size());
+        ThreadFactory factory = threadsNamed("idgen-store-" + stores.getAndIncrement());
         var executor =
                 new ThreadPoolExecutor(1, 1, 1, MINUTES, new LinkedBlockingQueue<>(), factory, new DiscardPolicy());
-        storeExecutors.add(executor);
+        executors.add(executor);
         return executor;
+    }
+
+    /** An executor whose threads end when it is idle. */
+    public ExecutorService newPool(String name, int size) {
+        var pool = new ThreadPoolExecutor(
+                size, size, 1, MINUTES, new LinkedBlockingQueue<>(), threadsNamed(name), new DiscardPolicy());
+        pool.allowCoreThreadTimeOut(true);
+        executors.add(pool);
+        return pool;
     }
 
     ThreadFactory threadsNamed(String name) {
@@ -94,10 +106,10 @@ public final class AllocatorRuntime {
     /** Interrupts only what outlasts {@code grace}, because an interrupt can close an embedded database's file. */
     public void stopThreads(Duration grace) {
         scheduler.shutdownNow();
-        storeExecutors.forEach(ExecutorService::shutdown);
+        executors.forEach(ExecutorService::shutdown);
         joinThreads(grace);
-        storeExecutors.forEach(ExecutorService::shutdownNow);
-        joinThreads(slowCallThreshold);
+        executors.forEach(ExecutorService::shutdownNow);
+        joinThreads(USUAL_SLOW_CALL_THRESHOLD);
     }
 
     private void joinThreads(Duration limit) {

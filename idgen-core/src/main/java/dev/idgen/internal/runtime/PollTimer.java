@@ -73,9 +73,15 @@ public final class PollTimer {
 
     /** Returns at once unless the timer is late. Then it waits for the missed poll, for a second at most. */
     public void awaitMissedPoll() {
-        for (long waited = 0; isLate() && runtime.isRunning(); waited++) {
-            if (waited == 2 * TOLERANCE_MILLIS) {
+        if (!isLate()) {
+            return;
+        }
+        long deadline = System.nanoTime() + MILLISECONDS.toNanos(2 * TOLERANCE_MILLIS);
+        while (isLate() && runtime.isRunning() && !Thread.currentThread().isInterrupted()) {
+            if (System.nanoTime() - deadline > 0) {
+                // The timer is not coming, and later callers should not wait for it again.
                 expectNextTick();
+                return;
             }
             wakeUp();
             LockSupport.parkNanos(MILLISECONDS.toNanos(1));
@@ -89,6 +95,8 @@ public final class PollTimer {
             try {
                 long left = interval.toNanos() - (System.nanoTime() - lastTick);
                 if (left > 0 && !isLate()) {
+                    // An interrupt means nothing here, but would make every park return at once.
+                    var unused = Thread.interrupted();
                     LockSupport.parkNanos(left);
                     continue;
                 }

@@ -3,16 +3,14 @@ package dev.idgen.internal.source;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.idgen.Counter;
-import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
-import dev.idgen.StoreSetupException;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.rewind.CounterRepair;
 import dev.idgen.internal.rewind.GrowthRecord;
 import dev.idgen.internal.rewind.LastSeenCounter;
+import dev.idgen.internal.rewind.Origin;
 import dev.idgen.internal.rewind.RewindDetector;
 import dev.idgen.internal.rewind.RewindDetector.Check;
-import dev.idgen.internal.rewind.Urgency;
 import dev.idgen.internal.source.Placement.Place;
 import java.util.List;
 import java.util.Map;
@@ -50,41 +48,37 @@ final class Reserver {
 
     Optional<Segment> reserve(SegmentConsumer consumer) {
         Request asked = consumer.request();
-        Update update = new Update(asked, asked.needed() > 0 ? Urgency.CALLER_WAITS : Urgency.BACKGROUND);
+        Update update = new Update(asked, asked.needed() > 0 ? Origin.CALLER : Origin.BACKGROUND);
         Request request = update.request;
         int setSize = placement.setSize();
-        Counter source = update.apply(request::reserveFrom);
-        if (source.stride() == 0) {
+        Counter cutFrom = update.apply(request::reserveFrom);
+        if (cutFrom.stride() == 0) {
             // A new counter copies its store's place. We read the place only now that the counter exists, so a
             // scale-out either finds the counter, or has already marked the place as changing.
             Place place = placement.read();
             placement.require(request.key(), place, setSize);
             UnaryOperator<Counter> placed =
                     counter -> counter.stride() == 0 ? counter.placed(place.stride(), place.residue()) : counter;
-            source = placed.apply(update.apply(counter -> request.reserveFrom(placed.apply(counter))));
+            cutFrom = placed.apply(update.apply(counter -> request.reserveFrom(placed.apply(counter))));
         }
-        placement.require(request.key(), new Place(source.stride(), source.residue()), setSize);
+        placement.require(request.key(), new Place(cutFrom.stride(), cutFrom.residue()), setSize);
         update.confirm(consumer);
-        Optional<Segment> segment = Optional.ofNullable(request.segmentAfter(source));
+        Optional<Segment> segment = Optional.ofNullable(request.segmentAfter(cutFrom));
         if (segment.isEmpty() && update.ceiling.upTo() < asked.range().maxValue()) {
-            throw holeIsFull(request, update.ceiling, source);
+            // The ceiling may have been lifted since we read it, and the counter moved above it.
+            String name = Ceiling.nameFor(request.key());
+            if (!Ceiling.parse(store.read(Set.of(name)).get(name)).equals(update.ceiling)) {
+                return reserve(consumer);
+            }
+            throw update.ceiling.refusal(request.key(), Math.max(cutFrom.top(), request.above()));
         }
         segment.ifPresent(reserved -> reservations.incrementAndGet());
         return segment;
     }
 
-    /** The ceiling may have been lifted since we read it, and the counter moved above it. A retry then succeeds. */
-    private IdGenException holeIsFull(Request request, Ceiling ceiling, Counter counter) {
-        String name = Ceiling.nameFor(request.key());
-        StoreSetupException refusal = ceiling.refusal(request.key(), Math.max(counter.top(), request.above()));
-        return Ceiling.parse(store.read(Set.of(name)).get(name)).equals(ceiling)
-                ? refusal
-                : new RequestFailedException("The ceiling has changed during the reservation.", refusal);
-    }
-
     /** Repairs the counter if need be, and raises its floor to at least {@code floor}. */
-    void raiseFloor(SegmentConsumer consumer, long floor, Urgency urgency) {
-        Update update = new Update(consumer.request(), urgency);
+    void raiseFloor(SegmentConsumer consumer, long floor, Origin origin) {
+        Update update = new Update(consumer.request(), origin);
         if (floor > update.ceiling.upTo()) {
             throw update.ceiling.refusal(update.request.key(), floor);
         }
@@ -122,13 +116,13 @@ final class Reserver {
     private final class Update {
         private final Ceiling ceiling;
         private final Request request;
-        private final Urgency urgency;
+        private final Origin origin;
         private final GrowthRecord growth;
         private final Check check;
         private Counter counter;
         private boolean rewound;
 
-        Update(Request request, Urgency urgency) {
+        Update(Request request, Origin origin) {
             String growthName = GrowthRecord.nameFor(request.key());
             String ceilingName = Ceiling.nameFor(request.key());
             Map<String, Counter> found =
@@ -136,13 +130,13 @@ final class Reserver {
             placement.onRecordRead(found.get(Keys.STRIPE));
             this.ceiling = Ceiling.parse(found.get(ceilingName));
             this.request = request.within(ceiling);
-            this.urgency = urgency;
+            this.origin = origin;
             this.growth = GrowthRecord.parse(growthName, found.get(growthName));
-            this.check = detector.check(found, urgency);
+            this.check = detector.check(found, origin);
             this.counter = Counter.unused(request.step());
         }
 
-        /** Applies {@code change} atomically, and returns the counter that it was applied to. */
+        /** Applies {@code change} atomically, and returns the counter that it was applied to, which is after any leap. */
         Counter apply(UnaryOperator<Counter> change) {
             String key = request.key();
             Counter unused = Counter.unused(request.step());
@@ -151,7 +145,7 @@ final class Reserver {
                     check.record(), seen, growth.ids(), request.above(), request.range()::endAbove, store.isForeign());
 
             Counter stored = requireNonNullElse(
-                    urgency.getAndUpdate(
+                    origin.getAndUpdate(
                             store, key, found -> change.apply(repair.apply(requireNonNullElse(found, unused)))),
                     unused);
             detector.requireSameServer(check);

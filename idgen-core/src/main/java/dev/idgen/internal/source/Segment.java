@@ -1,6 +1,6 @@
 package dev.idgen.internal.source;
 
-/** {@code count} ids from {@code first} on, {@code stride} apart. Never empty. */
+/** {@code count} ids from {@code first} on, {@code stride} apart. */
 public record Segment(long first, long count, int stride) {
     public long idAt(long offset) {
         return first + offset * stride;

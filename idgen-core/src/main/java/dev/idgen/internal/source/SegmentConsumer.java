@@ -4,11 +4,7 @@ import dev.idgen.Counter;
 
 /** One key, as a {@link SegmentSource} sees it. The source calls these methods on its own threads. */
 public interface SegmentConsumer {
-    /**
-     * What to ask of the store. It is called just before each attempt, because demand may grow in the meantime.
-     *
-     * @throws RequestFailedException if the key cannot tell yet
-     */
+    /** What to ask of the store. It is called just before each attempt, because demand may grow in the meantime. */
     Request request();
 
     /**

@@ -28,8 +28,8 @@ public interface SegmentSource {
     /** A reservation under way succeeds or reports a failure within this time, unless it waits behind many others. */
     Duration longestSilence();
 
-    /** Whether this process has changed a counter yet. */
-    boolean isInUse();
+    /** False until this process has used a store. Until then it may not be ready: a migration may still be running. */
+    boolean needsPolls();
 
     /**
      * Reads the counters in use, tells the keys their floors, and repairs rewinds. The future completes once the keys

@@ -44,7 +44,7 @@ public final class StoreHealth {
 
     /** Logs an outage once, and not at each retry. */
     void onFailure(Throwable cause) {
-        if (is(Kind.UNUSABLE_KEY, cause) || cause instanceof RequestFailedException) {
+        if (is(Kind.UNUSABLE_KEY, cause)) {
             // One key's trouble says nothing about the store.
             return;
         }
@@ -86,12 +86,12 @@ public final class StoreHealth {
 
     public synchronized boolean isHealthy() {
         boolean pollIsOverdue = lastPoll != null && System.nanoTime() - lastPoll > longestTimeBetweenPolls;
-        return currentFailure == null && !isSlow() && !pollIsOverdue;
+        return currentFailure == null && slowCalls == 0 && !pollIsOverdue;
     }
 
-    /** Whether a call is under way that should have ended by now. */
-    public synchronized boolean isSlow() {
-        return slowCalls > 0;
+    /** Whether the last call failed and the next hangs. A store that is only slow fails no call. */
+    public synchronized boolean isSilent() {
+        return currentFailure != null && slowCalls > 0;
     }
 
     /** The failure of the latest call, if it failed. */

@@ -7,9 +7,9 @@ import dev.idgen.StoreSetupException;
 import dev.idgen.StoreSetupException.Kind;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.rewind.LastSeenCounter;
+import dev.idgen.internal.rewind.Origin;
 import dev.idgen.internal.rewind.RewindDetector;
 import dev.idgen.internal.rewind.ServerRecord;
-import dev.idgen.internal.rewind.Urgency;
 import dev.idgen.internal.source.Reserver.Leap;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -50,7 +50,7 @@ final class StorePoller {
     }
 
     /** Returns the keys that may need repair. The reading may be stale, so only the repair's atomic change decides. */
-    List<String> poll(Urgency urgency) {
+    List<String> poll() {
         reserver.lastSeen().keySet().removeIf(key -> context.keys().apply(key).isEmpty());
         // Copied before the reading, or a reservation in between would make the reading look like a rewind.
         Map<String, LastSeenCounter> known = new HashMap<>(reserver.lastSeen());
@@ -62,7 +62,7 @@ final class StorePoller {
         if (!detector.hasChecked()) {
             return List.of();
         }
-        ServerRecord record = detector.check(found, urgency).record();
+        ServerRecord record = detector.check(found, Origin.BACKGROUND).record();
 
         List<String> suspects = new ArrayList<>();
         known.forEach((key, seen) -> {
@@ -84,9 +84,9 @@ final class StorePoller {
         return suspects;
     }
 
-    void repair(String key, Urgency urgency) {
+    void repair(String key) {
         try {
-            withKey(key, consumer -> reserver.raiseFloor(consumer, 0, urgency));
+            withKey(key, consumer -> reserver.raiseFloor(consumer, 0, Origin.BACKGROUND));
         } catch (StoreSetupException e) {
             // A counter that was there and may not be made again is the store's fault, unlike a misspelt key.
             throw e.kind() == Kind.UNUSABLE_KEY ? new StoreSetupException(e.problem(), e.remedy(), e.getCause()) : e;

@@ -5,8 +5,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreStats;
+import dev.idgen.internal.rewind.Origin;
 import dev.idgen.internal.rewind.RewindDetector;
-import dev.idgen.internal.rewind.Urgency;
 import dev.idgen.internal.rewind.WitnessSweeper;
 import dev.idgen.internal.runtime.AllocatorRuntime;
 import java.time.Duration;
@@ -57,17 +57,22 @@ public final class StoreSource implements SegmentSource {
 
     @Override
     public CompletableFuture<Optional<Segment>> reserve(SegmentConsumer key, Consumer<Throwable> onFailure) {
-        if (!isInUse()) {
-            health.expectNextPoll();
-        }
-        return executor.runUntilAnswered(() -> reserver.reserve(key), onFailure);
+        return executor.runUntilAnswered(
+                () -> {
+                    Optional<Segment> segment = reserver.reserve(key);
+                    if (reserver.reservations() == 1) {
+                        health.expectNextPoll();
+                    }
+                    return segment;
+                },
+                onFailure);
     }
 
     @Override
     public CompletableFuture<Boolean> raiseFloor(SegmentConsumer key, long floor, Consumer<Throwable> onFailure) {
         return executor.runUntilAnswered(
                 () -> {
-                    reserver.raiseFloor(key, floor, Urgency.CALLER_WAITS);
+                    reserver.raiseFloor(key, floor, Origin.CALLER);
                     return placement.read().stride() == context.listedStores();
                 },
                 onFailure);
@@ -75,7 +80,7 @@ public final class StoreSource implements SegmentSource {
 
     /** One attempt to raise the floor, with no caller waiting. It is made even while the allocator closes. */
     public CompletableFuture<?> raiseFloorInBackground(SegmentConsumer key, long floor) {
-        return executor.runOnce(Executors.callable(() -> reserver.raiseFloor(key, floor, Urgency.BACKGROUND)));
+        return executor.runOnce(Executors.callable(() -> reserver.raiseFloor(key, floor, Origin.BACKGROUND)));
     }
 
     @Override
@@ -86,33 +91,31 @@ public final class StoreSource implements SegmentSource {
 
     @Override
     public Duration longestSilence() {
-        // An idle executor has at most a retry ahead of it, which comes within a second.
-        return executor.isIdle()
-                ? Duration.ofSeconds(5)
-                : executor.callTimeout().multipliedBy(2);
+        return executor.callTimeout().multipliedBy(2);
     }
 
     @Override
-    public boolean isInUse() {
-        return detector.hasChecked();
+    public boolean needsPolls() {
+        return detector.hasChecked() || health.currentFailure().isPresent();
     }
 
     @Override
     public CompletableFuture<Void> poll() {
         // A poll whose end was never reported, as when the heap was full, must not block all later ones.
         if (lastPoll.isDone() || executor.isIdle()) {
-            lastPoll = executor.runOnce(() -> poller.poll(Urgency.BACKGROUND))
-                    .thenAccept(this::followUp)
-                    .exceptionally(reportedToHealth -> null);
+            lastPoll =
+                    executor.runOnce(poller::poll).thenAccept(this::followUp).exceptionally(reportedToHealth -> null);
         }
         return health.currentFailure().isEmpty() ? lastPoll : completedFuture(null);
     }
 
     private void followUp(List<String> suspects) {
-        health.expectNextPoll();
+        if (detector.hasChecked()) {
+            health.expectNextPoll();
+        }
         if (followUps.isEmpty()) {
-            suspects.forEach(key -> followUps.add(() -> poller.repair(key, Urgency.BACKGROUND)));
-            if (isInUse() && sweeper.isDue()) {
+            suspects.forEach(key -> followUps.add(() -> poller.repair(key)));
+            if (detector.hasChecked() && sweeper.isDue()) {
                 followUps.add(() -> followUps.addAll(sweeper.scanNextPage()));
             }
         }
@@ -129,7 +132,7 @@ public final class StoreSource implements SegmentSource {
 
     @Override
     public CompletableFuture<Void> suspend() {
-        if (!isInUse()) {
+        if (!detector.hasChecked()) {
             return completedFuture(null);
         }
         CompletableFuture<Void> done = new CompletableFuture<>();
@@ -137,12 +140,12 @@ public final class StoreSource implements SegmentSource {
         Future<?> timeout = runtime.schedule(() -> done.complete(null), LAST_POLL_TIMEOUT);
         var unused = executor.runOnce(Executors.callable(() -> {
                     // A rewind that only this process can see must not go unrepaired when the process stops.
-                    List<String> suspects = poller.poll(Urgency.LAST_CHANCE);
+                    List<String> suspects = poller.poll();
                     if (!suspects.isEmpty() && timeout.cancel(false)) {
                         repairing.set(true);
                         var unusedTimeout = runtime.schedule(() -> done.complete(null), LAST_REPAIRS_TIMEOUT);
                     }
-                    suspects.forEach(key -> poller.repair(key, Urgency.LAST_CHANCE));
+                    suspects.forEach(key -> poller.repair(key));
                     repairing.set(false);
                     detector.removeWitness();
                 }))
@@ -157,7 +160,7 @@ public final class StoreSource implements SegmentSource {
     @Override
     public void resume() {
         detector.useNewWitness();
-        if (isInUse()) {
+        if (detector.hasChecked()) {
             health.expectNextPoll();
         }
     }

@@ -114,8 +114,8 @@ public final class StripedSource implements SegmentSource {
     }
 
     @Override
-    public boolean isInUse() {
-        return stripes.stream().anyMatch(StoreSource::isInUse);
+    public boolean needsPolls() {
+        return stripes.stream().anyMatch(StoreSource::needsPolls);
     }
 
     @Override

@@ -43,8 +43,9 @@ public record KeyColumn(String table, String column) {
         return hasValue(connection, selectMax() + " where " + column + " = ?", id);
     }
 
+    /** ShardingSphere needs the alias to merge the shards' answers. */
     private String selectMax() {
-        return "select max(" + column + ") from " + table;
+        return "select max(" + column + ") as highest from " + table;
     }
 
     private static boolean hasValue(Connection connection, String query, Object... parameters) throws SQLException {

@@ -3,7 +3,10 @@ package dev.idgen.internal.rewind;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.Counter;
+import dev.idgen.SegmentStore.Server;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,7 +22,12 @@ class CounterRepairTest {
 
     /** As a process that has just started would repair it. */
     private static Counter repairInGeneration(int generation, Duration age, long startAbove, Counter counter) {
-        ServerRecord record = new ServerRecord(generation, NOW - age.toMillis(), NOW, "server", "-");
+        ServerRecord record = new ServerRecord(
+                generation, new ServerRecord.Losses(0, NOW - age.toMillis(), 0), NOW, NOW, "server", "-");
+        return repairUnder(record, startAbove, counter);
+    }
+
+    private static Counter repairUnder(ServerRecord record, long startAbove, Counter counter) {
         return new CounterRepair(record, LastSeenCounter.NEVER, 0, startAbove, value -> Long.MAX_VALUE, 77, NOW)
                 .apply(counter);
     }
@@ -77,6 +85,36 @@ class CounterRepairTest {
                 .isEqualTo((1L << 40) + ONE_LEAP);
         assertThat(repairInGeneration(1, Duration.ofMinutes(61), 0, missing).top())
                 .isZero();
+    }
+
+    private static ServerRecord movedTo(String server, ServerRecord record, long now) {
+        return record.on(Optional.of(new Server(server, "run", Duration.ZERO)), 0, now);
+    }
+
+    @Test
+    void aNewKeyLeapsOnlyForTheRecentLosses() {
+        ServerRecord record = ServerRecord.BLANK;
+        for (int daysAgo = 10; daysAgo > 0; daysAgo--) {
+            record = movedTo(
+                    "server " + daysAgo, record, NOW - Duration.ofDays(daysAgo).toMillis());
+        }
+        record = movedTo("last", movedTo("server 1", record, NOW), NOW);
+
+        assertThat(record.generation()).isEqualTo(10);
+        assertThat(repairUnder(record, 0, Counter.unused(1000)).floor()).isEqualTo(ONE_LEAP);
+    }
+
+    @Test
+    void theOlderARestoredBackupIsTheFurtherItsCountersLeap() {
+        Counter used = new Counter(5000, 0, 1000, 1, 0, 123, "");
+
+        assertThat(Stream.of(Duration.ofSeconds(10), Duration.ofDays(1), Duration.ofDays(400))
+                        .map(age -> movedTo("original", ServerRecord.BLANK, NOW - age.toMillis()))
+                        .map(backup -> repairUnder(movedTo("restored", backup, NOW), 0, used)
+                                        .floor()
+                                - 5000
+                                - ONE_LEAP))
+                .containsExactly(40_000L, 345_600_000L, 1L << 29);
     }
 
     @ParameterizedTest

@@ -16,6 +16,9 @@ final class Passwords {
     private static final Pattern URL = Pattern.compile("(jdbc:[\\w-]+:)\\S*[@=]\\S*");
     private static final Pattern BEFORE_A_HOST = Pattern.compile("[^\\s'\"@]+(?=@[^\\s'\"])");
 
+    /** A server may quote a mistyped user name that includes the password, and cut it short at any letter. */
+    private static final Pattern AFTER_ITS_NAME = Pattern.compile("(?i)((?:pass\\w*|pwd)=)[^\\s\"']+");
+
     /** As in {@code //user:secret@host}, {@code thin:user/secret@host} and {@code password=secret}. */
     private static final List<Pattern> SECRETS_IN_A_URL = List.of(
             Pattern.compile("(?s)^(?:[\\w-]+:)*+/*[^:/]*[:/](.*)@"),
@@ -53,6 +56,7 @@ final class Passwords {
 
     private static String clean(String text, @Nullable String url) {
         String cleaned = URL.matcher(text).replaceAll("$1" + HIDDEN);
+        cleaned = AFTER_ITS_NAME.matcher(cleaned).replaceAll("$1" + HIDDEN);
         cleaned = BEFORE_A_HOST.matcher(cleaned).replaceAll(HIDDEN);
         for (String word : url == null ? List.<String>of() : secretWords(url)) {
             cleaned = cleaned.replaceAll("(?iu)(?<![\\p{L}\\p{N}])" + word + "(?![\\p{L}\\p{N}])", HIDDEN);

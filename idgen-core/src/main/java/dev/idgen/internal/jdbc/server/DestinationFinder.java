@@ -6,6 +6,7 @@ import dev.idgen.internal.jdbc.sql.SqlErrors;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import java.sql.SQLException;
+import java.sql.SQLTransientException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -64,7 +65,12 @@ public final class DestinationFinder {
 
     private Confirmed confirm(SqlRunner runner, ServerQuery query) throws SQLException {
         try {
-            return table.onPrimary(runner, () -> askInFull(runner, query, KEEP_FULL_ANSWER));
+            Confirmed confirmed = table.onPrimary(runner, () -> askInFull(runner, query, KEEP_FULL_ANSWER));
+            if (query instanceof MySqlQuery && confirmed.answer().server() == null) {
+                // A user with the SUPER right could write there, and a replica's counters are behind.
+                throw new SQLTransientException("The server is read-only");
+            }
+            return confirmed;
         } catch (SQLException e) {
             if (!SqlErrors.isMissingTable(e)) {
                 throw e;

@@ -15,7 +15,8 @@ import java.util.List;
 final class PostgresQuery implements ServerQuery {
     // The timeline comes from the name of the current WAL file. The control file learns of it only at a checkpoint.
     private static final String QUERY = """
-            select current_database() as database_name, n.nspname as schema_name, c.oid as table_id,
+            select current_database() as database_name, n.nspname as schema_name,
+              (select oid from pg_database where datname = current_database()) || '.' || c.oid as table_id,
               c.relkind = 'r' and not exists (select 1 from pg_index where indrelid = c.oid and indisunique) as lacks_key,
               case when not pg_is_in_recovery() then concat_ws(':',
                 s.system_identifier, left(pg_walfile_name(pg_current_wal_lsn()), 8),

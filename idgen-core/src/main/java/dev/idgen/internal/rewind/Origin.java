@@ -6,16 +6,14 @@ import dev.idgen.SegmentStore.Change;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a call may go when the counters have vanished. They may be in the middle of a restore, which fails if it
- * finds its table or one of its rows already there. So idgen stays out of the way for as long as it can.
+ * Who wants a change, which matters when the counters have vanished. They may be in the middle of a restore, which
+ * fails if it finds its table or one of its rows already there. So idgen stays out of the way for as long as it can.
  */
-public enum Urgency {
-    /** A poll, or a refill ahead of need. It writes nothing to an empty store. */
+public enum Origin {
+    /** A poll, a refill ahead of need, or closing. It creates no table, and writes nothing to an empty store. */
     BACKGROUND,
-    /** The process is about to stop and forget what it knows. It writes to an empty table, but creates none. */
-    LAST_CHANCE,
-    /** A caller is waiting. The table is created if it is missing. */
-    CALLER_WAITS;
+    /** A caller who is waiting. The table and its rows are made again if they are missing. */
+    CALLER;
 
     /** {@link SegmentStore#getAndUpdate}, telling the store whether it may create its table. */
     public @Nullable Counter getAndUpdate(SegmentStore store, String name, Change change) {
@@ -27,7 +25,7 @@ public enum Urgency {
 
             @Override
             public boolean mayCreateTable() {
-                return Urgency.this == CALLER_WAITS;
+                return Origin.this == CALLER;
             }
         });
     }
