@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MyBatisInserts {
     private static final int SINGLE_ROWS = 300;
+    private static final int IN_TURN_ROWS = 1_000;
     private static final int BULK_ROWS = 3_000;
     private static final int ROWS_AT_ONCE = 1_000;
     private static final int WARM_UP_ROUNDS = 15;
@@ -105,7 +106,7 @@ public final class MyBatisInserts {
     private void runAll() {
         transactions("one static insert in each transaction", STATIC);
         transactions("one <if> insert in each transaction", SELECTIVE);
-        race("an order and a line in turn, in one transaction", SINGLE_ROWS, order -> order, (factory, rows) -> {
+        race("an order and a line in turn, in one transaction", IN_TURN_ROWS, order -> order, (factory, rows) -> {
             try (SqlSession session = factory.openSession()) {
                 for (int i = 0; i < rows.size(); i++) {
                     session.insert(i % 2 == 0 ? STATIC : LINE, rows.get(i));
