@@ -14,11 +14,13 @@ import dev.idgen.cli.terminal.Terminal;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.logging.LogManager;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.IFactory;
+import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
@@ -29,6 +31,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         name = "idgen",
         description = "Shows, checks and moves idgen's counters.",
         synopsisSubcommandLabel = "COMMAND",
+        versionProvider = Main.Version.class,
         subcommands = {
             StatusCommand.class,
             CheckCommand.class,
@@ -47,6 +50,17 @@ public final class Main {
             scope = ScopeType.INHERIT,
             description = "Show this help.")
     boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String packaged = Main.class.getPackage().getImplementationVersion();
+            return new String[] {"idgen " + Objects.requireNonNullElse(packaged, "(not packaged)")};
+        }
+    }
 
     private Main() {}
 
@@ -69,7 +83,7 @@ public final class Main {
                 })
                 .setExecutionExceptionHandler((failure, failed, parsed) -> {
                     if (failure instanceof Confirmation.DryRun) {
-                        terminal.out().println("Nothing was changed.");
+                        terminal.note("Nothing was changed.");
                         return ExitCode.OK;
                     }
                     terminal.error(describe(failure));

@@ -115,6 +115,8 @@ class ConnectTest extends OnH2 {
     @EnumSource(names = {"MARIADB", "POSTGRESQL"})
     void takesThePasswordFromTheEnvironment(Engine engine) {
         try (TestDatabase server = engine.newDatabase()) {
+            idgen("skip-past", "orders", "1", "--create", "--yes", "--store", Cli.url(server))
+                    .succeeded();
             String[] common = {"status", "--store", server.url(), "--user", server.user()};
             new Cli("", Map.of("IDGEN_PASSWORD", server.password())).run(common).succeeded();
             new Cli("", Map.of("IDGEN_PASSWORD", "s3cret", "OWN", server.password()))
@@ -150,7 +152,7 @@ class ConnectTest extends OnH2 {
         String password = "s3cret@:/%+?";
         try (RedisServer redis = RedisServer.durable("requirepass " + password)) {
             assertThat(new Cli("", Map.of("IDGEN_PASSWORD", password))
-                            .run("status", "--store", redis.uri())
+                            .run("skip-past", "orders", "1", "--create", "--yes", "--store", redis.uri())
                             .succeeded())
                     .doesNotContain("s3cret");
             assertThat(new Cli("", Map.of("IDGEN_PASSWORD", "s3cret"))

@@ -3,9 +3,14 @@ package dev.idgen.cli;
 import static dev.idgen.cli.Cli.idgen;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.idgen.Counter;
 import dev.idgen.IdAllocator;
+import dev.idgen.SegmentStore;
+import dev.idgen.cli.stored.TakeoverPlan;
+import dev.idgen.internal.source.Ceiling;
 import dev.idgen.redis.RedisSegmentStore;
 import dev.idgen.testing.RedisServer;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class MoveTest extends OnH2 {
@@ -78,6 +83,36 @@ class MoveTest extends OnH2 {
         try (IdAllocator node = IdAllocator.create(table(USUAL))) {
             assertThat(node.sequence("orders").ceiling()).isEqualTo(50_000);
         }
+    }
+
+    @Test
+    void aRepeatedMoveKeepsTheLaterStepOfATakeover() {
+        firstId(table("old"), "orders");
+        putHole(table("old"), new Ceiling(0, 50_000));
+        move("", "old").succeeded();
+        Ceiling second = new Ceiling(60_000, 90_000);
+        putHole(table(USUAL), second);
+
+        move("", "old").succeeded();
+        assertHoleIs(second);
+
+        Ceiling third = new Ceiling(100_000, 200_000);
+        putHole(table("old"), third);
+        move("", "old").succeeded();
+        assertHoleIs(third);
+    }
+
+    private static void putHole(SegmentStore store, Ceiling hole) {
+        putCeiling(store, "orders", hole.above(), hole.upTo());
+        store.getAndUpdate(TakeoverPlan.nameFor("orders"), TakeoverPlan.of(hole, "shop.orders", "")::replacing);
+    }
+
+    private void assertHoleIs(Ceiling hole) {
+        Map<String, Counter> records = table(USUAL).readAll();
+        assertThat(Ceiling.parse(records.get(Ceiling.nameFor("orders")))).isEqualTo(hole);
+        assertThat(TakeoverPlan.parse(records.get(TakeoverPlan.nameFor("orders"))))
+                .map(TakeoverPlan::hole)
+                .hasValue(hole);
     }
 
     @Test

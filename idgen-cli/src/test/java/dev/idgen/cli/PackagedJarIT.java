@@ -97,8 +97,13 @@ class PackagedJarIT {
 
         assertThat(idgen("status", "--store", url).refused()).contains("--driver JAR");
         assertThat(idgen("status", "--store", url, "--driver", driver.toString())
-                        .succeeded())
-                .contains("Counters: 0");
+                        .refused())
+                .contains("no counters");
+    }
+
+    @Test
+    void knowsItsVersion() throws Exception {
+        assertThat(idgen("--version").succeeded()).containsPattern("^idgen \\d+\\.\\d+");
     }
 
     @Test

@@ -43,8 +43,10 @@ class SkipPastTest extends OnH2 {
                         .run("skip-past", "orders", "5000", "--store", url)
                         .refused())
                 .contains("Nothing was changed");
-        assertThat(run("skip-past orders 5000 --dry-run --yes", USUAL).succeeded())
-                .contains("up to 5000", "Nothing was changed");
+        Cli.Result dryRun = run("skip-past orders 5000 --dry-run --yes", USUAL);
+        assertThat(dryRun.succeeded()).contains("up to 5000").doesNotContain("does not raise");
+        assertThat(dryRun.err()).contains("Nothing was changed");
+        assertThat(run("skip-past orders 500 --dry-run", USUAL).succeeded()).contains("does not raise the counter");
         assertThat(contentsOf(USUAL)).isEqualTo(before);
     }
 

@@ -103,8 +103,8 @@ class StatusTest extends OnH2 {
     }
 
     @Test
-    void createsNothingInAnEmptyDatabase() {
-        assertThat(idgen("status", "--store", url).succeeded()).contains("Counters: 0");
+    void refusesAnEmptyStoreAndCreatesNothing() {
+        assertThat(idgen("status", "--store", url).refused()).contains("no counters");
         assertThat(database.queryLong("select count(*) from information_schema.tables where table_schema = 'PUBLIC'"))
                 .isZero();
     }

@@ -12,8 +12,6 @@ import dev.idgen.internal.table.ColumnType;
 import dev.idgen.internal.table.KeyColumn;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +28,6 @@ import picocli.CommandLine.Parameters;
 @Command(name = "check", description = "Compare a database's tables with their counters. Exits with 3 on danger.")
 public final class CheckCommand implements Callable<Integer> {
     private static final int DANGER = 3;
-    private static final Duration LONGEST_QUERY = Duration.ofMinutes(10);
 
     private final Terminal terminal;
 
@@ -66,8 +63,7 @@ public final class CheckCommand implements Callable<Integer> {
     public Integer call() throws SQLException {
         double mostUsed = mostUsed();
         try (Stores stores = where.openStores();
-                Connection connection = where.database().connect()) {
-            limitWaits(connection);
+                Connection connection = where.connect()) {
             StoreSet set = StoreSet.readChecked(stores);
             Catalog catalog = new Catalog(connection);
             CheckReport report = new CheckReport();
@@ -96,15 +92,6 @@ public final class CheckCommand implements Callable<Integer> {
         }
     }
 
-    /** A locked table or a silent server must not hold a pipeline for ever. */
-    private static void limitWaits(Connection connection) throws SQLException {
-        try {
-            connection.setNetworkTimeout(Runnable::run, (int) LONGEST_QUERY.toMillis());
-        } catch (SQLFeatureNotSupportedException e) {
-            // Some embedded databases have no such timeout, and no network either.
-        }
-    }
-
     private void check(
             Connection connection,
             Catalog catalog,
@@ -125,7 +112,7 @@ public final class CheckCommand implements Callable<Integer> {
         if (type.text()) {
             report.addUnread(table, key, new Finding(Level.WARNING, "has text for ids, which cannot be compared."));
         } else {
-            report.add(table, key, new TableCheck(connection, column, type, mostUsed).run(set, key));
+            report.add(table, key, new TableCheck(connection, table, column, type, mostUsed).run(set, key));
         }
     }
 

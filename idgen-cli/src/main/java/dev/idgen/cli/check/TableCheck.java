@@ -5,6 +5,8 @@ import static dev.idgen.cli.terminal.Table.percent;
 import dev.idgen.cli.check.Finding.Level;
 import dev.idgen.cli.stored.KeyState;
 import dev.idgen.cli.stored.StoreSet;
+import dev.idgen.cli.stored.TakeoverPlan;
+import dev.idgen.cli.takeover.OldSequence;
 import dev.idgen.internal.jdbc.sql.SqlDialect;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.internal.table.ColumnType;
@@ -27,13 +29,15 @@ final class TableCheck {
             long highestId, long counter, boolean generatesKeys, double used, long room, List<Finding> findings) {}
 
     private final Connection connection;
+    private final String table;
     private final KeyColumn column;
     private final ColumnType type;
     private final double mostUsed;
     private final List<Finding> findings = new ArrayList<>();
 
-    TableCheck(Connection connection, KeyColumn column, ColumnType type, double mostUsed) {
+    TableCheck(Connection connection, String table, KeyColumn column, ColumnType type, double mostUsed) {
         this.connection = connection;
+        this.table = table;
         this.column = column;
         this.type = type;
         this.mostUsed = mostUsed;
@@ -56,7 +60,10 @@ final class TableCheck {
                 checkStripe(key, before.rows().get(index), highestByStripe.get(index), highestId);
             }
         }
-        checkGenerator(ceiling);
+        String sequence = ceiling.equals(Ceiling.NONE)
+                ? ""
+                : stores.takeoverOf(key).map(TakeoverPlan::sequence).orElse("");
+        checkGenerator(before, sequence);
 
         long reached = Math.max(highestId, key.value());
         long end = Math.min(type.maxValue(), ceiling.upTo());
@@ -91,20 +98,41 @@ final class TableCheck {
     }
 
     private void reportRowsAbove(String counter, long value, KeyState key, long highestId) {
-        danger("has rows above " + counter + ", which is at " + value + ". Raise it with: skip-past " + key.key() + " "
-                + highestId + (key.exists() ? "" : " --create"));
+        // Outside a hole, the highest id may be a live generator's, and the nodes would count on beside that one.
+        String advice = type.generatesKeys() && key.ceiling().isLifted()
+                ? adviseTakeover(key) + ". Use skip-past only if none does."
+                : "Raise it with: skip-past " + key.key() + " " + highestId + (key.exists() ? "" : " --create");
+        danger("has rows above " + counter + ", which is at " + value + ". " + advice);
     }
 
-    private void checkGenerator(Ceiling ceiling) throws SQLException {
-        if (!type.generatesKeys()) {
-            return;
-        }
+    private String adviseTakeover(KeyState key) {
+        return "If any writer still takes its ids from the database, run: takeover start " + table
+                + (key.key().equalsIgnoreCase(table) ? "" : " --key " + key.key());
+    }
+
+    /** @param sequence the one that a takeover has moved, or empty */
+    private void checkGenerator(KeyState key, String sequence) throws SQLException {
+        Ceiling ceiling = key.ceiling();
+        OldSequence old = sequence.isEmpty()
+                ? null
+                : OldSequence.read(connection, column, sequence).orElse(null);
         if (ceiling.isLifted()) {
-            findings.add(new Finding(
-                    Level.WARNING, "still generates keys. An insert without an id may take one that a node holds."));
-            return;
+            if (old != null && old.highestId() > ceiling.above()) {
+                danger("has finished its takeover, but the sequence " + sequence + " has reached idgen's ids. "
+                        + adviseTakeover(key));
+            } else if (type.generatesKeys()) {
+                warn("still generates keys. An insert without an id may take one that a node holds.");
+            }
+        } else if (old != null) {
+            checkOverlap(ceiling, old.position());
+        } else if (type.generatesKeys()) {
+            checkOverlap(ceiling, GeneratedKeys.last(connection, column));
+        } else if (!sequence.isEmpty()) {
+            warn("is in a takeover from the sequence " + sequence + ", which this database does not have.");
         }
-        long generated = GeneratedKeys.last(connection, column);
+    }
+
+    private void checkOverlap(Ceiling ceiling, long generated) {
         if (generated < ceiling.upTo()) {
             danger("generates keys from " + (generated + 1) + ", which is not above the ceiling of " + ceiling.upTo()
                     + ". Start the takeover again.");
@@ -125,5 +153,9 @@ final class TableCheck {
 
     private void danger(String text) {
         findings.add(new Finding(Level.DANGER, text));
+    }
+
+    private void warn(String text) {
+        findings.add(new Finding(Level.WARNING, text));
     }
 }

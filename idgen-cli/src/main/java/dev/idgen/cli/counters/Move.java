@@ -8,10 +8,12 @@ import dev.idgen.cli.stored.Nodes;
 import dev.idgen.cli.stored.Records;
 import dev.idgen.cli.stored.StoreSet;
 import dev.idgen.cli.stored.StoreState;
+import dev.idgen.cli.stored.TakeoverPlan;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.cli.terminal.Progress;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.rewind.Birth;
+import dev.idgen.internal.source.Ceiling;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -60,7 +62,7 @@ final class Move {
         // The ceilings go first, so that no counter is ever in the new store without its own.
         recordsOfKeys()
                 .forEach((name, record) ->
-                        stripes.forEach(stripe -> stripe.getAndUpdate(name, stored -> replace(stored, record))));
+                        stripes.forEach(stripe -> stripe.getAndUpdate(name, stored -> later(name, stored, record))));
         List<StoreState> targets = stripes.stream().map(StoreState::read).toList();
         from.forEachKey(key -> {
             for (StoreState target : targets) {
@@ -124,8 +126,19 @@ final class Move {
         return BinaryOperator.maxBy(Comparator.comparingLong(Counter::maxId)).apply(one, another);
     }
 
-    /** A store notices a new description only with a new number. */
-    private static Counter replace(@Nullable Counter stored, Counter record) {
-        return stored == null ? record : record.raisedTo(stored.maxId() + 1);
+    /** The new store may have gone on since an earlier move. Each step of a takeover raises {@code above}. */
+    private static Counter later(String name, @Nullable Counter stored, Counter moved) {
+        if (stored == null) {
+            return moved;
+        }
+        // A store notices a new description only with a new number.
+        return progress(name, moved) > progress(name, stored) ? moved.raisedTo(stored.maxId() + 1) : stored;
+    }
+
+    private static long progress(String name, Counter record) {
+        if (name.startsWith(Keys.CEILING_PREFIX)) {
+            return Ceiling.parse(record).above();
+        }
+        return TakeoverPlan.parse(record).map(plan -> plan.hole().above()).orElse(record.maxId());
     }
 }

@@ -8,6 +8,7 @@ import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.cli.terminal.Confirmation;
 import dev.idgen.cli.terminal.Progress;
 import dev.idgen.cli.terminal.Terminal;
+import dev.idgen.cli.terminal.WholeNumber;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

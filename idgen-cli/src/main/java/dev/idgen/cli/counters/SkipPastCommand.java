@@ -11,6 +11,7 @@ import dev.idgen.cli.stored.StoreSet;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.cli.terminal.Confirmation;
 import dev.idgen.cli.terminal.Terminal;
+import dev.idgen.cli.terminal.WholeNumber;
 import dev.idgen.internal.config.Keys;
 import java.io.PrintWriter;
 import picocli.CommandLine.Command;
@@ -84,6 +85,10 @@ public final class SkipPastCommand implements Runnable {
         out.println("Store: " + stores + (set.formsASet() ? ", which become a new set" : ""));
         out.println(Keys.quote(key.key()) + (key.exists() ? " is at " + key.value() : " is new") + ".");
         out.println("No node will hand out an id up to " + value + " any more. This cannot be undone.");
+        if (key.exists() && value <= key.value()) {
+            out.println("That does not raise the counter, and nothing lowers it. Nodes only drop such ids if they"
+                    + " still hold any.");
+        }
         if (key.value() < Integer.MAX_VALUE && value >= Integer.MAX_VALUE) {
             out.println("The key's ids will no longer fit an INT column.");
         }

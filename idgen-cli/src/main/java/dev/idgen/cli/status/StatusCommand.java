@@ -53,6 +53,11 @@ public final class StatusCommand implements Runnable {
             if (!problems.isEmpty()) {
                 throw new CommandException(problems.get(0));
             }
+            // A stripe's record shows that the store is the right one.
+            if (keys == 0 && answering.stream().allMatch(store -> store.state().stripe() == null)) {
+                throw new CommandException("There are no counters in " + stores
+                        + ". Check the URL and its options, unless no node has taken an id yet.");
+            }
         }
     }
 

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
@@ -86,6 +87,13 @@ public record StoreSet(List<StoreState> members) {
                 .reduce(LOWER)
                 .orElse(Ceiling.NONE);
         return new KeyState(key, rowsOf(key, found), ceiling);
+    }
+
+    public Optional<TakeoverPlan> takeoverOf(KeyState key) {
+        return members.stream()
+                .flatMap(member ->
+                        TakeoverPlan.parse(Records.read(member.store(), TakeoverPlan.nameFor(key.key()))).stream())
+                .findFirst();
     }
 
     /** Visits each key with the first store that has it, so that no list of the keys seen is needed. */

@@ -34,6 +34,8 @@ interface Dialect {
     /** {@code typed} is a name as it would stand in SQL. */
     Optional<Name> findTable(String typed) throws SQLException;
 
-    /** The sequence of that name, or else the generator of the table's key column. */
-    Optional<Generator> findGenerator(Table table, @Nullable String sequence) throws SQLException;
+    Optional<Generator> findSequence(TargetTable table, String typed) throws SQLException;
+
+    /** What gives the id to an insert that has none. */
+    Optional<Generator> findColumnGenerator(TargetTable table) throws SQLException;
 }

@@ -4,7 +4,7 @@ import static dev.idgen.cli.takeover.Holes.show;
 import static dev.idgen.cli.terminal.Terminal.printable;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.idgen.cli.takeover.Records.Reading;
+import dev.idgen.cli.takeover.TakeoverRecords.Reading;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.cli.terminal.Confirmation;
 import dev.idgen.cli.terminal.Terminal;
@@ -49,8 +49,10 @@ public final class FinishCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    private void finish(Table table, Generator generator, Records records) throws SQLException, InterruptedException {
+    private void finish(TargetTable table, Generator generator, TakeoverRecords records)
+            throws SQLException, InterruptedException {
         Snapshot before = Snapshot.read(table, generator, records);
+        before.requireTableAndGeneratorOfStart();
         Reading stored = before.stored();
         Ceiling lifted = stored.ceiling();
         if (stored.isOpen()) {
@@ -85,7 +87,7 @@ public final class FinishCommand implements Callable<Integer> {
 
     /** Returns a reading from the end of the quiet time. */
     private Snapshot watch(Snapshot first) throws SQLException, InterruptedException {
-        Table table = first.table();
+        TargetTable table = first.table();
         long watchedAbove = Math.max(first.stored().ceiling().upTo(), first.position() - IDS_TO_WATCH);
         long rows = table.countIdsAbove(watchedAbove);
         for (int second = 0; second < watchSeconds; second++) {

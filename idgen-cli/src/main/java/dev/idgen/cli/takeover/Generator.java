@@ -11,7 +11,15 @@ interface Generator {
     /** How many ids one draw can take. A writer may hold up to so many above the position. */
     long idsPerDraw();
 
+    /** The highest id that a writer may hold while the generator is at {@code position}. */
+    default long highestIdAt(long position) {
+        return Math.min(position, Long.MAX_VALUE - idsPerDraw()) + idsPerDraw();
+    }
+
     long maxValue();
+
+    /** The sequence's qualified name in SQL; empty for AUTO_INCREMENT. */
+    String sequence();
 
     /**
      * The statements that bring the position to the hole's ceiling. They do nothing once it has passed {@code

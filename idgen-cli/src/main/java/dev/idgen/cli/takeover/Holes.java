@@ -38,6 +38,11 @@ final class Holes {
         }
         long unit = powerOfTenUpTo(margin(size));
         long above = ((used + margin(size)) / unit + 1) * unit;
+        if (askedSize == null && used < Integer.MAX_VALUE && above + size >= Integer.MAX_VALUE) {
+            throw new CommandException("The default hole would take the ids from " + show(used) + " past "
+                    + show(Integer.MAX_VALUE) + ", where an int in a foreign key or a program ends. Choose the size"
+                    + " with --size, and look at its plan with --dry-run.");
+        }
         return new Ceiling(above, above + size);
     }
 
@@ -58,6 +63,10 @@ final class Holes {
 
     static long size(Ceiling hole) {
         return hole.upTo() - hole.above();
+    }
+
+    static boolean isInLowerHalf(long id, Ceiling hole) {
+        return hole.shareUsed(id) < 0.5;
     }
 
     static long margin(long size) {

@@ -7,13 +7,15 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** AUTO_INCREMENT on MySQL and MariaDB, and MariaDB's sequences. */
 record MySqlDialect(Sql sql, boolean mariaDb) implements Dialect {
     private static final String IDENTIFIER = "(`(?:[^`]|``)+`|\"(?:[^\"]|\"\")+\"|[^.`\"]+)";
     private static final Pattern QUALIFIED = Pattern.compile("(?:" + IDENTIFIER + "\\.)?" + IDENTIFIER);
     private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d+)");
+    private static final Pattern NEXT_VALUE = Pattern.compile("nextval\\((`.+`)\\)");
+    private static final String COLUMN_DEFAULT = "select column_default from information_schema.columns"
+            + " where table_schema = ? and table_name = ? and column_name = ?";
     private static final String IN_CATALOGUE =
             " from information_schema.tables where table_schema = ? and table_name = ?";
 
@@ -68,15 +70,20 @@ record MySqlDialect(Sql sql, boolean mariaDb) implements Dialect {
     }
 
     @Override
-    public Optional<Generator> findGenerator(Table table, @Nullable String sequence) throws SQLException {
-        if (sequence != null) {
-            Name name = find(sequence, "table_type = 'SEQUENCE'").orElse(null);
-            return name == null ? Optional.empty() : Optional.of(Sequence.read(sql, name));
-        }
-        if (!table.type().generatesKeys()) {
-            return Optional.empty();
-        }
+    public Optional<Generator> findSequence(TargetTable table, String typed) throws SQLException {
+        Name name = find(typed, "table_type = 'SEQUENCE'").orElse(null);
+        return name == null ? Optional.empty() : Optional.of(Sequence.read(sql, name));
+    }
+
+    @Override
+    public Optional<Generator> findColumnGenerator(TargetTable table) throws SQLException {
         Name name = table.name();
+        if (!table.type().generatesKeys()) {
+            Matcher draw = NEXT_VALUE.matcher(sql.row(COLUMN_DEFAULT, name.catalog(), name.name(), table.column())
+                    .orElseThrow()
+                    .get(0));
+            return draw.find() ? findSequence(table, draw.group(1)) : Optional.empty();
+        }
         String engine = sql.row("select engine" + IN_CATALOGUE, name.catalog(), name.name())
                 .orElseThrow()
                 .get(0);
@@ -111,6 +118,11 @@ record MySqlDialect(Sql sql, boolean mariaDb) implements Dialect {
         }
 
         @Override
+        public String sequence() {
+            return "";
+        }
+
+        @Override
         public List<String> movePast(long ceiling, long lastSafePosition, boolean queue) {
             // With lock=none MySQL would let go of the lock, and queue for it a second time.
             return List.of(
@@ -137,6 +149,11 @@ record MySqlDialect(Sql sql, boolean mariaDb) implements Dialect {
             long increment = sql.number("select if(increment = 0, @@auto_increment_increment, increment)" + from);
             long cache = sql.number("select greatest(cache_size, 1)" + from);
             return new Sequence(sql, name, increment, increment * cache, sql.number("select maximum_value" + from));
+        }
+
+        @Override
+        public String sequence() {
+            return name.inSql();
         }
 
         @Override

@@ -3,7 +3,6 @@ package dev.idgen.cli.takeover;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL, where identity and serial columns draw from a sequence too. */
 record PostgresDialect(Sql sql) implements Dialect {
@@ -18,7 +17,7 @@ record PostgresDialect(Sql sql) implements Dialect {
             from pg_sequence join pg_class c on c.oid = seqrelid join pg_namespace n on n.oid = relnamespace
             where seqrelid = to_regclass(?)""";
 
-    /** A default may draw from another sequence than the one that the column owns, so it comes first. */
+    /** A serial column keeps the sequence that it owns, even if its default is changed or dropped. */
     private static final String SEQUENCE_OF_COLUMN = """
             select coalesce(
                 (select min(seqrelid::regclass::text)
@@ -26,7 +25,7 @@ record PostgresDialect(Sql sql) implements Dialect {
                     join pg_depend on classid = 'pg_attrdef'::regclass and objid = a.oid
                     join pg_sequence on seqrelid = refobjid
                     where adrelid = attrelid and adnum = attnum),
-                pg_get_serial_sequence(attrelid::regclass::text, attname))
+                case when attidentity <> '' then pg_get_serial_sequence(attrelid::regclass::text, attname) end)
             from pg_attribute where attrelid = to_regclass(?) and attname = ?""";
 
     private static final String IS_ALWAYS =
@@ -38,16 +37,16 @@ record PostgresDialect(Sql sql) implements Dialect {
     }
 
     @Override
-    public Optional<Generator> findGenerator(Table table, @Nullable String sequence) throws SQLException {
-        String name = sequence != null
-                ? sequence
-                : sql.row(SEQUENCE_OF_COLUMN, table.name().inSql(), table.column())
-                        .orElseThrow()
-                        .get(0);
-        if (name.isEmpty()) {
-            return Optional.empty();
-        }
-        return sql.row(SEQUENCE, name).map(row -> {
+    public Optional<Generator> findColumnGenerator(TargetTable table) throws SQLException {
+        String name = sql.row(SEQUENCE_OF_COLUMN, table.name().inSql(), table.column())
+                .orElseThrow()
+                .get(0);
+        return name.isEmpty() ? Optional.empty() : findSequence(table, name);
+    }
+
+    @Override
+    public Optional<Generator> findSequence(TargetTable table, String typed) throws SQLException {
+        return sql.row(SEQUENCE, typed).map(row -> {
             long increment = Long.parseLong(row.get(2));
             long idsPerDraw = increment * Long.parseLong(row.get(3));
             return new Sequence(sql, table, row.get(0), row.get(1), increment, idsPerDraw, Long.parseLong(row.get(4)));
@@ -55,8 +54,13 @@ record PostgresDialect(Sql sql) implements Dialect {
     }
 
     private record Sequence(
-            Sql sql, Table table, String name, String literal, long increment, long idsPerDraw, long maxValue)
+            Sql sql, TargetTable table, String name, String literal, long increment, long idsPerDraw, long maxValue)
             implements Generator {
+
+        @Override
+        public String sequence() {
+            return name;
+        }
 
         @Override
         public long position() throws SQLException {

@@ -2,18 +2,23 @@ package dev.idgen.cli.takeover;
 
 import static dev.idgen.cli.takeover.Holes.show;
 
-import dev.idgen.cli.takeover.Records.Plan;
-import dev.idgen.cli.takeover.Records.Reading;
+import dev.idgen.cli.stored.TakeoverPlan;
+import dev.idgen.cli.takeover.TakeoverRecords.Reading;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.internal.source.Ceiling;
 import java.sql.SQLException;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
 /** One reading of a takeover, and the ranges that are safe according to it. */
-record Snapshot(Table table, Generator generator, Records records, long highestId, long position, Reading stored) {
+record Snapshot(
+        TargetTable table,
+        Generator generator,
+        TakeoverRecords records,
+        long highestId,
+        long position,
+        Reading stored) {
     /** The rows come first, so that the generator and the counter are known to cover those that they have given. */
-    static Snapshot read(Table table, Generator generator, Records records) throws SQLException {
+    static Snapshot read(TargetTable table, Generator generator, TakeoverRecords records) throws SQLException {
         return new Snapshot(table, generator, records, table.highestId(), generator.position(), records.read());
     }
 
@@ -33,42 +38,39 @@ record Snapshot(Table table, Generator generator, Records records, long highestI
                     + show(position) + ". Name the sequence that the writers use with --sequence, or move this one past"
                     + " imported rows. A hi/lo generator needs a gap, as the migration guide describes.");
         }
-        Plan last = stored.plan().orElse(null);
-        if (stored.isOpen() && last != null && !last.isFor(table)) {
-            throw new CommandException("The key \"" + key() + "\" is in a takeover of " + last.table()
-                    + ", and its hole cannot serve two tables. Give each table a key of its own.");
+    }
+
+    /** The key's records say nothing about any other table than the one that the start named. */
+    void requireTableOfStart() {
+        TakeoverPlan last = stored.plan().orElse(null);
+        if (last != null && !last.isFor(table.name().toString())) {
+            throw new CommandException("The key \"" + key() + "\" belongs to the takeover of " + last.table()
+                    + ", not to " + table.name() + ", and cannot serve two tables. Give each a key of its own.");
         }
     }
 
-    /** The hole of an unfinished start, or else the present one, for as long as it is good. Otherwise a new one. */
-    Ceiling holeToUse(@Nullable Long size) throws SQLException {
-        Ceiling pending = stored.pendingHole(table).orElse(null);
-        if (pending != null && hasRoom(pending)) {
-            boolean asAsked = size == null || size == Holes.size(pending);
-            if (position >= pending.upTo() || (asAsked && position <= Holes.lastSafePosition(pending))) {
-                return pending;
-            }
+    /** Watching another table or sequence would miss the old writers. */
+    void requireTableAndGeneratorOfStart() {
+        if (stored.ceiling().equals(Ceiling.NONE)) {
+            return;
         }
-        Ceiling present = stored.ceiling();
-        if (stored.isOpen() && hasRoom(present)) {
-            if (position >= present.upTo()) {
-                return present;
-            }
-            // The generator has been set back. It returns to the same ceiling, and idgen skips what it has given since.
-            if (isInLowerHalf(position, present)) {
-                long above = Math.max(present.above(), position + Holes.margin(Holes.size(present)));
-                return new Ceiling(above, present.upTo());
-            }
+        requireTableOfStart();
+        if (!matchesLastStart()) {
+            throw new CommandException("The takeover of " + table.name() + " was not started with " + generator
+                    + ". Leave out --sequence or, if the writers do use it, run \"takeover start\" with it.");
         }
-        return Holes.choose(highestUsed(), maxValue(), generator.idsPerDraw(), size);
     }
 
-    boolean hasRoom(Ceiling hole) throws SQLException {
-        return isInLowerHalf(Math.max(stored.counter(), table.highestIdUpTo(hole.upTo())), hole);
+    boolean matchesLastStart() {
+        return stored.plan()
+                .filter(plan ->
+                        plan.isFor(table.name().toString()) && plan.sequence().equals(generator.sequence()))
+                .isPresent();
     }
 
-    private static boolean isInLowerHalf(long id, Ceiling hole) {
-        return hole.shareUsed(id) < 0.5;
+    /** By the counter or by rows. A start replaces a hole that is fuller. */
+    boolean isLessThanHalfUsed(Ceiling hole) throws SQLException {
+        return Holes.isInLowerHalf(Math.max(stored.counter(), table.highestIdUpTo(hole.upTo())), hole);
     }
 
     /** AUTO_INCREMENT may have entered the hole before a DBA moved it. */
@@ -86,7 +88,7 @@ record Snapshot(Table table, Generator generator, Records records, long highestI
         return new Ceiling(highestUsed() + Holes.margin(Math.min(left, Holes.size(stored.ceiling()))), Long.MAX_VALUE);
     }
 
-    private long highestUsed() {
+    long highestUsed() {
         long given =
                 stored.isOpen() ? stored.ceiling().upTo() : stored.ceiling().above();
         return LongStream.of(highestId, highestOfGenerator(), stored.counter(), given)
@@ -95,7 +97,7 @@ record Snapshot(Table table, Generator generator, Records records, long highestI
     }
 
     private long highestOfGenerator() {
-        return Math.min(position, Long.MAX_VALUE - generator.idsPerDraw()) + generator.idsPerDraw();
+        return generator.highestIdAt(position);
     }
 
     /** Throws unless old and new nodes may write together. */
@@ -107,6 +109,17 @@ record Snapshot(Table table, Generator generator, Records records, long highestI
         }
         if (!stored.published() || !generator.allowExplicitIds(false).isEmpty()) {
             throw new CommandException("The start is not complete. Run \"takeover start\" again.");
+        }
+    }
+
+    /** After a finish. AUTO_INCREMENT follows idgen's own inserts, so it tells nothing. */
+    void requireSequenceBelowIdgen() {
+        if (!generator.sequence().isEmpty()
+                && highestOfGenerator() > stored.ceiling().above()) {
+            throw new CommandException("Ids can collide: " + generator + " is at " + show(position)
+                    + ", and has reached idgen's ids above "
+                    + show(stored.ceiling().above())
+                    + ". Run \"takeover start\" now, and then find the writer that draws from it.");
         }
     }
 }

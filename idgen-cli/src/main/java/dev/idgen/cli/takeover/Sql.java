@@ -10,9 +10,32 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Statements on the application's database, in auto-commit. */
 record Sql(Connection connection) {
+    private static final int MYSQL_LOCK_TIMEOUT = 1205;
+    private static final String POSTGRESQL_LOCK_TIMEOUT = "55P03";
+    private static final Set<String> CANCELLED = Set.of("57014", "70100");
+
+    static boolean isLockTimeout(SQLException failure) {
+        return failure.getErrorCode() == MYSQL_LOCK_TIMEOUT || POSTGRESQL_LOCK_TIMEOUT.equals(failure.getSQLState());
+    }
+
+    /** Whether {@code query} ends in time. A session's lock timeout would stay behind in a pooler's connection. */
+    boolean answersWithin(int seconds, String query) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setQueryTimeout(seconds);
+            statement.execute(query);
+            return true;
+        } catch (SQLException e) {
+            if (isLockTimeout(e) || CANCELLED.contains(String.valueOf(e.getSQLState()))) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
     /** The values of the first row as text, with "" for null. */
     Optional<List<String>> row(String query, String... parameters) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(query)) {

@@ -6,11 +6,12 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.idgen.cli.takeover.Records.Plan;
-import dev.idgen.cli.takeover.Records.Reading;
+import dev.idgen.cli.stored.TakeoverPlan;
+import dev.idgen.cli.takeover.TakeoverRecords.Reading;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.cli.terminal.Confirmation;
 import dev.idgen.cli.terminal.Terminal;
+import dev.idgen.cli.terminal.WholeNumber;
 import dev.idgen.internal.source.Ceiling;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -28,9 +29,6 @@ import picocli.CommandLine.Option;
         description = "Let old and new nodes write the table together. Run it again for a new hole when the last is"
                 + " half full, or for the way back after finish.")
 public final class StartCommand implements Callable<Integer> {
-    private static final int MYSQL_LOCK_TIMEOUT = 1205;
-    private static final String POSTGRESQL_LOCK_TIMEOUT = "55P03";
-
     private final Terminal terminal;
 
     @Mixin
@@ -39,7 +37,8 @@ public final class StartCommand implements Callable<Integer> {
     @Option(
             names = "--size",
             paramLabel = "IDS",
-            description = "How many ids idgen gets. Default: a quarter of those that are left.")
+            converter = WholeNumber.class,
+            description = "How many ids a new hole has. Default: a quarter of those that are left.")
     @Nullable
     Long size;
 
@@ -71,23 +70,34 @@ public final class StartCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    private void start(Table table, Generator generator, Records records) throws SQLException, InterruptedException {
+    private void start(TargetTable table, Generator generator, TakeoverRecords records)
+            throws SQLException, InterruptedException {
         Snapshot before = Snapshot.read(table, generator, records);
+        Reading stored = before.stored();
+        if (stored.isOpen()) {
+            before.requireTableOfStart();
+        }
         before.requireNoOtherSource();
-        Ceiling hole = before.holeToUse(size);
+        HoleChoice choice = HoleChoice.of(before, size);
+        Ceiling hole = choice.hole();
         List<String> statements = new ArrayList<>(generator.allowExplicitIds(queue));
         if (before.position() < hole.upTo()) {
             statements.addAll(generator.movePast(hole.upTo(), Holes.lastSafePosition(hole), queue));
         }
-        Reading stored = before.stored();
-        if (statements.isEmpty() && stored.published() && hole.equals(stored.ceiling())) {
-            terminal.out().println("Nothing to do. " + readiness(hole));
+        if (statements.isEmpty() && stored.published() && hole.equals(stored.ceiling()) && before.matchesLastStart()) {
+            // Stray rows may have made the open hole smaller than the planned one.
+            if (isOtherSizeThan(hole)
+                    && isOtherSizeThan(stored.plan().orElseThrow().hole())) {
+                throw new CommandException("--size cannot change the open hole of " + show(Holes.size(hole))
+                        + " ids. It applies to the next one, once this is half used.");
+            }
+            printResult("Nothing to do. " + readiness(hole));
             return;
         }
 
-        printPlan(before, hole, statements);
+        printPlan(before, choice, statements);
         confirmation.require();
-        records.save(Plan.of(hole, table));
+        records.save(TakeoverPlan.of(hole, table.name().toString(), generator.sequence()));
         if (printSql && !statements.isEmpty()) {
             terminal.out().println("-- If a lock times out, run the statements again.");
             terminal.note("Once they have run, repeat this command without --sql. Deploy no idgen node before that.");
@@ -96,17 +106,27 @@ public final class StartCommand implements Callable<Integer> {
         executeWhenFree(statements, table, generator);
 
         Snapshot after = Snapshot.read(table, generator, records);
-        if (after.position() < hole.upTo() || !after.hasRoom(hole)) {
+        if (after.position() < hole.upTo() || !after.isLessThanHalfUsed(hole)) {
             throw new CommandException("The ids have moved on since the plan was made. Run the command again.");
         }
         Ceiling settled = after.aboveStrayRows(hole);
         records.publish(settled, stored.ceiling(), table.type().maxValue());
-        terminal.out().println(readiness(settled));
+        printResult(readiness(settled));
+    }
+
+    private boolean isOtherSizeThan(Ceiling hole) {
+        return size != null && size != Holes.size(hole);
+    }
+
+    private void printResult(String line) {
+        terminal.out().println(printSql ? "-- " + line : line);
     }
 
     /** In the form of a script, so that the output of {@code --sql} can be run as it is. */
-    private void printPlan(Snapshot before, Ceiling hole, List<String> statements) {
+    private void printPlan(Snapshot before, HoleChoice choice, List<String> statements) {
+        Ceiling hole = choice.hole();
         List<String> comments = List.of(
+                choice.job().description + (isOtherSizeThan(hole) ? " --size is only for a new hole." : ""),
                 before.table() + " ends at " + show(before.maxValue()) + ", and " + before.generator() + " is at "
                         + show(before.position()) + ".",
                 "The key \"" + before.key() + "\" gets the ids from " + Holes.describe(hole) + ".",
@@ -120,7 +140,7 @@ public final class StartCommand implements Callable<Integer> {
         return "Old and new nodes may write together: idgen has the ids from " + Holes.describe(hole) + ".";
     }
 
-    private void executeWhenFree(List<String> statements, Table table, Generator generator)
+    private void executeWhenFree(List<String> statements, TargetTable table, Generator generator)
             throws SQLException, InterruptedException {
         long deadline = System.nanoTime() + SECONDS.toNanos(trySeconds);
         while (!statements.isEmpty()) {
@@ -144,7 +164,7 @@ public final class StartCommand implements Callable<Integer> {
             sql.execute(statements);
             return true;
         } catch (SQLException e) {
-            if (e.getErrorCode() != MYSQL_LOCK_TIMEOUT && !POSTGRESQL_LOCK_TIMEOUT.equals(e.getSQLState())) {
+            if (!Sql.isLockTimeout(e)) {
                 throw e;
             }
             sql.execute(List.of("rollback"));

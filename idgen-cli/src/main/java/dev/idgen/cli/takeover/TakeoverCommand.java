@@ -7,5 +7,5 @@ import picocli.CommandLine.Command;
         name = "takeover",
         description = "Move a table from AUTO_INCREMENT, an identity column or a sequence while it is in use.",
         synopsisSubcommandLabel = "STEP",
-        subcommands = {StartCommand.class, StatusCommand.class, FinishCommand.class})
+        subcommands = {StartCommand.class, TakeoverStatusCommand.class, FinishCommand.class})
 public final class TakeoverCommand {}

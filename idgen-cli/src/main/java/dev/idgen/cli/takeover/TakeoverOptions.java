@@ -3,6 +3,7 @@ package dev.idgen.cli.takeover;
 import dev.idgen.cli.connect.DatabaseOptions;
 import dev.idgen.cli.connect.Stores;
 import dev.idgen.cli.stored.StoreSet;
+import dev.idgen.cli.stored.TakeoverPlan;
 import dev.idgen.cli.takeover.Dialect.Name;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.internal.config.Keys;
@@ -37,33 +38,60 @@ final class TakeoverOptions {
     DatabaseOptions where;
 
     interface Step {
-        void run(Table table, Generator generator, Records records) throws SQLException, InterruptedException;
+        void run(TargetTable table, Generator generator, TakeoverRecords records)
+                throws SQLException, InterruptedException;
     }
 
     void run(Step step) throws SQLException, InterruptedException {
         try (Stores stores = where.openStores();
-                Connection connection = where.database().connect()) {
+                Connection connection = where.connect()) {
             Sql sql = new Sql(connection);
             Dialect dialect = Dialect.of(sql);
             Name name = dialect.findTable(tableName)
                     .orElseThrow(() -> new CommandException("There is no table " + Keys.quote(tableName) + "."));
-            Table table = Table.read(sql, name, column);
-            Generator generator = dialect.findGenerator(table, sequence).orElseThrow(() -> noGenerator(table));
+            TargetTable table = TargetTable.read(sql, name, column);
+            // A stripe without the ceiling would give ids in the old generator's range.
+            StoreSet.read(stores).requireWhole();
+            TakeoverRecords records = new TakeoverRecords(
+                    stores.combined(),
+                    () -> where.openStores().combined(),
+                    Keys.normalize(key != null ? key : name.name()));
+            Generator generator = findGenerator(dialect, table, records);
             if (generator.idsPerDraw() < 0) {
                 throw new CommandException("A takeover needs ids that rise, but " + generator + " counts down.");
             }
-            // A stripe without the ceiling would give ids in the old generator's range.
-            StoreSet.read(stores).requireWhole();
-            Records records = new Records(stores.combined(), Keys.normalize(key != null ? key : name.name()));
             step.run(table, generator, records);
         }
     }
 
-    private CommandException noGenerator(Table table) {
-        return new CommandException(
-                sequence != null
-                        ? "There is no sequence " + Keys.quote(sequence) + ". If it is a table that stands in for one,"
-                                + " use a gap, as the migration guide describes."
-                        : table + " generates no keys. If its ids come from a sequence, name that with --sequence.");
+    /** The one that is named, or else the column's own, or else the sequence of an earlier start. */
+    private Generator findGenerator(Dialect dialect, TargetTable table, TakeoverRecords records) throws SQLException {
+        Generator own = dialect.findColumnGenerator(table).orElse(null);
+        if (sequence == null) {
+            return own != null ? own : requireSequence(dialect, table, sequenceOfLastStart(table, records));
+        }
+        Generator named = requireSequence(dialect, table, sequence);
+        if (own != null && !own.sequence().equals(named.sequence())) {
+            throw new CommandException(table + " takes its ids from " + own + ", which would count on into the hole."
+                    + " Leave out --sequence. If all writers do use " + named
+                    + ", first make the column stop generating keys.");
+        }
+        return named;
+    }
+
+    private static String sequenceOfLastStart(TargetTable table, TakeoverRecords records) {
+        return records.read()
+                .plan()
+                .filter(plan -> plan.isFor(table.name().toString()))
+                .map(TakeoverPlan::sequence)
+                .filter(name -> !name.isEmpty())
+                .orElseThrow(() -> new CommandException(
+                        table + " generates no keys. If its ids come from a sequence, name that with --sequence."));
+    }
+
+    private static Generator requireSequence(Dialect dialect, TargetTable table, String name) throws SQLException {
+        return dialect.findSequence(table, name)
+                .orElseThrow(() -> new CommandException("There is no sequence " + Keys.quote(name)
+                        + ". If it is a table that stands in for one, use a gap, as the migration guide describes."));
     }
 }

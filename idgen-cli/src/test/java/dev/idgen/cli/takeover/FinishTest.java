@@ -85,10 +85,48 @@ class FinishTest extends WithOrders {
         Ceiling hole = operator.start();
         try (JdbcSegmentStore store = JdbcSegmentStore.create(database.unpooled())) {
             Ceiling outdated = new Ceiling(hole.above() + 1, hole.upTo() + 1);
+            TakeoverRecords records = new TakeoverRecords(store, () -> store, "orders");
 
-            assertThatThrownBy(() -> new Records(store, "orders").publish(outdated, Ceiling.NONE, Long.MAX_VALUE))
+            assertThatThrownBy(() -> records.publish(outdated, Ceiling.NONE, Long.MAX_VALUE))
                     .hasMessageContaining("Somebody else");
         }
+
+        assertThat(operator.ceiling()).isEqualTo(hole);
+    }
+
+    @Test
+    void anotherTableOnTheKeyCannotStandInForTheOneThatWasStarted() {
+        createOrders(POSTGRESQL);
+        database.execute(
+                "create table quiet (id serial primary key)",
+                "create schema other",
+                "create table other.orders (id serial primary key)",
+                "select setval('quiet_id_seq', 600000000), setval('other.orders_id_seq', 600000000)");
+        Ceiling hole = operator.start();
+        operator.nextId();
+        String url = Cli.url(database);
+
+        for (String table : List.of("quiet", "other.orders")) {
+            assertThat(Cli.idgen("takeover", "finish", table, "--key=orders", "--watch=1", "-y", "--store", url)
+                            .refused())
+                    .contains("cannot serve two tables");
+            assertThat(Cli.idgen("takeover", "status", table, "--key=orders", "--store", url)
+                            .refused())
+                    .contains("cannot serve two tables");
+        }
+
+        assertThat(operator.ceiling()).isEqualTo(hole);
+    }
+
+    @Test
+    void anotherSequenceCannotStandInForTheOneThatWasMoved() {
+        createOrders(POSTGRESQL, "int default 0");
+        database.execute("create sequence used", "create sequence quiet start 600000000");
+        Ceiling hole = operator.start("--sequence", "used");
+        operator.nextId();
+
+        assertThat(operator.run("finish", "--sequence=quiet", "--watch=1", "-y").refused())
+                .contains("was not started with");
 
         assertThat(operator.ceiling()).isEqualTo(hole);
     }

@@ -15,7 +15,7 @@ class HolesTest {
         "1000000, 2147483647, 40000000, 570000000",
         "1000000, 9223372036854775807, 40000000, 570000000",
         "2000000000, 2147483647, 2003000000, 2039000000",
-        "2000000000, 9223372036854775807, 70000000000, 1070000000000",
+        "3000000000, 9223372036854775807, 70000000000, 1070000000000",
         "0, 8388607, 200000, 2200000"
     })
     void aHoleIsAQuarterOfWhatIsLeftInAnIntOrElseInTheColumn(long used, long maxValue, long above, long upTo) {
@@ -28,7 +28,9 @@ class HolesTest {
         for (int i = 0; i < 10_000; i++) {
             long maxValue = Long.MAX_VALUE >> random.nextInt(41);
             long used = random.nextLong(maxValue - 200_000) >> random.nextInt(64);
-            Long size = random.nextBoolean() ? null : random.nextLong(100_000, (maxValue - used) / 4 * 3 + 1);
+            boolean needsSize = used > Integer.MAX_VALUE - 400_000_000 && used < Integer.MAX_VALUE;
+            Long size =
+                    random.nextBoolean() && !needsSize ? null : random.nextLong(100_000, (maxValue - used) / 4 * 3 + 1);
 
             Ceiling hole = Holes.choose(used, maxValue, 50, size);
 
@@ -45,6 +47,18 @@ class HolesTest {
         for (long size : new long[] {-1, 99_999, Integer.MAX_VALUE, Long.MAX_VALUE}) {
             assertThatThrownBy(() -> Holes.choose(0, Integer.MAX_VALUE, 1, size))
                     .hasMessageContaining("from 100,000 to 1,610,612,733");
+        }
+    }
+
+    @Test
+    void onlyAChosenSizeTakesTheIdsPastAnInt() {
+        for (long maxValue : new long[] {(1L << 32) - 1, Long.MAX_VALUE}) {
+            assertThatThrownBy(() -> Holes.choose(1_800_000_000, maxValue, 1, null))
+                    .hasMessageContainingAll("past 2,147,483,647", "--size");
+            assertThat(Holes.choose(1_800_000_000, maxValue, 1, 80_000_000L).upTo())
+                    .isLessThan(Integer.MAX_VALUE);
+            assertThat(Holes.choose(1_800_000_000, maxValue, 1, 1_000_000_000L).upTo())
+                    .isGreaterThan(Integer.MAX_VALUE);
         }
     }
 }

@@ -1,10 +1,10 @@
-package dev.idgen.cli.counters;
+package dev.idgen.cli.terminal;
 
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads an id or a distance between ids. A point is refused, since 1.000 may mean one or a thousand. */
-final class WholeNumber implements ITypeConverter<Long> {
+public final class WholeNumber implements ITypeConverter<Long> {
     @Override
     public Long convert(String text) {
         String number = text.strip();

@@ -5,65 +5,29 @@ import static java.util.Comparator.comparingLong;
 import dev.idgen.Counter;
 import dev.idgen.IdAllocator;
 import dev.idgen.SegmentStore;
+import dev.idgen.cli.stored.TakeoverPlan;
 import dev.idgen.cli.terminal.CommandException;
-import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.source.Ceiling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /**
  * What the store holds about one key's takeover, on every stripe. Each change of a ceiling raises its {@code above}, so
  * of two records the one with the higher value is the later.
+ *
+ * @param openAgain gives a second instance of the store, for an allocator, which closes the one that it uses
  */
-record Records(SegmentStore store, String key) {
-    /**
-     * The hole that the last start chose. Nodes never read it. It lets a later run finish an interrupted start, when
-     * the generator no longer shows where it has come from.
-     */
-    record Plan(Ceiling hole, String table) {
-        private static final Pattern FORMAT =
-                Pattern.compile("idgen-takeover/1 above=(\\d{1,19}) upTo=(\\d{1,19}) table=(.+)");
-        private static final int LONGEST_TABLE = 180;
-
-        static Plan of(Ceiling hole, Table table) {
-            return new Plan(hole, nameOf(table));
-        }
-
-        boolean isFor(Table other) {
-            return table.equals(nameOf(other));
-        }
-
-        private static String nameOf(Table table) {
-            String name = table.name().toString();
-            return name.substring(0, Math.min(name.length(), LONGEST_TABLE));
-        }
-
-        private static Optional<Plan> parse(@Nullable Counter stored) {
-            Matcher text = FORMAT.matcher(stored == null ? "" : stored.description());
-            return text.matches()
-                    ? Optional.of(new Plan(
-                            new Ceiling(Long.parseLong(text.group(1)), Long.parseLong(text.group(2))), text.group(3)))
-                    : Optional.empty();
-        }
-
-        private Counter replacing(@Nullable Counter stored) {
-            String text = "idgen-takeover/1 above=" + hole.above() + " upTo=" + hole.upTo() + " table=" + table;
-            return new Counter(stored == null ? 1 : stored.maxId() + 1, 0, 1, 0, 0, 0, text);
-        }
-    }
-
+record TakeoverRecords(SegmentStore store, Supplier<SegmentStore> openAgain, String key) {
     /**
      * @param ceiling the latest on any stripe
      * @param published whether every stripe has that ceiling, and has told the running nodes to move above it
      * @param counter the highest id that idgen has reserved or skipped
      */
-    record Reading(Ceiling ceiling, boolean published, long counter, Optional<Plan> plan) {
+    record Reading(Ceiling ceiling, boolean published, long counter, Optional<TakeoverPlan> plan) {
         boolean isOpen() {
             return !ceiling.isLifted();
         }
@@ -73,9 +37,10 @@ record Records(SegmentStore store, String key) {
         }
 
         /** The hole of a start that has not reached its end. */
-        Optional<Ceiling> pendingHole(Table table) {
-            return plan.filter(it -> it.isFor(table) && it.hole().above() > ceiling.above())
-                    .map(Plan::hole);
+        Optional<Ceiling> pendingHole(TargetTable table) {
+            return plan.filter(
+                            it -> it.isFor(table.name().toString()) && it.hole().above() > ceiling.above())
+                    .map(TakeoverPlan::hole);
         }
     }
 
@@ -85,12 +50,12 @@ record Records(SegmentStore store, String key) {
         }
         List<Ceiling> ceilings = new ArrayList<>();
         List<Counter> counters = new ArrayList<>();
-        List<Plan> plans = new ArrayList<>();
+        List<TakeoverPlan> plans = new ArrayList<>();
         for (SegmentStore stripe : store.stripes()) {
             Map<String, Counter> found = stripe.read(Set.of(key, Ceiling.nameFor(key), planName()));
             ceilings.add(Ceiling.parse(found.get(Ceiling.nameFor(key))));
             counters.add(found.getOrDefault(key, Counter.unused(1)));
-            Plan.parse(found.get(planName())).ifPresent(plans::add);
+            TakeoverPlan.parse(found.get(planName())).ifPresent(plans::add);
         }
         Ceiling latest = ceilings.stream().max(comparingLong(Ceiling::above)).orElseThrow();
         return new Reading(
@@ -101,12 +66,12 @@ record Records(SegmentStore store, String key) {
                 plans.stream().findFirst());
     }
 
-    void save(Plan plan) {
+    void save(TakeoverPlan plan) {
         store.stripes().forEach(stripe -> stripe.getAndUpdate(planName(), plan::replacing));
     }
 
     /**
-     * Writes the ceiling, and moves running nodes above its start at their next poll. It closes the store.
+     * Writes the ceiling, and moves running nodes above its start at their next poll.
      *
      * @param previous the ceiling on which the caller's decision rests
      */
@@ -121,7 +86,7 @@ record Records(SegmentStore store, String key) {
         }
         // The step of a new counter binds all nodes, so it must not be larger than any that they are set to.
         try (IdAllocator allocator =
-                IdAllocator.builder(store).step(1).maxValue(maxValue).build()) {
+                IdAllocator.builder(openAgain.get()).step(1).maxValue(maxValue).build()) {
             allocator.sequence(key).skipPast(next.above());
         }
     }
@@ -131,6 +96,6 @@ record Records(SegmentStore store, String key) {
     }
 
     private String planName() {
-        return Keys.OWN_PREFIX + "takeover:" + Keys.hash(key);
+        return TakeoverPlan.nameFor(key);
     }
 }

@@ -2,7 +2,7 @@ package dev.idgen.cli.takeover;
 
 import static dev.idgen.cli.takeover.Holes.show;
 
-import dev.idgen.cli.takeover.Records.Reading;
+import dev.idgen.cli.takeover.TakeoverRecords.Reading;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.cli.terminal.Terminal;
 import dev.idgen.internal.source.Ceiling;
@@ -13,8 +13,8 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 
 /** Shows where a takeover stands, and fails if it needs the operator. */
-@Command(name = "status", description = "Show both generators and the hole. Fails if the takeover needs attention.")
-public final class StatusCommand implements Callable<Integer> {
+@Command(name = "status", description = "Show both generators and the hole. Fails unless new nodes may insert.")
+public final class TakeoverStatusCommand implements Callable<Integer> {
     private static final double NEARLY_FULL = 0.9;
 
     private final Terminal terminal;
@@ -22,7 +22,7 @@ public final class StatusCommand implements Callable<Integer> {
     @Mixin
     TakeoverOptions options;
 
-    public StatusCommand(Terminal terminal) {
+    public TakeoverStatusCommand(Terminal terminal) {
         this.terminal = terminal;
     }
 
@@ -30,6 +30,7 @@ public final class StatusCommand implements Callable<Integer> {
     public Integer call() throws SQLException, InterruptedException {
         options.run((table, generator, records) -> {
             Snapshot now = Snapshot.read(table, generator, records);
+            now.requireTableAndGeneratorOfStart();
             print(now);
             requireNoAttention(now);
         });
@@ -64,10 +65,23 @@ public final class StatusCommand implements Callable<Integer> {
                 throw new CommandException("The hole is nearly full, and idgen's inserts fail when it is. Finish the"
                         + " takeover, or run \"takeover start\" for a new hole.");
             }
-        } else if (stored.pendingHole(now.table()).isPresent()) {
+        } else if (hasMovedGeneratorOnly(now)) {
             throw new CommandException("The start is not complete. Run \"takeover start\" again.");
+        } else if (!stored.isFinished()) {
+            throw new CommandException("The takeover has not started, or a restore of the counters has lost it."
+                    + " New nodes must not insert until \"takeover start\" has run.");
         } else if (!stored.published()) {
             throw new CommandException("The finish is not complete. Run \"takeover finish\" again.");
+        } else {
+            now.requireSequenceBelowIdgen();
         }
+    }
+
+    /** A plan alone changes nothing, as when a start was refused for a lock. */
+    private static boolean hasMovedGeneratorOnly(Snapshot now) {
+        return now.stored()
+                .pendingHole(now.table())
+                .filter(hole -> now.position() >= hole.upTo())
+                .isPresent();
     }
 }

@@ -16,14 +16,16 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The table that is taken over, and its id column. */
-record Table(Sql sql, Name name, String column, ColumnType type) {
+record TargetTable(Sql sql, Name name, String column, ColumnType type) {
+    private static final int LOCK_WAIT_SECONDS = 5;
     private static final Set<Integer> NUMBER_TYPES =
             Set.of(Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT, Types.NUMERIC, Types.DECIMAL);
 
     private record Column(String name, boolean isNumber, boolean generatesKeys) {}
 
     /** Without {@code typedColumn} it takes the primary key or, if that has several columns, the generated one. */
-    static Table read(Sql sql, Name name, @Nullable String typedColumn) throws SQLException {
+    static TargetTable read(Sql sql, Name name, @Nullable String typedColumn) throws SQLException {
+        requireUnlocked(sql, name);
         List<String> primaryKey = primaryKey(sql, name);
         List<Column> candidates = columns(sql, name).stream()
                 .filter(column -> typedColumn != null
@@ -41,7 +43,14 @@ record Table(Sql sql, Name name, String column, ColumnType type) {
             throw new CommandException(name + "." + column.name + " does not hold whole numbers.");
         }
         KeyColumn inSql = new KeyColumn(name.inSql(), sql.quote(column.name));
-        return new Table(sql, name, column.name, ColumnType.read(sql.connection(), inSql));
+        return new TargetTable(sql, name, column.name, ColumnType.read(sql.connection(), inSql));
+    }
+
+    /** A query of no rows can be slow only for a lock, so it gets a limit that a real one could not keep. */
+    private static void requireUnlocked(Sql sql, Name name) throws SQLException {
+        if (!sql.answersWithin(LOCK_WAIT_SECONDS, "select 1 from " + name.inSql() + " where 1 = 0")) {
+            throw new CommandException(name + " is locked by another session. Run the command again when it is free.");
+        }
     }
 
     private static List<String> primaryKey(Sql sql, Name name) throws SQLException {
@@ -73,15 +82,17 @@ record Table(Sql sql, Name name, String column, ColumnType type) {
     }
 
     long highestIdUpTo(long limit) throws SQLException {
-        return sql.number("select max(" + sql.quote(column) + ")" + rowsWhereId("<= " + limit));
+        return selectWhereId("max(" + sql.quote(column) + ")", "<= " + limit);
     }
 
     long countIdsAbove(long value) throws SQLException {
-        return sql.number("select count(*)" + rowsWhereId("> " + value));
+        return selectWhereId("count(*)", "> " + value);
     }
 
-    private String rowsWhereId(String comparison) throws SQLException {
-        return " from " + name.inSql() + " where " + sql.quote(column) + " " + comparison;
+    private long selectWhereId(String result, String comparison) throws SQLException {
+        requireUnlocked(sql, name);
+        return sql.number(
+                "select " + result + " from " + name.inSql() + " where " + sql.quote(column) + " " + comparison);
     }
 
     @Override
