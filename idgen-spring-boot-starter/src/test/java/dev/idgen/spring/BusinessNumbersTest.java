@@ -75,6 +75,8 @@ class BusinessNumbersTest extends ApplicationFixture {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             idgen.formats.a.step=5                                          | idgen.formats.a.format is missing
+            idgen.formats.a=A{00}                                           | as idgen.formats.a.format.
+            idgen.mybatis.formats.coded=C-{0000}                            | as idgen.mybatis.formats.coded.format.
             idgen.formats.a.fromat=A{00}                                    | Unknown setting "idgen.formats.a.fromat"
             idgen.formats.a.format=A{yyyy}{00}                              | needs a time zone
             idgen.formats.a.format=A{yyyy}{00} idgen.formats.a.zone=Berlin  | idgen.formats.a.zone is "Berlin"

@@ -30,6 +30,8 @@ final class MapEntries {
     private static final String ENTRY = "(?:\\.?\\[(?<bracketed>.+)]|\\.(?<plain>.+))";
     private static final Pattern OPTION = Pattern.compile("(?i)idgen\\.(?<map>keys|formats|mybatis\\.formats)" + ENTRY
             + "\\.(?<option>step|runway|timeout|max[-_.]?value|start[-_.]?above|format|zone)");
+    private static final Pattern FORMAT_WITHOUT_OPTION =
+            Pattern.compile("(?i)idgen\\.(mybatis\\.)?formats(\\.?\\[[^]]+]|\\.[^.\\[]+)");
     private static final String TABLE_KEYS_NAME = "(?i)idgen\\.mybatis\\.table[-_.]?keys";
     private static final Pattern TABLE_KEY = Pattern.compile(TABLE_KEYS_NAME + ENTRY);
     private static final Pattern TABLE_KEY_PAIRS = Pattern.compile(TABLE_KEYS_NAME + "(?:\\[\\d+]|\\.\\d+\\.?)?");
@@ -56,6 +58,11 @@ final class MapEntries {
         Matcher tableKey = TABLE_KEY.matcher(name);
         if (tableKey.matches()) {
             return Optional.of(Map.of(tableKeyName(entry(tableKey, variable)), value));
+        }
+        if (FORMAT_WITHOUT_OPTION.matcher(name).matches()) {
+            throw new SetupException(
+                    Keys.quote(written) + " is a heading, which takes no value.",
+                    "Write the format as " + written + (variable ? "_FORMAT." : ".format."));
         }
         Matcher option = OPTION.matcher(name);
         if (!option.matches()) {

@@ -2,6 +2,7 @@ package dev.idgen.spring.internal.config;
 
 import dev.idgen.internal.config.Keys;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -72,10 +73,26 @@ final class PropertyBinder {
             }
         }
         try {
-            return new Binder(sources, placeholders).bindOrCreate(IdgenProperties.PREFIX, TARGET);
+            IdgenProperties bound = new Binder(sources, placeholders).bindOrCreate(IdgenProperties.PREFIX, TARGET);
+            refuseTwoSpellings(bound.formats().keySet());
+            return bound;
         } catch (BindException e) {
             throw new IllegalArgumentException(e.getName() + " cannot be read: "
                     + NestedExceptionUtils.getMostSpecificCause(e).getMessage());
+        }
+    }
+
+    /** They would make two beans, and the one that was meant as an override would go unused. */
+    private static void refuseTwoSpellings(Set<String> formats) {
+        Map<String, String> byLetters = new HashMap<>();
+        for (String name : formats) {
+            String other = byLetters.put(name.replace("-", ""), name);
+            if (other != null) {
+                throw new SetupException(
+                        "idgen.formats has both " + Keys.quote(other) + " and " + Keys.quote(name) + ".",
+                        "Break the words in the same places. In an environment variable, invoice-numbers is"
+                                + " IDGEN_FORMATS_INVOICE_NUMBERS_FORMAT.");
+            }
         }
     }
 

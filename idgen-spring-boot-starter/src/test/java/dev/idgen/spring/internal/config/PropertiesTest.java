@@ -112,6 +112,17 @@ class PropertiesTest extends ApplicationFixture {
     }
 
     @Test
+    void aVariableOverridesAFormatOrIsRefusedWithTheSpellingThatDoes() throws IOException {
+        addYaml("idgen.formats.invoice-numbers.format: 'INV-{000}'");
+        addVariables(Map.of("IDGEN_FORMATS_INVOICENUMBERS_FORMAT", "R-{000}"));
+        assertThatThrownBy(this::read)
+                .hasMessageContainingAll("\"invoicenumbers\"", "IDGEN_FORMATS_INVOICE_NUMBERS_FORMAT");
+
+        addVariables(Map.of("IDGEN_FORMATS_INVOICE_NUMBERS_FORMAT", "R-{000}"));
+        assertThat(read()).isEqualTo(Map.of("idgen.formats.invoice-numbers.format", "R-{000}"));
+    }
+
+    @Test
     void readsVariablesUnderTheApplicationsPrefix() {
         SpringApplication application = new SpringApplication(Object.class);
         application.setEnvironmentPrefix("shop");
