@@ -9,6 +9,7 @@ import java.util.List;
 import javax.sql.DataSource;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
+import org.jooq.exception.DataAccessException;
 import org.jooq.impl.DSL;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -45,7 +46,12 @@ final class Orders {
         for (int i = 0; i < drawn.length; i++) {
             insert = insert.values(drawn[i], customers.get(i));
         }
-        insert.execute();
-        return drawn;
+        try {
+            insert.execute();
+            return drawn;
+        } catch (DataAccessException e) {
+            ids.insertFailed(e);
+            throw e;
+        }
     }
 }
