@@ -34,7 +34,7 @@
       <version>${shardingsphere.version}</version>
       <scope>provided</scope>
     </dependency>
-    <!-- The tests also cover Hibernate, MyBatis and the starter on logical tables. -->
+    <!-- The tests also cover Hibernate, MyBatis, Spring Data JDBC and the starter on logical tables. -->
     <dependency>
       <groupId>dev.idgen</groupId>
       <artifactId>idgen-spring-boot-starter</artifactId>
@@ -51,6 +51,11 @@
           <artifactId>spring-boot-starter-logging</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-jdbc</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.mybatis.spring.boot</groupId>

@@ -63,7 +63,8 @@ class InjectedAllocatorTest extends ApplicationFixture {
 
     @Test
     void aKeyThatWasUsedBeforeItsFactoryExistedMovesWhenTheFactoryIsCreated() {
-        database.execute(ORDERS, SEED);
+        // With AUTO_INCREMENT, only the entity shows that the table is idgen's.
+        database.execute("create table orders (id bigint auto_increment primary key, customer varchar(50))", SEED);
         LocalSessionFactoryBean factory = new LocalSessionFactoryBean();
         factory.setDataSource(database.unpooled());
         factory.setAnnotatedClasses(Order.class);

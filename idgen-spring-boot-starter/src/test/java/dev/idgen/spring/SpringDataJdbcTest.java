@@ -3,8 +3,11 @@ package dev.idgen.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.idgen.IdAllocator;
+import dev.idgen.jdbc.TableSequence;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.TestDatabase;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -14,11 +17,14 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.jdbc.JdbcTemplateAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.dao.DuplicateKeyException;
@@ -28,8 +34,10 @@ import org.springframework.data.jdbc.repository.config.AbstractJdbcConfiguration
 import org.springframework.data.jdbc.repository.config.EnableJdbcRepositories;
 import org.springframework.data.relational.core.mapping.Table;
 import org.springframework.data.repository.ListCrudRepository;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.namedparam.NamedParameterJdbcTemplate;
 import org.springframework.jdbc.core.namedparam.SqlParameterSource;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** The classes are named after their tables. */
 class SpringDataJdbcTest extends ApplicationFixture {
@@ -46,6 +54,21 @@ class SpringDataJdbcTest extends ApplicationFixture {
         long id;
 
         String customer = "Ada";
+    }
+
+    static class Bag {
+        @Id
+        Long id;
+
+        String owner = "Ada";
+        List<Thing> things = new ArrayList<>();
+    }
+
+    static class Thing {
+        @Id
+        Long id;
+
+        String name = "tea";
     }
 
     record Token(@Id UUID id, String owner) {}
@@ -207,5 +230,81 @@ class SpringDataJdbcTest extends ApplicationFixture {
                 .run(context -> assertThat(
                                 template(context).save(new Invoice(null, 5)).id())
                         .isEqualTo("INV-0001"));
+    }
+
+    @Test
+    void afterAChildsInsertFailsTheWholeAggregateIsStillNew() {
+        database.execute(
+                "create table bag (id bigint primary key, owner varchar(20))",
+                "create table thing (id bigint primary key, bag bigint, bag_key int, name varchar(3))");
+        dataJdbc(application()).run(context -> {
+            Bag bag = new Bag();
+            Thing thing = new Thing();
+            bag.things.add(thing);
+            TransactionTemplate transaction = context.getBean(TransactionTemplate.class);
+            Runnable save = () ->
+                    transaction.executeWithoutResult(status -> template(context).save(bag));
+
+            thing.name = "too long";
+            assertThatThrownBy(save::run).hasStackTraceContaining("Value too long");
+            assertThat(bag.id).isNull();
+            assertThat(thing.id).isNull();
+
+            thing.name = "jam";
+            save.run();
+            assertThat(database.queryLongs("select id from bag")).containsExactly(bag.id);
+            assertThat(database.queryLongs("select id from thing where bag = " + bag.id))
+                    .containsExactly(thing.id);
+        });
+    }
+
+    @Test
+    void eachSchemasTableIsReadBeforeItsFirstId() {
+        database.execute(
+                ORDERS,
+                "create schema tenant",
+                "create table tenant.orders (id bigint primary key, customer varchar(50))",
+                "insert into tenant.orders select x, 'old' from system_range(1, 100)");
+        dataJdbc(application())
+                .withPropertyValues("spring.datasource.hikari.maximum-pool-size=1")
+                .run(context -> {
+                    assertThat(save(context)).isEqualTo(1);
+                    context.getBean(JdbcTemplate.class).execute("set schema tenant");
+                    assertThat(save(context)).isEqualTo(101);
+                });
+    }
+
+    @Test
+    void ownCodeCannotOpenASecondCounterForATableWithAnotherKey() {
+        database.execute(ORDERS, "insert into orders (id) values (5)");
+        dataJdbc(application())
+                .withPropertyValues("idgen.mybatis.table-keys.orders*=documents")
+                .run(context -> {
+                    IdAllocator ids = context.getBean(IdAllocator.class);
+                    DataSource shop = context.getBean(DataSource.class);
+                    assertThat(save(context)).isEqualTo(6);
+
+                    assertThatThrownBy(() ->
+                                    TableSequence.of(ids, shop, "orders", "id").next())
+                            .hasMessageContainingAll("table-keys", "\"documents\"", "fifth argument");
+                    assertThat(TableSequence.of(ids, shop, "orders", "id", "documents")
+                                    .next())
+                            .isEqualTo(7);
+                    assertThat(ids.sequence("orders_without_a_table").next()).isEqualTo(1);
+                });
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void theKeysOfAggregatesAndTheirChildrenAreKnownToBeInUse(CapturedOutput log) {
+        dataJdbc(application())
+                .withPropertyValues(
+                        "idgen.mybatis.tables=orders",
+                        "idgen.keys.cart.step=5",
+                        "idgen.keys.line.step=5",
+                        "idgen.keys.carts.step=5")
+                .run(context -> assertThat(log.getAll())
+                        .contains("idgen.keys.carts.step\" matches no")
+                        .containsOnlyOnce("matches no"));
     }
 }

@@ -3,6 +3,9 @@ package dev.idgen.spring.internal.datajdbc;
 import dev.idgen.spring.internal.config.EnabledCondition;
 import dev.idgen.spring.internal.store.ShutdownOrder;
 import dev.idgen.spring.internal.table.ListedTables;
+import dev.idgen.spring.internal.table.RepositoryTables;
+import java.util.Locale;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -10,6 +13,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.data.jdbc.core.convert.DataAccessStrategy;
+import org.springframework.data.relational.core.mapping.RelationalMappingContext;
 
 /** Makes Spring Data JDBC's repositories and templates draw from the application's allocator. */
 @Configuration(proxyBeanMethods = false)
@@ -26,6 +30,14 @@ public final class DataJdbcConfiguration {
     @Bean
     SmartInitializingSingleton idgenDataJdbcTableCheck(ListedTables listed) {
         return listed::withEntities;
+    }
+
+    @Bean
+    RepositoryTables idgenDataJdbcTables(ObjectProvider<RelationalMappingContext> mappings) {
+        return () -> mappings.stream()
+                .flatMap(mapping -> mapping.getPersistentEntities().stream())
+                .filter(entity -> entity.hasIdProperty())
+                .map(entity -> entity.getTableName().getReference().toLowerCase(Locale.ROOT));
     }
 
     @Bean

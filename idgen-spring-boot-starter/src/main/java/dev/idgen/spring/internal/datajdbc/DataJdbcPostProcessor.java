@@ -2,6 +2,7 @@ package dev.idgen.spring.internal.datajdbc;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.internal.table.TableBindings;
+import dev.idgen.spring.internal.table.Databases;
 import dev.idgen.spring.internal.table.ListedTables;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,9 +49,10 @@ final class DataJdbcPostProcessor implements BeanPostProcessor {
         ListedTables listed = beans.getBean(ListedTables.class);
         // Lazy, because the allocator waits for the database's scripts, and they for the JPA factories.
         TableBindings bindings = new TableBindings(() -> beans.getBean(IdAllocator.class));
-        listed.addReader(bindings::hasRead);
+        Databases databases = beans.getBean(Databases.class);
+        databases.addReader(bindings::hasRead);
         if (operations.getJdbcOperations() instanceof JdbcTemplate template && template.getDataSource() != null) {
-            listed.addDatabase(template.getDataSource());
+            databases.add(template.getDataSource());
         }
         EntityTables tables = new EntityTables(
                 SingletonSupplier.of(listed::withEntities), bindings, dialect.getIdentifierProcessing());

@@ -2,6 +2,7 @@ package dev.idgen.spring.internal.datajdbc;
 
 import dev.idgen.IdFormat;
 import dev.idgen.IdGenException;
+import dev.idgen.internal.config.DataSources;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.table.IdSource;
 import dev.idgen.internal.table.IdType;
@@ -15,6 +16,8 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.data.relational.core.mapping.RelationalPersistentEntity;
 import org.springframework.data.relational.core.sql.IdentifierProcessing;
 import org.springframework.data.relational.core.sql.SqlIdentifier;
@@ -23,12 +26,14 @@ import org.springframework.util.ConcurrentReferenceHashMap;
 /** Decides whether an entity's table gets its ids from idgen: it is listed, or nothing generates its key. */
 final class EntityTables {
 
+    private static final Logger log = LoggerFactory.getLogger(EntityTables.class);
+
     private final Supplier<MyBatisSettings> settings;
     private final TableBindings bindings;
     private final IdentifierProcessing quoting;
     private final Map<Table, Optional<IdSource>> decisions = new ConcurrentReferenceHashMap<>();
 
-    /** A DataSource that routes has a table of that name in each of its databases. */
+    /** Each tenant's database or schema may have a table of that name. */
     private record Table(String database, SqlIdentifier name, SqlIdentifier idColumn) {}
 
     EntityTables(Supplier<MyBatisSettings> settings, TableBindings bindings, IdentifierProcessing quoting) {
@@ -61,7 +66,8 @@ final class EntityTables {
     }
 
     private static Table tableOf(RelationalPersistentEntity<?> entity, Connection connection) throws SQLException {
-        String database = connection.getMetaData().getURL() + " " + connection.getCatalog();
+        String database =
+                connection.getMetaData().getURL() + " " + connection.getCatalog() + " " + connection.getSchema();
         return new Table(database, entity.getQualifiedTableName(), entity.getIdColumn());
     }
 
@@ -75,7 +81,8 @@ final class EntityTables {
                     + " is neither a whole number nor a String. Set it yourself, from the key "
                     + Keys.quote(rules.keyOf(name)) + ".");
         }
-        if (!isListed(entity) && (rules.excludes(name) || !canHoldIds(entity) || !isUngenerated(column, connection))) {
+        if (!isListed(entity)
+                && (rules.excludes(name) || !canHoldIds(entity) || !isUngenerated(name, column, connection))) {
             return Optional.empty();
         }
         IdFormat format = rules.formatOf(name);
@@ -91,7 +98,16 @@ final class EntityTables {
         return Optional.of(bindings.ids(table.database, column, key, sharing));
     }
 
-    private static boolean isUngenerated(KeyColumn column, Connection connection) throws SQLException {
+    private static boolean isUngenerated(String name, KeyColumn column, Connection connection) throws SQLException {
+        if (DataSources.isSharded(connection)) {
+            log.warn(
+                    "idgen leaves {} alone: ShardingSphere does not show what generates its keys. If each shard counts"
+                            + " by itself, ids will repeat. List it in {}, or in {} to silence this warning.",
+                    name,
+                    MyBatisSettings.TABLES.name(),
+                    MyBatisSettings.EXCLUDE_TABLES.name());
+            return false;
+        }
         KeyColumn key = new Catalogue(connection).ungeneratedKey(column.table());
         return key != null && Keys.ofTable(key.column()).equals(Keys.ofTable(column.column()));
     }

@@ -73,12 +73,18 @@ final class IdAssigningStrategy extends DelegatingDataAccessStrategy {
             return run(insert, rows, IdValueSource.GENERATED, failure -> tables.forgetTablesLeftAlone());
         }
         List<?> unset = idsOf(rows, entity);
-        run(insert, withIds(rows, entity, draw.ids), IdValueSource.PROVIDED, failure -> {
-            draw.source.insertFailed(failure, true);
-            // An object that kept its id would no longer be new, and saving it again would update another's row.
+        try {
+            run(
+                    insert,
+                    withIds(rows, entity, draw.ids),
+                    IdValueSource.PROVIDED,
+                    failure -> draw.source.insertFailed(failure, true));
+            return draw.ids.toArray();
+        } finally {
+            // Spring Data sets the returned ids once the whole aggregate is saved. If a child's INSERT fails first, an
+            // object that kept its id would no longer be new, and saving it again would be an UPDATE of no row.
             withIds(rows, entity, unset);
-        });
-        return draw.ids.toArray();
+        }
     }
 
     private <T> Object[] insertWithOwnIds(

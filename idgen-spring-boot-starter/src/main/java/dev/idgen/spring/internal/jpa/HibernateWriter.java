@@ -35,6 +35,13 @@ record HibernateWriter(Supplier<EntityManagerFactory> factory) implements Writer
                 .orElse(0L);
     }
 
+    @Override
+    public boolean uses(String key) {
+        return hibernate().stream()
+                .flatMap(hibernate -> FactoryIds.of(hibernate).mappings().stream())
+                .anyMatch(mapping -> key.equalsIgnoreCase(mapping.counterKey()));
+    }
+
     private Optional<SessionFactoryImplementor> hibernate() {
         return factory.get() instanceof SessionFactoryImplementor hibernate && hibernate.isOpen()
                 ? Optional.of(hibernate)

@@ -8,6 +8,7 @@ import dev.idgen.mybatis.SegmentIdInterceptor;
 import dev.idgen.mybatis.SegmentIdentifierGenerator;
 import dev.idgen.spring.internal.config.SetupException;
 import dev.idgen.spring.internal.config.StarterSettings;
+import dev.idgen.spring.internal.table.Databases;
 import dev.idgen.spring.internal.table.ListedTables;
 import java.util.List;
 import org.apache.ibatis.session.Configuration;
@@ -48,7 +49,7 @@ final class MyBatisPostProcessor implements BeanPostProcessor {
         ListedTables listed = beans.getBean(ListedTables.class);
         plugin.addTables(listed::entityKeys);
         plugin.addFormats(listed::entityFormats);
-        listed.addReader(plugin::hasRead);
+        beans.getBean(Databases.class).addReader(plugin::hasRead);
     }
 
     private void prepare(Configuration configuration, String name) {
@@ -69,8 +70,7 @@ final class MyBatisPostProcessor implements BeanPostProcessor {
             configuration.addInterceptor(plugin);
         }
         if (configuration.getEnvironment() != null) {
-            beans.getBean(ListedTables.class)
-                    .addDatabase(configuration.getEnvironment().getDataSource());
+            beans.getBean(Databases.class).add(configuration.getEnvironment().getDataSource());
         }
         if (Boolean.TRUE.equals(
                 beans.getBean(StarterSettings.class).properties().mybatisPlus().assignId())) {

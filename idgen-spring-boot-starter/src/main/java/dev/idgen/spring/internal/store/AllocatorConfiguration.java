@@ -5,11 +5,15 @@ import dev.idgen.SegmentStore;
 import dev.idgen.spring.IdgenDataSource;
 import dev.idgen.spring.internal.config.EnabledCondition;
 import dev.idgen.spring.internal.config.StarterSettings;
+import dev.idgen.spring.internal.table.Databases;
 import dev.idgen.spring.internal.table.ListedTables;
 import dev.idgen.spring.internal.table.MappedTables;
+import dev.idgen.spring.internal.table.NamedTables;
+import dev.idgen.spring.internal.table.RepositoryTables;
 import dev.idgen.spring.internal.table.StartValues;
 import dev.idgen.spring.internal.table.UnusedKeyCheck;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -57,21 +61,30 @@ public final class AllocatorConfiguration {
     @ConditionalOnMissingBean
     @DependsOn(InitializationOrder.GATE)
     IdAllocator allocator(
-            StartValues startValues, ListedTables listed, SegmentStore store, ObjectProvider<DataSource> application) {
-        application.ifUnique(listed::addDatabase);
+            StartValues startValues, Databases databases, SegmentStore store, ObjectProvider<DataSource> application) {
+        DataSource primary = application.getIfUnique();
+        (primary == null ? application.stream() : Stream.of(primary)).forEach(databases::add);
         return startValues.allocator(store);
     }
 
     @Bean
-    ListedTables idgenListedTables(StarterSettings settings, ObjectProvider<MappedTables> mapped) {
-        return new ListedTables(settings, mapped);
+    NamedTables idgenNamedTables(StarterSettings settings) {
+        return NamedTables.of(settings);
     }
 
     @Bean
-    StartValues idgenStartValues(StarterSettings settings, ListedTables listed) {
-        StartValues startValues = new StartValues(settings.core());
-        startValues.add(listed);
-        return startValues;
+    ListedTables idgenListedTables(NamedTables named, ObjectProvider<MappedTables> mapped) {
+        return new ListedTables(named, mapped);
+    }
+
+    @Bean
+    Databases idgenDatabases() {
+        return new Databases();
+    }
+
+    @Bean
+    StartValues idgenStartValues(StarterSettings settings, NamedTables named, Databases databases) {
+        return new StartValues(settings.core(), named, databases);
     }
 
     /** The settings are a parameter so that they are checked also where beans are lazy. */
@@ -83,7 +96,11 @@ public final class AllocatorConfiguration {
 
     @Bean
     UnusedKeyCheck idgenKeyCheck(
-            StarterSettings settings, ObjectProvider<IdAllocator> allocator, ObjectProvider<MappedTables> mapped) {
-        return new UnusedKeyCheck(settings, allocator, mapped);
+            StarterSettings settings,
+            NamedTables named,
+            ObjectProvider<IdAllocator> allocator,
+            ObjectProvider<MappedTables> mapped,
+            ObjectProvider<RepositoryTables> repositories) {
+        return new UnusedKeyCheck(settings, named, allocator, mapped, repositories);
     }
 }

@@ -2,66 +2,27 @@ package dev.idgen.spring.internal.table;
 
 import dev.idgen.IdFormat;
 import dev.idgen.internal.config.Keys;
-import dev.idgen.internal.table.KeyTables;
 import dev.idgen.mybatis.internal.config.MyBatisSettings;
-import dev.idgen.mybatis.internal.schema.Catalogue;
 import dev.idgen.spring.internal.config.SetupException;
-import dev.idgen.spring.internal.config.StarterSettings;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
-import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 
 /**
  * The tables that MyBatis and Spring Data JDBC take over although the database could generate their keys: those that
- * {@code idgen.mybatis.*} lists, and those of the entities.
+ * {@code idgen.mybatis.*} lists, and those of the JPA entities.
  */
-public final class ListedTables implements Writer {
+public final class ListedTables {
 
     private final MyBatisSettings configured;
     private final ObjectProvider<MappedTables> mapped;
-    private final Set<DataSource> databases = new CopyOnWriteArraySet<>();
-    private final List<Predicate<String>> readers = new CopyOnWriteArrayList<>();
 
-    public ListedTables(StarterSettings settings, ObjectProvider<MappedTables> mapped) {
-        this.configured = SetupException.checking(() -> MyBatisSettings.parse(settings.under(StarterSettings.MYBATIS)));
+    public ListedTables(NamedTables named, ObjectProvider<MappedTables> mapped) {
+        this.configured = named.rules();
         this.mapped = mapped;
-    }
-
-    /** Names a database in which listed tables may be. */
-    public void addDatabase(DataSource database) {
-        databases.add(database);
-    }
-
-    /** Names a writer of listed tables, by its answer to whether it has read those of a key. */
-    public void addReader(Predicate<String> hasRead) {
-        readers.add(hasRead);
-    }
-
-    @Override
-    public List<Tables> unreadTables(String key) {
-        if (!(configured.mayShareCounters() || drawsFrom(key.toLowerCase(Locale.ROOT), key))
-                || readers.stream().anyMatch(hasRead -> hasRead.test(key))) {
-            return List.of();
-        }
-        KeyTables columns = connection -> new Catalogue(connection).keyColumns(table -> drawsFrom(table, key));
-        return databases.stream().map(database -> new Tables(database, columns)).toList();
-    }
-
-    /** A table that is not listed counts too, if {@code table-keys} gives it the key of another. */
-    private boolean drawsFrom(String table, String key) {
-        return configured.keyOf(table).equalsIgnoreCase(key)
-                && (configured.lists(table) || !table.equalsIgnoreCase(key))
-                && !configured.excludes(table)
-                && configured.formatOf(table) == null;
     }
 
     /** The settings, with the entities' tables added. Creates the JPA factories. */

@@ -15,10 +15,13 @@ import dev.idgen.internal.table.TableBindings;
 import dev.idgen.spring.internal.table.Writer.Tables;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,19 +35,23 @@ import org.jspecify.annotations.Nullable;
 public final class StartValues {
 
     private final Settings settings;
+    private final NamedTables named;
+    private final Databases databases;
     private final List<Writer> writers = new CopyOnWriteArrayList<>();
     private volatile @Nullable Started started;
 
     private record Started(IdAllocator allocator, SegmentStore store) {}
 
-    public StartValues(Settings settings) {
+    public StartValues(Settings settings, NamedTables named, Databases databases) {
         this.settings = settings;
+        this.named = named;
+        this.databases = databases;
     }
 
     /** The allocator that the settings describe, with these start values. */
     public IdAllocator allocator(SegmentStore store) {
         IdAllocator allocator = settings.allocatorBuilder(store)
-                .startAbove(key -> highest(key, writers, store))
+                .startAbove(key -> highest(key, writers, databases.unread(key)))
                 .build();
         started = new Started(allocator, store);
         return allocator;
@@ -57,28 +64,42 @@ public final class StartValues {
         if (running != null) {
             running.allocator.sequences().forEach((key, sequence) -> {
                 if (sequence.stats().issued() > 0) {
-                    sequence.startAbove(highest(key, List.of(writer), running.store));
+                    sequence.startAbove(highest(key, List.of(writer), List.of()));
                 }
             });
         }
     }
 
-    private long highest(String key, List<Writer> asked, SegmentStore store) {
+    private long highest(String key, List<Writer> asked, List<DataSource> searchable) {
+        Started running = Objects.requireNonNull(started);
         long start = asked.stream().mapToLong(writer -> writer.startAbove(key)).reduce(0, Math::max);
-        List<Tables> unread = asked.stream()
-                .flatMap(writer -> writer.unreadTables(key).stream())
-                // A router picks its database by the caller's thread, so only a writer can read through it.
-                .filter(tables -> !DataSources.isRouter(tables.database()))
-                .toList();
-        if (unread.isEmpty()) {
+        List<Tables> unread = new ArrayList<>();
+        asked.forEach(writer -> unread.addAll(writer.unreadTables(key)));
+        TableSearch search = new TableSearch(
+                named,
+                key,
+                asked.stream().anyMatch(writer -> writer.uses(key)),
+                () -> start > 0 || running.allocator.sequence(key).hasStart());
+        boolean maySearch = !searchable.isEmpty() && (search.isConfigured() || search.mayHaveUnlistedTable());
+        if (unread.isEmpty() && !maySearch) {
             return start;
         }
-        Map<String, Counter> stored = StoredCounters.read(store, Set.of(key, Ceiling.nameFor(key)));
+        Map<String, Counter> stored = StoredCounters.read(running.store, Set.of(key, Ceiling.nameFor(key)));
         boolean newCounter = start == 0 && settings.startAboveOf(key) == 0 && !stored.containsKey(key);
         long ceiling = Ceiling.parse(stored.get(Ceiling.nameFor(key))).upTo();
-        return unread.stream()
+        // Most keys that no setting names have no table, so their later starts need not reach the database.
+        if (maySearch && (search.isConfigured() || newCounter)) {
+            searchable.forEach(database -> unread.add(new Tables(database, search::find)));
+        }
+        long highest = unread.stream()
+                // A router picks its database by the caller's thread, so only a writer can read through it.
+                .filter(tables -> !DataSources.isRouter(tables.database()))
                 .mapToLong(tables -> read(key, tables, newCounter, ceiling))
                 .reduce(start, Math::max);
+        if (maySearch && newCounter) {
+            search.warnIfNotFound();
+        }
+        return highest;
     }
 
     private long read(String key, Tables tables, boolean newCounter, long ceiling) {

@@ -1,20 +1,20 @@
 package dev.idgen.spring.internal.table;
 
 import dev.idgen.IdAllocator;
-import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.config.UnusedKeys;
-import dev.idgen.spring.internal.config.IdgenProperties;
 import dev.idgen.spring.internal.config.StarterSettings;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 
 /** Warns of {@code idgen.keys.*} settings for a key that no entity, listed table, format or bean is known to use. */
 public record UnusedKeyCheck(
-        StarterSettings settings, ObjectProvider<IdAllocator> allocator, ObjectProvider<MappedTables> mapped)
+        StarterSettings settings,
+        NamedTables named,
+        ObjectProvider<IdAllocator> allocator,
+        ObjectProvider<MappedTables> mapped,
+        ObjectProvider<RepositoryTables> repositories)
         implements SmartInitializingSingleton {
 
     @Override
@@ -27,13 +27,11 @@ public record UnusedKeyCheck(
                 known.add(keyOfFormat(value));
             }
         });
-        IdgenProperties.Mybatis listed = settings.properties().mybatis();
-        known.addAll(listed.tableKeys().values());
-        Stream.ofNullable(listed.tables())
-                .flatMap(List::stream)
-                .flatMap(tables -> Stream.of(tables.split("[,;\\r\\n]", -1)))
-                .filter(table -> !table.isBlank())
-                .forEach(table -> known.add(Keys.ofTable(table)));
+        known.addAll(named.listed());
+        known.addAll(named.sharedKeys());
+        repositories.stream()
+                .flatMap(RepositoryTables::names)
+                .forEach(table -> known.add(named.rules().keyOf(table)));
         UnusedKeys.warn(settings.core(), known);
     }
 

@@ -4,7 +4,10 @@ import dev.idgen.internal.table.KeyTables;
 import java.util.List;
 import javax.sql.DataSource;
 
-/** Something that writes tables with ids from idgen. {@link StartValues} asks it on idgen's thread: it uses no beans. */
+/**
+ * A JPA factory's tables, for code that must load without Hibernate. {@link StartValues} asks it on idgen's thread, so
+ * it uses no beans.
+ */
 public interface Writer {
 
     /** Some tables in one database. */
@@ -14,7 +17,8 @@ public interface Writer {
     List<Tables> unreadTables(String key);
 
     /** The start value that the writer's mappings give the key, or 0. */
-    default long startAbove(String key) {
-        return 0;
-    }
+    long startAbove(String key);
+
+    /** Whether any of its tables draws from the key. */
+    boolean uses(String key);
 }

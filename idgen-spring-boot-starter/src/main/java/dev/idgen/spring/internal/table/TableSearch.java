@@ -1,0 +1,114 @@
+package dev.idgen.spring.internal.table;
+
+import dev.idgen.StoreSetupException;
+import dev.idgen.StoreSetupException.Kind;
+import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.table.KeyColumn;
+import dev.idgen.mybatis.internal.schema.Catalogue;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One search, in any number of databases, for the tables of a key that are known only by their names. */
+final class TableSearch {
+
+    private static final Logger log = LoggerFactory.getLogger(TableSearch.class);
+
+    /** Leaves out most business numbers' keys, such as {@code inv-20261231-}. */
+    private static final Pattern LIKE_A_TABLE = Pattern.compile("[\\p{L}\\p{N}_$]+");
+
+    private final NamedTables named;
+    private final String key;
+    private final boolean ofJpaEntity;
+    private final BooleanSupplier hasStart;
+    private boolean foundAny;
+
+    /**
+     * Prepares the search.
+     *
+     * @param ofJpaEntity whether a JPA entity has the key; the table of that name is then Hibernate's to read
+     * @param hasStart whether the key has a counter, or a start value from a setting or a TableSequence
+     */
+    TableSearch(NamedTables named, String key, boolean ofJpaEntity, BooleanSupplier hasStart) {
+        this.named = named;
+        this.key = key.toLowerCase(Locale.ROOT);
+        this.ofJpaEntity = ofJpaEntity;
+        this.hasStart = hasStart;
+    }
+
+    /** Whether the settings speak of the key, so that every process must look. */
+    boolean isConfigured() {
+        return named.sharedKeys().contains(key) || named.assigns(key, key) || isNameOfMappedTable();
+    }
+
+    /** Whether MyBatis or Spring Data JDBC may fill a table of the key's name although it is not listed. */
+    boolean mayHaveUnlistedTable() {
+        return !ofJpaEntity
+                && named.mayUse(key, key)
+                && LIKE_A_TABLE.matcher(key).matches();
+    }
+
+    private boolean isNameOfMappedTable() {
+        return !ofJpaEntity && named.isMapped(key) && !named.sharedKeys().contains(key);
+    }
+
+    List<KeyColumn> find(Connection connection) throws SQLException {
+        List<KeyColumn> columns = new ArrayList<>();
+        for (FoundTable table : FoundTable.all(connection, named.schemas())) {
+            boolean namesake = table.lowerCaseName().equals(key);
+            if (named.assigns(table.lowerCaseName(), key)) {
+                foundAny = true;
+                idColumnOf(table, connection).ifPresent(columns::add);
+            } else if (namesake && isNameOfMappedTable()) {
+                throw secondCounter();
+            } else if (namesake && mayHaveUnlistedTable()) {
+                Optional.ofNullable(new Catalogue(connection).ungeneratedKey(table.sql()))
+                        .ifPresent(columns::add);
+            }
+        }
+        return columns;
+    }
+
+    private Optional<KeyColumn> idColumnOf(FoundTable table, Connection connection) throws SQLException {
+        Optional<KeyColumn> column = table.idColumn(connection);
+        boolean knownToHibernate = ofJpaEntity && table.lowerCaseName().equals(key);
+        if (column.isEmpty() && !knownToHibernate && !hasStart.getAsBoolean() && table.hasRows(connection)) {
+            throw new StoreSetupException(
+                    Kind.UNUSABLE_KEY,
+                    "The key " + Keys.quote(key) + " has no counter yet and must start above the rows of " + table.sql()
+                            + ", but idgen finds no numeric id column there.",
+                    "Set idgen.keys." + key + ".start-above to the highest id in use, or name the column in a"
+                            + " TableSequence.",
+                    null);
+        }
+        return column;
+    }
+
+    private StoreSetupException secondCounter() {
+        String mapped = Keys.quote(named.rules().keyOf(key));
+        return new StoreSetupException(
+                Kind.UNUSABLE_KEY,
+                "idgen.mybatis.table-keys gives the table " + Keys.quote(key) + " the key " + mapped
+                        + ", so a counter under the table's own name would repeat its ids.",
+                "Use the key " + mapped + ", which TableSequence.of takes as its fifth argument.",
+                null);
+    }
+
+    /** For after the last database. */
+    void warnIfNotFound() {
+        if (!foundAny && !ofJpaEntity && named.promisesTable(key)) {
+            log.warn(
+                    "idgen.mybatis.* names a table for the key {}, but idgen finds none, and so cannot start the key"
+                            + " above its rows. List the table with its schema, or set idgen.keys.{}.start-above.",
+                    Keys.quote(key),
+                    key);
+        }
+    }
+}
