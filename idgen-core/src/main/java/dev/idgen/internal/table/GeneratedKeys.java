@@ -49,7 +49,11 @@ public final class GeneratedKeys {
             };
         } catch (SQLException | RuntimeException e) {
             // ShardingSphere refuses catalogue queries with unchecked exceptions.
-            LOG.warn("Cannot read how far {} has counted by itself: {}. If its newest rows were deleted and their ids must not return, set the key's start-above.", column, e.toString());
+            LOG.warn(
+                    "Cannot read how far {} has counted by itself: {}. If its newest rows were deleted and their ids"
+                            + " must not return, set the key's start-above.",
+                    column,
+                    e.toString());
             return 0;
         }
     }
