@@ -103,7 +103,10 @@ class ServerChangeTest extends JdbcFixture {
         try (Connection toOld = pool.getConnection();
                 Connection alsoToOld = pool.getConnection()) {
             address.moveTo(copy);
+            // A poll may have made the pool open a third connection to the old server, which must not stay in use.
+            pool.setMaxIdle(0);
             patiently().until(() -> store.server().orElseThrow().equals(newServer));
+            pool.setMaxIdle(4);
         }
         for (int round = 0; round < 20; round++) {
             node.sequence("other" + round).next();
