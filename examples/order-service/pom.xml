@@ -31,6 +31,12 @@
 
   <dependencies>
     <dependency>
+      <!-- Spring needs it at run time, and the parent's scope would leave it out. -->
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <version>1.0.1</version>
+    </dependency>
+    <dependency>
       <groupId>dev.idgen</groupId>
       <artifactId>idgen-spring-boot-starter</artifactId>
       <version>${project.version}</version>
