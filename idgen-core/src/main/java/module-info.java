@@ -14,6 +14,8 @@ module dev.idgen {
             dev.idgen.redis,
             dev.idgen.shardingsphere,
             dev.idgen.spring;
+    exports dev.idgen.internal.jdbc.connection to
+            dev.idgen.spring;
     exports dev.idgen.internal.source to
             dev.idgen.spring;
     exports dev.idgen.internal.table to
