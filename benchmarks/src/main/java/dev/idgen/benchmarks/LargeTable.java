@@ -91,16 +91,25 @@ final class LargeTable {
             login.setProperty("user", args[2]);
             login.setProperty("password", args[3]);
             SegmentStore store = JdbcSegmentStore.builder(args[1], login).build();
-            Set<String> keys = IntStream.range(0, KEYS).mapToObj(i -> "key-" + i).collect(Collectors.toSet());
+            Set<String> keys =
+                    IntStream.range(0, KEYS).mapToObj(i -> "key-" + i).collect(Collectors.toSet());
             // A short interval, so that the timer's own work happens several times meanwhile.
-            try (IdAllocator allocator = IdAllocator.builder(store).checkInterval(Duration.ofSeconds(1)).build()) {
-                double firstIds = millis(() -> keys.forEach(key -> allocator.sequence(key).next()));
+            try (IdAllocator allocator = IdAllocator.builder(store)
+                    .checkInterval(Duration.ofSeconds(1))
+                    .build()) {
+                double firstIds =
+                        millis(() -> keys.forEach(key -> allocator.sequence(key).next()));
                 double reading = medianMillis(() -> store.read(keys));
                 double scanning = medianMillis(() -> store.scan("idgen:witness:", null));
                 System.gc();
-                long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+                long heap =
+                        ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
                 Markdown.row(
-                        args[0], number(firstIds / KEYS, 1), number(reading, 1), number(scanning, 1), number(heap / 1e6, 1));
+                        args[0],
+                        number(firstIds / KEYS, 1),
+                        number(reading, 1),
+                        number(scanning, 1),
+                        number(heap / 1e6, 1));
             }
         }
 

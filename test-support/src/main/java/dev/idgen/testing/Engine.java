@@ -1,5 +1,7 @@
 package dev.idgen.testing;
 
+import java.util.Arrays;
+
 /**
  * A database and the driver that talks to it.
  *
@@ -35,7 +37,9 @@ public enum Engine {
 
     /** Skips the calling test if {@code IDGEN_TEST_WITHOUT} names this engine. */
     void skipIfLeftOut() {
-        if (name().equalsIgnoreCase(System.getenv("IDGEN_TEST_WITHOUT"))) {
+        String[] leftOut =
+                System.getenv().getOrDefault("IDGEN_TEST_WITHOUT", "").split(",", -1);
+        if (Arrays.stream(leftOut).anyMatch(name()::equalsIgnoreCase)) {
             throw Unavailable.skip(name(), "IDGEN_TEST_WITHOUT says so");
         }
     }
