@@ -194,6 +194,9 @@ class OutageTest extends RedisFixture {
         List<long[]> draws = new ArrayList<>();
         nodes.forEach(node -> draws.add(node.next(10)));
 
+        // A replica with no counters at all would be left alone until a caller waits.
+        onMaster.set("replicated", "yes");
+        await().atMost(PATIENT).until(() -> onMaster.waitForReplication(1, 100) == 1);
         replica.freeze();
         onMaster.clientKill(KillArgs.Builder.typeSlave());
         nodes.forEach(node -> draws.add(node.next(5000)));

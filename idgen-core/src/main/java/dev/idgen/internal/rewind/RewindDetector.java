@@ -94,8 +94,7 @@ public final class RewindDetector {
             throw new IdGenException("The check of " + store + " was overtaken by another, so it is made again.");
         }
         Optional<Server> server = store.server();
-        // Every node whose witness fell asks for the generation after the one that it knew, so they all ask for the
-        // same.
+        // Each node whose witness fell asks for the generation after the one that it knew, so they all agree.
         int leastGeneration = known.generation() + (standing ? 0 : 1);
         ServerRecord record = updateRecord(storedRecord, server, leastGeneration, origin);
         if (record.written() != known.written()) {
@@ -113,13 +112,17 @@ public final class RewindDetector {
         if (read.on(server, leastGeneration, now).equals(read)) {
             return read;
         }
-        ServerRecord before = ServerRecord.parse(
-                origin.getAndUpdate(store, Keys.SERVER, stored -> {
-                    ServerRecord current = ServerRecord.parse(stored, store);
-                    ServerRecord next = current.on(server, leastGeneration, now);
-                    return next.equals(current) ? stored : next.replacing(stored);
-                }),
-                store);
+        // If the record has vanished since our reading, a restore may just have emptied the table.
+        boolean mayInsert = found == null || origin == Origin.CALLER;
+        Counter replaced = origin.getAndUpdate(store, Keys.SERVER, stored -> {
+            ServerRecord current = ServerRecord.parse(stored, store);
+            ServerRecord next = current.on(server, leastGeneration, now);
+            return next.equals(current) || (stored == null && !mayInsert) ? stored : next.replacing(stored);
+        });
+        if (replaced == null && !mayInsert) {
+            throw new IdGenException("The counters in " + store + " have just vanished, so they are read again.");
+        }
+        ServerRecord before = ServerRecord.parse(replaced, store);
         if (before.on(server, 0, now).generation() > before.generation()) {
             log.warn(
                     "The id counters in {} are on another server than before, or on one that has restarted without"
