@@ -8,6 +8,7 @@ import dev.idgen.internal.buffer.WaitPolicy;
 import dev.idgen.internal.runtime.AllocatorRuntime;
 import dev.idgen.internal.runtime.AllocatorRuntime.State;
 import dev.idgen.internal.runtime.PollTimer;
+import dev.idgen.internal.runtime.TimeSource;
 import dev.idgen.internal.source.KeyRange;
 import dev.idgen.internal.source.Request;
 import dev.idgen.internal.source.Segment;
@@ -88,7 +89,7 @@ public class HandOverModelTest {
         private static final int MOST_USED = 7;
 
         private final Handouts handouts = new Handouts();
-        private final AllocatorRuntime runtime = new AllocatorRuntime(LONG, LONG);
+        private final AllocatorRuntime runtime = new AllocatorRuntime(LONG, LONG, TimeSource.SYSTEM);
         private final IdSequence ids;
         private Counter counter;
 

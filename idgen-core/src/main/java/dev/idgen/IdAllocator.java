@@ -9,6 +9,7 @@ import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.runtime.AllocatorRuntime;
 import dev.idgen.internal.runtime.AllocatorRuntime.State;
 import dev.idgen.internal.runtime.PollTimer;
+import dev.idgen.internal.runtime.TimeSource;
 import dev.idgen.internal.source.SegmentSource;
 import dev.idgen.internal.source.SourceContext;
 import dev.idgen.internal.source.StoreHealth;
@@ -24,7 +25,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -61,13 +61,14 @@ public final class IdAllocator implements AutoCloseable {
         this.runtime = new AllocatorRuntime(
                 defaults.settings().timeout(),
                 Collections.max(
-                        stripes.stream().map(SegmentStore::requestTimeout).toList()));
+                        stripes.stream().map(SegmentStore::requestTimeout).toList()),
+                builder.clock);
         SourceContext sourceContext = new SourceContext(
                 runtime, builder.checkInterval, key -> keys.find(key).map(IdSequence::buffer));
         this.source = stripes.size() == 1
                 ? new StoreSource(stripes.get(0), sourceContext)
                 : new StripedSource(stripes, sourceContext);
-        this.timer = new PollTimer(runtime, builder.checkInterval, builder.wallClock, this::poll);
+        this.timer = new PollTimer(runtime, builder.checkInterval, this::poll);
         this.bufferContext = new BufferContext(
                 source,
                 runtime,
@@ -216,7 +217,7 @@ public final class IdAllocator implements AutoCloseable {
         private Duration firstTimeout = CoreSettings.FIRST_TIMEOUT.defaultValue();
         private Duration checkInterval = CoreSettings.CHECK_INTERVAL.defaultValue();
         private @Nullable ToLongFunction<String> startValues;
-        private LongSupplier wallClock = System::currentTimeMillis;
+        private TimeSource clock = TimeSource.SYSTEM;
 
         private Builder(SegmentStore store) {
             this.store = Objects.requireNonNull(store, "store");
@@ -280,8 +281,8 @@ public final class IdAllocator implements AutoCloseable {
             return this;
         }
 
-        Builder wallClock(LongSupplier epochMillis) {
-            wallClock = epochMillis;
+        Builder clock(TimeSource source) {
+            clock = source;
             return this;
         }
 

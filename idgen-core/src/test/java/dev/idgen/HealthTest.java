@@ -14,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -24,20 +25,25 @@ class HealthTest extends OnH2 {
 
     private final RuntimeException down = new IllegalStateException("database is down");
 
+    private static MovableClock failingTheTimerWhen(BooleanSupplier condition) {
+        return new MovableClock() {
+            @Override
+            public long epochMillis() {
+                if (Thread.currentThread().getName().equals("idgen-timer") && condition.getAsBoolean()) {
+                    throw new OutOfMemoryError("injected");
+                }
+                return super.epochMillis();
+            }
+        };
+    }
+
     @Test
     void theTimerSurvivesAnError() {
         AtomicInteger errorsLeft = new AtomicInteger(3);
         FaultyStore store = new FaultyStore(connect());
-        IdSequence sequence = node(
-                        store,
-                        b -> b.checkInterval(OFTEN).wallClock(() -> {
-                            if (Thread.currentThread().getName().equals("idgen-timer")
-                                    && errorsLeft.getAndDecrement() > 0) {
-                                throw new OutOfMemoryError("injected");
-                            }
-                            return System.currentTimeMillis();
-                        }))
-                .sequence("k");
+        MovableClock clock = failingTheTimerWhen(() -> errorsLeft.getAndDecrement() > 0);
+        IdSequence sequence =
+                node(store, b -> b.checkInterval(OFTEN).clock(clock)).sequence("k");
         sequence.next();
 
         store.awaitPolls(2);
@@ -48,16 +54,15 @@ class HealthTest extends OnH2 {
     @Test
     void aStoreThatIsNoLongerPolledIsUnhealthy() {
         AtomicBoolean timerFails = new AtomicBoolean();
-        IdAllocator node = node(b -> b.checkInterval(OFTEN).wallClock(() -> {
-            if (timerFails.get() && Thread.currentThread().getName().equals("idgen-timer")) {
-                throw new OutOfMemoryError("injected");
-            }
-            return System.currentTimeMillis();
-        }));
+        MovableClock clock = failingTheTimerWhen(timerFails::get);
+        IdAllocator node = node(b -> b.checkInterval(OFTEN).clock(clock));
         node.sequence("k").next();
 
         timerFails.set(true);
-        eventually(() -> !node.storeStats().get(0).healthy());
+        eventually(() -> {
+            clock.advance(Duration.ofSeconds(1));
+            return !node.storeStats().get(0).healthy();
+        });
 
         timerFails.set(false);
         eventually(() -> node.storeStats().get(0).healthy());

@@ -124,9 +124,15 @@ class LifecycleTest extends OnH2 {
     @Test
     void aProcessThatWasPausedPollsBeforeItsNextId() {
         AtomicLong pause = new AtomicLong();
-        IdSequence paused = node(b ->
-                        b.checkInterval(Duration.ofHours(1)).wallClock(() -> System.currentTimeMillis() + pause.get()))
-                .sequence("k");
+        // Only the time of day moves, as when a machine has slept.
+        MovableClock clock = new MovableClock() {
+            @Override
+            public long epochMillis() {
+                return super.epochMillis() + pause.get();
+            }
+        };
+        IdSequence paused =
+                node(b -> b.checkInterval(Duration.ofHours(1)).clock(clock)).sequence("k");
         paused.next();
 
         // On a busy machine the store can be too slow for one of the rounds.

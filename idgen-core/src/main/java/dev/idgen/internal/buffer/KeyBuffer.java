@@ -8,6 +8,7 @@ import dev.idgen.StoreSetupException;
 import dev.idgen.internal.buffer.Refills.State;
 import dev.idgen.internal.buffer.Waiters.Waiter;
 import dev.idgen.internal.runtime.AllocatorRuntime;
+import dev.idgen.internal.runtime.TimeSource;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.internal.source.KeyRange;
 import dev.idgen.internal.source.Request;
@@ -41,11 +42,12 @@ public final class KeyBuffer implements SegmentConsumer {
     private final String key;
     private final KeySettings settings;
     private final BufferContext context;
+    private final TimeSource clock;
     private final Consumer<Window> publish;
     private final KeyLimits limits;
     private final SegmentQueue queue;
     private final DemandEstimator demand;
-    private final Refills refills = new Refills();
+    private final Refills refills;
     private final Waiters waiters = new Waiters();
 
     private Window window = Window.NONE;
@@ -63,10 +65,12 @@ public final class KeyBuffer implements SegmentConsumer {
         this.key = key;
         this.settings = settings;
         this.context = context;
+        this.clock = context.runtime().clock();
+        this.refills = new Refills(clock);
         this.publish = publish;
         this.limits = new KeyLimits(key, settings);
         this.queue = new SegmentQueue(settings.startAbove());
-        this.demand = new DemandEstimator(settings.runway(), System.nanoTime());
+        this.demand = new DemandEstimator(settings.runway(), clock.nanoTime());
     }
 
     public String key() {
@@ -90,7 +94,7 @@ public final class KeyBuffer implements SegmentConsumer {
     }
 
     private void await(Waiter waiter) {
-        long start = System.nanoTime();
+        long start = clock.nanoTime();
         try {
             context.waits()
                     .await(
@@ -104,7 +108,7 @@ public final class KeyBuffer implements SegmentConsumer {
         } finally {
             runLocked(() -> {
                 waiters.remove(waiter);
-                waitNanos += System.nanoTime() - start;
+                waitNanos += clock.nanoTime() - start;
             });
         }
     }
@@ -124,7 +128,7 @@ public final class KeyBuffer implements SegmentConsumer {
 
     /** How long a caller may wait from now. The first reservation's longer time is granted once, not to each call. */
     private long timeoutNanos() {
-        long now = System.nanoTime();
+        long now = clock.nanoTime();
         long since = firstCall == null ? now : firstCall;
         firstCall = since;
         long leftOfFirst = refills.successes() > 0 ? 0 : context.firstTimeout().toNanos() - (now - since);
@@ -376,7 +380,7 @@ public final class KeyBuffer implements SegmentConsumer {
     /** Tells the estimator how many ids have been issued, and returns how many are held. */
     private long updateDemand() {
         long used = window.used();
-        demand.update(issued + used, System.nanoTime());
+        demand.update(issued + used, clock.nanoTime());
         return queue.size() - used;
     }
 

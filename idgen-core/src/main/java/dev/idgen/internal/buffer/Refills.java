@@ -2,8 +2,8 @@ package dev.idgen.internal.buffer;
 
 import dev.idgen.Failure;
 import dev.idgen.StoreSetupException;
+import dev.idgen.internal.runtime.TimeSource;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +25,7 @@ final class Refills {
         EXHAUSTED
     }
 
+    private final TimeSource clock;
     private State state = State.IDLE;
     private @Nullable Future<?> current;
     private long lastNews;
@@ -33,6 +34,10 @@ final class Refills {
     private long failures;
     private @Nullable Failure lastFailure;
     private @Nullable Throwable currentFailure;
+
+    Refills(TimeSource clock) {
+        this.clock = clock;
+    }
 
     State state() {
         return state;
@@ -50,16 +55,16 @@ final class Refills {
 
     void onStarted(Future<?> refill) {
         current = refill;
-        lastNews = System.nanoTime();
+        lastNews = clock.nanoTime();
         state = state == State.REFUSED || state == State.FAILING ? State.FAILING : State.REFILLING;
     }
 
     void onAttemptFailed(Throwable cause) {
         failures++;
-        lastFailure = new Failure(Instant.now(), cause);
+        lastFailure = new Failure(clock.instant(), cause);
         if (isUnderWay()) {
             currentFailure = cause;
-            lastNews = System.nanoTime();
+            lastNews = clock.nanoTime();
             state = State.FAILING;
         }
     }
@@ -94,7 +99,7 @@ final class Refills {
     }
 
     long nanosSinceLastNews() {
-        return System.nanoTime() - lastNews;
+        return clock.nanoTime() - lastNews;
     }
 
     /** The last failure of the refill that is under way. */

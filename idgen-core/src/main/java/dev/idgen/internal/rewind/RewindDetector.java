@@ -1,14 +1,15 @@
 package dev.idgen.internal.rewind;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import dev.idgen.Counter;
 import dev.idgen.IdAllocator;
 import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
 import dev.idgen.SegmentStore.Server;
 import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.runtime.TimeSource;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -34,6 +35,7 @@ public final class RewindDetector {
     private static final Duration LONGEST_FLUSH_WAIT = Duration.ofSeconds(10);
 
     private final SegmentStore store;
+    private final TimeSource clock;
     private final Consumer<String> onRewind;
 
     // Written under this, which is never held while blocking.
@@ -46,8 +48,9 @@ public final class RewindDetector {
     public record Check(Witness witness, Optional<Server> server, ServerRecord record) {}
 
     /** {@code onRewind} gets the evidence in words. */
-    public RewindDetector(SegmentStore store, Consumer<String> onRewind) {
+    public RewindDetector(SegmentStore store, TimeSource clock, Consumer<String> onRewind) {
         this.store = store;
+        this.clock = clock;
         this.onRewind = onRewind;
     }
 
@@ -77,7 +80,7 @@ public final class RewindDetector {
             current = witness;
             known = lastRecord == null ? ServerRecord.BLANK : lastRecord;
         }
-        boolean standing = current.raise(store, origin);
+        boolean standing = current.raise(store, origin, clock.epochMillis());
         if (!standing && !current.equals(witness)) {
             throw new IdGenException("The check of " + store + " was overtaken by another, so it is made again.");
         }
@@ -95,7 +98,7 @@ public final class RewindDetector {
 
     private ServerRecord updateRecord(
             @Nullable Counter found, Optional<Server> server, int leastGeneration, Origin origin) {
-        long now = System.currentTimeMillis();
+        long now = clock.epochMillis();
         ServerRecord read = ServerRecord.parse(found, store);
         if (read.on(server, leastGeneration, now).equals(read)) {
             return read;
@@ -121,10 +124,10 @@ public final class RewindDetector {
     }
 
     /** If a crash could lose the record together with the first reservations, nobody would notice that crash. */
-    private static void awaitFlush(Server server, ServerRecord record) {
+    private void awaitFlush(Server server, ServerRecord record) {
         try {
-            if (System.currentTimeMillis() - record.written() < SURELY_FLUSHED.toMillis()) {
-                NANOSECONDS.sleep(Math.min(server.flushDelay().toNanos(), LONGEST_FLUSH_WAIT.toNanos()));
+            if (clock.epochMillis() - record.written() < SURELY_FLUSHED.toMillis()) {
+                clock.sleep(Collections.min(List.of(server.flushDelay(), LONGEST_FLUSH_WAIT)));
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -147,7 +150,7 @@ public final class RewindDetector {
 
     /** Throws unless the store has kept every change since {@code check}. The retry's own check then deals with that. */
     public void confirm(Check check) {
-        if (!store.isForeign() && !check.witness.raise(store, Origin.BACKGROUND)) {
+        if (!store.isForeign() && !check.witness.raise(store, Origin.BACKGROUND, clock.epochMillis())) {
             throw new IdGenException(store + " has lost changes, so the last one is made again.");
         }
         requireSameServer(check);

@@ -30,9 +30,8 @@ final class Witness {
     }
 
     /** Returns false if the witness has fallen. It is then left as found, in case this call's reply is lost. */
-    boolean raise(SegmentStore store, Origin origin) {
+    boolean raise(SegmentStore store, Origin origin, long now) {
         long expected = confirmed.get();
-        long now = System.currentTimeMillis();
         long found = valueOf(origin.getAndUpdate(
                 store,
                 name,

@@ -3,6 +3,7 @@ package dev.idgen.internal.rewind;
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.runtime.TimeSource;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,15 +17,18 @@ public final class WitnessSweeper {
     private static final Duration BETWEEN_PASSES = Duration.ofDays(1);
 
     private final SegmentStore store;
-    private volatile long nextPass = System.nanoTime();
+    private final TimeSource clock;
+    private volatile long nextPass;
     private volatile @Nullable String cursor;
 
-    public WitnessSweeper(SegmentStore store) {
+    public WitnessSweeper(SegmentStore store, TimeSource clock) {
         this.store = store;
+        this.clock = clock;
+        this.nextPass = clock.nanoTime();
     }
 
     public boolean isDue() {
-        return !store.isForeign() && System.nanoTime() - nextPass >= 0;
+        return !store.isForeign() && clock.nanoTime() - nextPass >= 0;
     }
 
     /** Reads one page of witnesses, and returns a task that deletes it for each abandoned one. */
@@ -32,7 +36,7 @@ public final class WitnessSweeper {
         SegmentStore.Page page = store.scan(Keys.WITNESS_PREFIX, cursor);
         cursor = page.next();
         if (page.next() == null) {
-            nextPass = System.nanoTime() + BETWEEN_PASSES.toNanos();
+            nextPass = clock.nanoTime() + BETWEEN_PASSES.toNanos();
         }
         return page.counters().entrySet().stream()
                 .filter(witness -> isAbandoned(witness.getValue()))
@@ -41,7 +45,7 @@ public final class WitnessSweeper {
                 .toList();
     }
 
-    private static boolean isAbandoned(@Nullable Counter witness) {
-        return System.currentTimeMillis() - Witness.valueOf(witness) > ABANDONED_AFTER.toMillis();
+    private boolean isAbandoned(@Nullable Counter witness) {
+        return clock.epochMillis() - Witness.valueOf(witness) > ABANDONED_AFTER.toMillis();
     }
 }

@@ -36,16 +36,22 @@ public final class AllocatorRuntime {
     private final ScheduledThreadPoolExecutor scheduler =
             new ScheduledThreadPoolExecutor(1, threadsNamed("idgen-scheduler"), new DiscardPolicy());
     private final List<ExecutorService> executors = new CopyOnWriteArrayList<>();
+    private final TimeSource clock;
     private final Duration callTimeout;
     private final Duration slowCallThreshold;
     private volatile State state = State.RUNNING;
 
     /** Takes the time for which callers wait for an id, and the time that the store allows a request. */
-    public AllocatorRuntime(Duration timeout, Duration requestTimeout) {
+    public AllocatorRuntime(Duration timeout, Duration requestTimeout, TimeSource clock) {
+        this.clock = clock;
         Duration slow = Collections.max(List.of(USUAL_SLOW_CALL_THRESHOLD, requestTimeout.dividedBy(4)));
         this.slowCallThreshold = Collections.min(List.of(slow, timeout.dividedBy(4)));
         this.callTimeout = requestTimeout.multipliedBy(MOST_REQUESTS_IN_A_CALL);
         scheduler.setRemoveOnCancelPolicy(true);
+    }
+
+    public TimeSource clock() {
+        return clock;
     }
 
     public State state() {
@@ -112,6 +118,7 @@ public final class AllocatorRuntime {
     }
 
     private void joinThreads(Duration limit) {
+        // Threads end in real time, whatever the allocator's clock says.
         long deadline = System.nanoTime() + limit.toNanos();
         try {
             for (Thread thread : threads) {

@@ -10,7 +10,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,23 +32,23 @@ public final class PollTimer {
 
     private final AllocatorRuntime runtime;
     private final Duration interval;
-    private final LongSupplier wallClock;
+    private final TimeSource clock;
     private final Supplier<CompletableFuture<?>> poll;
     private final Thread thread;
     private final AtomicBoolean started = new AtomicBoolean();
+
+    /** In epoch milliseconds. {@code nanoTime} would not do, since it stands still while a machine sleeps. */
     private volatile long lateAfter = Long.MAX_VALUE;
 
     /**
      * Does not start the thread yet.
      *
-     * @param wallClock epoch milliseconds; {@code nanoTime} would not do, since it stands still while a machine sleeps
      * @param poll starts a poll, or returns the one that is under way
      */
-    public PollTimer(
-            AllocatorRuntime runtime, Duration interval, LongSupplier wallClock, Supplier<CompletableFuture<?>> poll) {
+    public PollTimer(AllocatorRuntime runtime, Duration interval, Supplier<CompletableFuture<?>> poll) {
         this.runtime = runtime;
         this.interval = interval;
-        this.wallClock = wallClock;
+        this.clock = runtime.clock();
         this.poll = poll;
         this.thread = runtime.threadsNamed("idgen-timer").newThread(this::run);
     }
@@ -68,7 +67,7 @@ public final class PollTimer {
     }
 
     public boolean isLate() {
-        return wallClock.getAsLong() > lateAfter;
+        return clock.epochMillis() > lateAfter;
     }
 
     /** Returns at once unless the timer is late. Then it waits for the missed poll, for a second at most. */
@@ -76,9 +75,9 @@ public final class PollTimer {
         if (!isLate()) {
             return;
         }
-        long deadline = System.nanoTime() + MILLISECONDS.toNanos(2 * TOLERANCE_MILLIS);
+        long deadline = clock.nanoTime() + MILLISECONDS.toNanos(2 * TOLERANCE_MILLIS);
         while (isLate() && runtime.isRunning() && !Thread.currentThread().isInterrupted()) {
-            if (System.nanoTime() - deadline > 0) {
+            if (clock.nanoTime() - deadline > 0) {
                 // The timer is not coming, and later callers should not wait for it again.
                 expectNextTick();
                 return;
@@ -90,17 +89,17 @@ public final class PollTimer {
 
     private void run() {
         Throwable failure = null;
-        long lastTick = System.nanoTime();
+        long lastTick = clock.nanoTime();
         while (runtime.state() != State.CLOSED) {
             try {
-                long left = interval.toNanos() - (System.nanoTime() - lastTick);
+                long left = interval.toNanos() - (clock.nanoTime() - lastTick);
                 if (left > 0 && !isLate()) {
                     // An interrupt means nothing here, but would make every park return at once.
                     var unused = Thread.interrupted();
                     LockSupport.parkNanos(left);
                     continue;
                 }
-                lastTick = System.nanoTime();
+                lastTick = clock.nanoTime();
                 tick();
                 if (failure != null) {
                     log.warn("idgen's timer failed, and now runs again.", failure);
@@ -130,6 +129,6 @@ public final class PollTimer {
     }
 
     private void expectNextTick() {
-        lateAfter = wallClock.getAsLong() + interval.toMillis() + TOLERANCE_MILLIS;
+        lateAfter = clock.epochMillis() + interval.toMillis() + TOLERANCE_MILLIS;
     }
 }

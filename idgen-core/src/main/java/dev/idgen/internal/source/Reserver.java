@@ -12,6 +12,7 @@ import dev.idgen.internal.rewind.LastSeenCounter;
 import dev.idgen.internal.rewind.Origin;
 import dev.idgen.internal.rewind.RewindDetector;
 import dev.idgen.internal.rewind.RewindDetector.Check;
+import dev.idgen.internal.runtime.TimeSource;
 import dev.idgen.internal.source.Placement.Place;
 import java.util.List;
 import java.util.Map;
@@ -34,17 +35,19 @@ final class Reserver {
     private final Placement placement;
     private final RewindDetector detector;
     private final StoreHealth health;
+    private final TimeSource clock;
     private final Map<String, LastSeenCounter> lastSeen = new ConcurrentHashMap<>();
     private final Queue<Leap> leaps = new ConcurrentLinkedQueue<>();
 
     /** A repair, and the number of stripes when the counter was last seen before it. */
     record Leap(String key, long floor, int setSizeBefore) {}
 
-    Reserver(SegmentStore store, Placement placement, RewindDetector detector, StoreHealth health) {
+    Reserver(SegmentStore store, Placement placement, RewindDetector detector, StoreHealth health, TimeSource clock) {
         this.store = store;
         this.placement = placement;
         this.detector = detector;
         this.health = health;
+        this.clock = clock;
     }
 
     Optional<Segment> reserve(SegmentConsumer consumer) {
@@ -145,7 +148,7 @@ final class Reserver {
                     request.above(),
                     request.range()::endAbove,
                     store.isForeign() ? 0 : Birth.random(),
-                    System.currentTimeMillis());
+                    clock.epochMillis());
             Counter stored = requireNonNullElse(
                     origin.getAndUpdate(
                             store, key, found -> change.apply(repair.apply(requireNonNullElse(found, unused)))),

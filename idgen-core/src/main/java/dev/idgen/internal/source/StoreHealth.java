@@ -6,8 +6,8 @@ import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
 import dev.idgen.StoreSetupException.Kind;
 import dev.idgen.StoreStats;
+import dev.idgen.internal.runtime.TimeSource;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -18,6 +18,7 @@ public final class StoreHealth {
     private static final Logger log = LoggerFactory.getLogger(IdAllocator.class);
 
     private final SegmentStore store;
+    private final TimeSource clock;
     private final long longestTimeBetweenPolls;
     private final Runnable onWrongStore;
 
@@ -31,8 +32,9 @@ public final class StoreHealth {
     private int slowCalls;
 
     /** {@code onWrongStore} runs when the store turns out not to be the one that it was taken for. */
-    StoreHealth(SegmentStore store, Duration checkInterval, Runnable onWrongStore) {
+    StoreHealth(SegmentStore store, Duration checkInterval, TimeSource clock, Runnable onWrongStore) {
         this.store = store;
+        this.clock = clock;
         this.longestTimeBetweenPolls =
                 checkInterval.multipliedBy(2).plusSeconds(5).toNanos();
         this.onWrongStore = onWrongStore;
@@ -51,7 +53,7 @@ public final class StoreHealth {
             startUse();
             return;
         }
-        Throwable previous = replaceFailure(new Failure(Instant.now(), cause));
+        Throwable previous = replaceFailure(new Failure(clock.instant(), cause));
         if (is(Kind.WRONG_STORE, cause) && !is(Kind.WRONG_STORE, previous)) {
             onWrongStore.run();
             log.error(
@@ -101,12 +103,12 @@ public final class StoreHealth {
 
     /** From its first call on, a store is unhealthy unless it is polled in time. */
     private synchronized void startUse() {
-        lastPoll = lastPoll == null ? System.nanoTime() : lastPoll;
+        lastPoll = lastPoll == null ? clock.nanoTime() : lastPoll;
     }
 
     /** Starts the time until the next poll anew. */
     synchronized void onPolled() {
-        lastPoll = isInUse() ? System.nanoTime() : null;
+        lastPoll = isInUse() ? clock.nanoTime() : null;
     }
 
     /** False until a call has ended. Until then the store may not be ready: a migration may still be running. */
@@ -115,7 +117,7 @@ public final class StoreHealth {
     }
 
     public synchronized boolean isHealthy() {
-        boolean pollIsOverdue = lastPoll != null && System.nanoTime() - lastPoll > longestTimeBetweenPolls;
+        boolean pollIsOverdue = lastPoll != null && clock.nanoTime() - lastPoll > longestTimeBetweenPolls;
         return currentFailure == null && slowCalls == 0 && !pollIsOverdue;
     }
 

@@ -48,11 +48,11 @@ public final class StoreSource implements SegmentSource {
         this.context = context;
         this.runtime = context.runtime();
         this.placement = new Placement(store, context.setSize());
-        this.health = new StoreHealth(store, context.checkInterval(), this::discardAllIds);
-        this.detector = new RewindDetector(store, health::onRewind);
-        this.reserver = new Reserver(store, placement, detector, health);
+        this.health = new StoreHealth(store, context.checkInterval(), runtime.clock(), this::discardAllIds);
+        this.detector = new RewindDetector(store, runtime.clock(), health::onRewind);
+        this.reserver = new Reserver(store, placement, detector, health, runtime.clock());
         this.poller = new StorePoller(store, placement, detector, reserver, context);
-        this.sweeper = new WitnessSweeper(store);
+        this.sweeper = new WitnessSweeper(store, runtime.clock());
         this.executor = new StoreExecutor(store, health, runtime);
     }
 
