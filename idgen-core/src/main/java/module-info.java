@@ -19,6 +19,9 @@ module dev.idgen {
             dev.idgen.spring;
     exports dev.idgen.internal.jdbc.sql to
             dev.idgen.mybatis;
+    exports dev.idgen.internal.schema to
+            dev.idgen.mybatis,
+            dev.idgen.spring;
     exports dev.idgen.internal.source to
             dev.idgen.spring;
     exports dev.idgen.internal.table to
