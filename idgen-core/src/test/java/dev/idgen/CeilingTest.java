@@ -9,7 +9,11 @@ import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.stripe.StripedSegmentStore;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** During a takeover a key counts in the hole below the old generator. */
 class CeilingTest extends OnH2 {
@@ -92,5 +96,80 @@ class CeilingTest extends OnH2 {
         StripedSegmentStore.of(List.of(store(), added)).scaleOut();
 
         assertThat(node(added, b -> b).sequence("k").ceiling()).isEqualTo(5000);
+    }
+
+    private Ceiling stored() {
+        return Ceiling.parse(counter(Ceiling.nameFor("k")));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource({
+        "the first start, 0, 9223372036854775807, 10000, 20000",
+        "the start of a second hole, 100, 5000, 10000, 20000",
+        "the repair of a hole, 100, 20000, 10000, 20000",
+        "the finish, 100, 5000, 10000, 9223372036854775807",
+        "the start of the way back, 100, 9223372036854775807, 10000, 20000"
+    })
+    void aLostStepStopsEveryNodeUntilANewHoleIsOpened(
+            String step, long aboveBefore, long upToBefore, long above, long upTo) {
+        if (aboveBefore > 0) {
+            write(aboveBefore, upToBefore);
+        }
+        node().sequence("other").next();
+        Map<String, Counter> backup = backup();
+        write(above, upTo);
+        IdSequence running = node(b -> b.checkInterval(Duration.ofMillis(20))).sequence("k");
+        long issued = running.next();
+
+        restore(backup);
+        eventually(() -> stored().isClosed() && running.stats().held() == 0 && counter("k") != null);
+
+        IdSequence startedLater = node().sequence("k");
+        for (IdSequence sequence : List.of(running, startedLater)) {
+            assertThatThrownBy(sequence::next)
+                    .isInstanceOf(StoreSetupException.class)
+                    .hasMessageContainingAll("a restore or a failover", "idgen takeover start k");
+        }
+        long top = counter("k").top();
+        assertThat(top).isGreaterThan(issued + 1000).isGreaterThanOrEqualTo(stored().upTo());
+
+        write(top + 1, top + 100_000);
+        assertThat(startedLater.next()).isBetween(top + 2, top + 100_000);
+        Awaitility.await()
+                .atMost(PATIENT)
+                .ignoreExceptionsInstanceOf(StoreSetupException.class)
+                .untilAsserted(() -> assertThat(running.next()).isBetween(top + 2, top + 100_000));
+    }
+
+    @ParameterizedTest(name = "finished before the backup: {0}")
+    @CsvSource({"true", "false"})
+    void aRestoreWithNoHoleOnEitherSideStopsNoNode(boolean finishedBefore) {
+        if (finishedBefore) {
+            write(100, Long.MAX_VALUE);
+        }
+        node().sequence("other").next();
+        Map<String, Counter> backup = backup();
+        write(10_000, Long.MAX_VALUE);
+        IdSequence sequence = node().sequence("k");
+        sequence.next();
+
+        restore(backup);
+
+        assertThat(sequence.next(5000)).hasSize(5000);
+        assertThat(stored().isLifted()).isTrue();
+    }
+
+    @Test
+    void aRestoreThatKeepsTheHoleStopsNoNode() {
+        write(100, 10_000_000);
+        IdSequence sequence = node().sequence("k");
+        sequence.next();
+        Map<String, Counter> backup = backup();
+        long issued = sequence.next(5000)[4999];
+
+        restore(backup);
+
+        assertThat(sequence.next(100_000)[99_999]).isBetween(issued, 10_000_000L);
+        assertThat(stored()).isEqualTo(new Ceiling(100, 10_000_000));
     }
 }

@@ -54,18 +54,46 @@ public record Ceiling(long above, long upTo) {
         return upTo == Long.MAX_VALUE;
     }
 
+    /** Whether the hole has no ids at all, which is how a node marks a takeover that the store has set back. */
+    public boolean isClosed() {
+        return above == upTo;
+    }
+
+    /** An empty hole above this ceiling's ids. Like each step of a takeover, it starts higher than the one before. */
+    Ceiling closed() {
+        long end = isLifted() ? above + 1 : upTo;
+        return new Ceiling(end, end);
+    }
+
+    /**
+     * Whether this record is older than one that the store has had. That does not matter if neither has a hole: the old
+     * writers are gone, and the counter leaps as after any other loss.
+     */
+    boolean hasLost(Ceiling known) {
+        return above < known.above && !(isLifted() && known.isLifted());
+    }
+
     /** How much of the hole a counter at {@code value} has used, from 0 to 1. */
     public double shareUsed(long value) {
-        return Math.max(0, value - above) / (double) (upTo - above);
+        return value >= upTo ? 1 : Math.max(0, value - above) / (double) (upTo - above);
     }
 
     /** The failure of a key that needs an id beyond {@code value}, which the hole does not have. */
     public StoreSetupException refusal(String key, long value) {
+        String cure = "Run \"idgen takeover start " + key + "\", with the table and options of the first start.";
+        if (isClosed()) {
+            return new StoreSetupException(
+                    Kind.UNUSABLE_KEY,
+                    "\"" + key + "\" gives no ids: a restore or a failover has undone a step of its takeover, so old"
+                            + " writers may get the same ones.",
+                    cure,
+                    null);
+        }
         return new StoreSetupException(
                 Kind.UNUSABLE_KEY,
                 "\"" + key + "\" cannot continue above " + value + ": it is in a takeover, and the ids above " + upTo
                         + " belong to the old generator.",
-                "Stop the old writers and finish the takeover, or remove a start value that is too high.",
+                cure + " If the key has a start value that high, remove it instead.",
                 null);
     }
 }

@@ -36,6 +36,7 @@ final class Reserver {
     private final RewindDetector detector;
     private final StoreHealth health;
     private final TimeSource clock;
+    private final Ceilings ceilings;
     private final Map<String, LastSeenCounter> lastSeen = new ConcurrentHashMap<>();
     private final Queue<Leap> leaps = new ConcurrentLinkedQueue<>();
 
@@ -48,12 +49,17 @@ final class Reserver {
         this.detector = detector;
         this.health = health;
         this.clock = clock;
+        this.ceilings = new Ceilings(store);
     }
 
     Optional<Segment> reserve(SegmentConsumer consumer) {
         Request asked = consumer.request();
         Update update = new Update(asked, asked.needed() > 0 ? Origin.CALLER : Origin.BACKGROUND);
         Request request = update.request;
+        if (update.ceiling.isClosed()) {
+            update.raiseFloor(0, consumer);
+            throw update.ceiling.refusal(request.key(), request.above());
+        }
         int setSize = placement.setSize();
         Counter cutFrom = update.apply(request::reserveFrom);
         if (cutFrom.stride() == 0) {
@@ -86,8 +92,7 @@ final class Reserver {
         if (floor > update.ceiling.upTo()) {
             throw update.ceiling.refusal(update.request.key(), floor);
         }
-        update.apply(counter -> counter.flooredAt(floor));
-        update.confirm(consumer);
+        update.raiseFloor(floor, consumer);
     }
 
     /** Takes the repairs since the last call, and returns those that a scale-out may have come before. */
@@ -116,6 +121,7 @@ final class Reserver {
     private final class Update {
         private final Ceiling ceiling;
         private final Request request;
+        private final KeyRange rangeOfLeaps;
         private final Origin origin;
         private final GrowthRecord growth;
         private final Check check;
@@ -128,11 +134,13 @@ final class Reserver {
             Map<String, Counter> found =
                     store.read(Set.of(request.key(), growthName, ceilingName, Keys.SERVER, Keys.STRIPE));
             placement.onRecordRead(found.get(Keys.STRIPE));
-            this.ceiling = Ceiling.parse(found.get(ceilingName));
-            this.request = request.within(ceiling);
             this.origin = origin;
             this.growth = GrowthRecord.parse(growthName, found.get(growthName));
             this.check = detector.check(found, origin);
+            this.ceiling = ceilings.check(request.key(), found.get(ceilingName), origin);
+            this.request = request.within(ceiling);
+            // The next hole opens above the counter, which must therefore be past all ids that were lost.
+            this.rangeOfLeaps = (ceiling.isClosed() ? request : this.request).range();
             this.counter = Counter.unused(request.step());
         }
 
@@ -146,7 +154,7 @@ final class Reserver {
                     seen,
                     Math.max(growth.ids(), seen.growth()),
                     request.above(),
-                    request.range()::endAbove,
+                    rangeOfLeaps::endAbove,
                     store.isForeign() ? 0 : Birth.random(),
                     clock.epochMillis());
             Counter stored = requireNonNullElse(
@@ -166,6 +174,12 @@ final class Reserver {
             }
             recordCounter(key, counter);
             return repaired;
+        }
+
+        /** Under a closed ceiling the floor rises to it, so that every node drops the ids that it holds. */
+        void raiseFloor(long floor, SegmentConsumer consumer) {
+            apply(found -> found.flooredAt(ceiling.isClosed() ? ceiling.upTo() : floor));
+            confirm(consumer);
         }
 
         void confirm(SegmentConsumer consumer) {

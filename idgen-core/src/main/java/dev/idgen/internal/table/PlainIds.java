@@ -201,6 +201,10 @@ final class PlainIds extends IdSource {
             return false;
         }
         IdSequence sequence = bound.sequence;
+        boolean inHole = sequence.stats().holeUsed().isPresent();
+        if (inHole && bound.type.generatesKeys() && giveUpHoleIfReached(suspicion, bound, connection)) {
+            return true;
+        }
         long found = highestId(connection, readTables(connection, true), true, sequence);
         if (found < nextId && !bound.type.text()) {
             found = Math.max(
@@ -211,6 +215,23 @@ final class PlainIds extends IdSource {
         sequence.startAbove(highest);
         binding = new Binding(sequence, bound.type, highest);
         settle(suspicion, key, highest, advice(bound.type), () -> sequence.reportCollision(highest));
+        return true;
+    }
+
+    /**
+     * A TRUNCATE, a copy of the table or a restore of the tables alone can set the old generator back into a takeover's
+     * hole. Moving past the rows would only meet it again, so all nodes skip the rest of the hole, and then refuse.
+     */
+    private boolean giveUpHoleIfReached(Suspicion suspicion, Binding bound, Connection connection) {
+        long ceiling = bound.sequence.ceiling();
+        long generated = ceiling == Long.MAX_VALUE ? 0 : GeneratedKeys.last(connection, column);
+        if (generated <= bound.highestId || generated >= ceiling) {
+            return false;
+        }
+        bound.sequence.startAbove(ceiling);
+        String cause = "The column's own generator is back at " + generated + ", in the hole of a takeover. The key"
+                + " gives no ids until you run \"idgen takeover start\" for the table.";
+        settle(suspicion, key, ceiling, cause, () -> bound.sequence.reportCollision(ceiling));
         return true;
     }
 

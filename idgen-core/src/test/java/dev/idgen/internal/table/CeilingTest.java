@@ -1,6 +1,7 @@
 package dev.idgen.internal.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.idgen.internal.source.Ceiling;
@@ -40,6 +41,21 @@ class CeilingTest extends TableFixture {
         orders.insertFailed(catchThrowable(() -> insert(next(orders), "a")), true);
 
         assertThat(next(orders)).isBetween(20_002L, 30_000L);
+    }
+
+    @Test
+    void aCollisionWithAGeneratorThatIsBackInTheHoleStopsEveryNode() throws SQLException {
+        IdSource orders = orders();
+        insert(next(orders), "a");
+        shop.execute(
+                "delete from orders where id > " + CEILING,
+                "alter table orders auto_increment = 1",
+                "insert into orders (email) values ('old')");
+
+        orders.insertFailed(catchThrowable(() -> insert(next(orders), "b")), true);
+
+        assertThatThrownBy(() -> next(orders)).hasMessageContaining("idgen takeover start orders");
+        assertThatThrownBy(() -> next(orders())).hasMessageContaining("idgen takeover start orders");
     }
 
     @Test
