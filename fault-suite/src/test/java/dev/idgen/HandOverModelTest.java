@@ -95,7 +95,8 @@ public class HandOverModelTest {
 
         public Calls() {
             runtime.enter(State.SUSPENDED);
-            var source = new StoreSource(new MemoryStore(), new SourceContext(runtime, LONG, key -> Optional.empty()));
+            var source =
+                    new StoreSource(new MemoryStore(), new SourceContext(runtime, LONG, "", key -> Optional.empty()));
             var context = new BufferContext(source, runtime, new WaitPolicy(runtime, source.health()), LONG, null);
             var timer = new PollTimer(runtime, LONG, () -> 0, CompletableFuture::new);
             ids = new IdSequence("orders", KeyOptions.DEFAULTS.step(step).settings(), context, timer);

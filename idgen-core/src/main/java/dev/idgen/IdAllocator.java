@@ -64,7 +64,10 @@ public final class IdAllocator implements AutoCloseable {
                         stripes.stream().map(SegmentStore::requestTimeout).toList()),
                 builder.clock);
         SourceContext sourceContext = new SourceContext(
-                runtime, builder.checkInterval, key -> keys.find(key).map(IdSequence::buffer));
+                runtime,
+                builder.checkInterval,
+                builder.application,
+                key -> keys.find(key).map(IdSequence::buffer));
         this.source = stripes.size() == 1
                 ? new StoreSource(stripes.get(0), sourceContext)
                 : new StripedSource(stripes, sourceContext);
@@ -216,6 +219,7 @@ public final class IdAllocator implements AutoCloseable {
         private KeyOptions defaults = KeyOptions.DEFAULTS;
         private Duration firstTimeout = CoreSettings.FIRST_TIMEOUT.defaultValue();
         private Duration checkInterval = CoreSettings.CHECK_INTERVAL.defaultValue();
+        private String application = CoreSettings.APPLICATION.defaultValue();
         private @Nullable ToLongFunction<String> startValues;
         private TimeSource clock = TimeSource.SYSTEM;
 
@@ -268,6 +272,12 @@ public final class IdAllocator implements AutoCloseable {
          */
         public Builder checkInterval(Duration time) {
             checkInterval = CoreSettings.CHECK_INTERVAL.check(time);
+            return this;
+        }
+
+        /** The name under which {@code idgen status} shows this process. Default: its main class or jar. */
+        public Builder application(String name) {
+            application = CoreSettings.APPLICATION.check(name);
             return this;
         }
 

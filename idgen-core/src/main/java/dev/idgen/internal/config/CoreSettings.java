@@ -16,6 +16,8 @@ public final class CoreSettings {
     public static final Setting<Duration> FIRST_TIMEOUT = Setting.time("idgen.first-timeout", Duration.ofSeconds(30));
     public static final Setting<Duration> RUNWAY = Setting.time("idgen.runway", Duration.ofSeconds(60));
     public static final Setting<Duration> CHECK_INTERVAL = Setting.time("idgen.check-interval", Duration.ofSeconds(5));
+    public static final Setting<String> APPLICATION =
+            new Setting<>("idgen.application", "", "a name", text -> text, name -> true);
     public static final Setting<Long> STEP = Setting.number("idgen.step", 1000, 1, LARGEST_SEGMENT);
     public static final Setting<Long> MAX_VALUE = Setting.number("idgen.max-value", Long.MAX_VALUE, 1, Long.MAX_VALUE);
 
@@ -44,6 +46,7 @@ public final class CoreSettings {
             FIRST_TIMEOUT,
             RUNWAY,
             CHECK_INTERVAL,
+            APPLICATION,
             STEP,
             MAX_VALUE,
             TABLE,

@@ -33,6 +33,8 @@ public final class Settings {
     /** By name, with any key in the form in which it is stored. */
     private final Map<String, Object> values = new TreeMap<>();
 
+    private String defaultApplication = CoreSettings.APPLICATION.defaultValue();
+
     private Settings() {}
 
     /**
@@ -115,6 +117,14 @@ public final class Settings {
         return given(setting).orElse(setting.defaultValue());
     }
 
+    /** These settings, with the framework's own name for the application in case {@code idgen.application} has none. */
+    public Settings inApplication(String name) {
+        Settings named = new Settings();
+        named.values.putAll(values);
+        named.defaultApplication = name;
+        return named;
+    }
+
     public boolean isSet(Setting<?> setting) {
         return values.containsKey(setting.name());
     }
@@ -163,6 +173,7 @@ public final class Settings {
                 .firstTimeout(get(CoreSettings.FIRST_TIMEOUT))
                 .runway(get(RUNWAY))
                 .checkInterval(get(CoreSettings.CHECK_INTERVAL))
+                .application(given(CoreSettings.APPLICATION).orElse(defaultApplication))
                 .maxValue(get(MAX_VALUE));
         given(STEP).ifPresent(builder::step);
         keys().forEach(key -> builder.key(key, general -> optionsOf(key, general)));

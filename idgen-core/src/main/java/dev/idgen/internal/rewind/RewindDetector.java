@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,6 +37,7 @@ public final class RewindDetector {
 
     private final SegmentStore store;
     private final TimeSource clock;
+    private final Supplier<NodeInfo> node;
     private final Consumer<String> onRewind;
 
     // Written under this, which is never held while blocking.
@@ -44,13 +46,16 @@ public final class RewindDetector {
 
     private volatile boolean wasEmpty;
 
+    private volatile @Nullable String description;
+
     /** The state of the store at one moment, for {@link #confirm}. */
     public record Check(Witness witness, Optional<Server> server, ServerRecord record) {}
 
     /** {@code onRewind} gets the evidence in words. */
-    public RewindDetector(SegmentStore store, TimeSource clock, Consumer<String> onRewind) {
+    public RewindDetector(SegmentStore store, TimeSource clock, Supplier<NodeInfo> node, Consumer<String> onRewind) {
         this.store = store;
         this.clock = clock;
+        this.node = node;
         this.onRewind = onRewind;
     }
 
@@ -80,7 +85,7 @@ public final class RewindDetector {
             current = witness;
             known = lastRecord == null ? ServerRecord.BLANK : lastRecord;
         }
-        boolean standing = current.raise(store, origin, clock.epochMillis());
+        boolean standing = current.raise(store, origin, clock.epochMillis(), description());
         if (!standing && !current.equals(witness)) {
             throw new IdGenException("The check of " + store + " was overtaken by another, so it is made again.");
         }
@@ -94,6 +99,16 @@ public final class RewindDetector {
         adopt(record, current, standing);
         // The new witness must be in the store before it can show anything.
         return standing ? new Check(current, server, record) : raiseAndRecord(record.replacing(null), origin);
+    }
+
+    /** Found at the first write, since building an allocator must not wait for a name server. */
+    private String description() {
+        String known = description;
+        if (known == null) {
+            known = node.get().description();
+            description = known;
+        }
+        return known;
     }
 
     private ServerRecord updateRecord(
@@ -150,7 +165,7 @@ public final class RewindDetector {
 
     /** Throws unless the store has kept every change since {@code check}. The retry's own check then deals with that. */
     public void confirm(Check check) {
-        if (!store.isForeign() && !check.witness.raise(store, Origin.BACKGROUND, clock.epochMillis())) {
+        if (!store.isForeign() && !check.witness.raise(store, Origin.BACKGROUND, clock.epochMillis(), description())) {
             throw new IdGenException(store + " has lost changes, so the last one is made again.");
         }
         requireSameServer(check);

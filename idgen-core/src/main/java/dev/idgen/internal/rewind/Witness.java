@@ -30,14 +30,14 @@ final class Witness {
     }
 
     /** Returns false if the witness has fallen. It is then left as found, in case this call's reply is lost. */
-    boolean raise(SegmentStore store, Origin origin, long now) {
+    boolean raise(SegmentStore store, Origin origin, long now, String description) {
         long expected = confirmed.get();
         long found = valueOf(origin.getAndUpdate(
                 store,
                 name,
                 stored -> valueOf(stored) < expected
                         ? stored
-                        : Counter.unused(1).raisedTo(Math.max(valueOf(stored) + 1, now))));
+                        : new Counter(Math.max(valueOf(stored) + 1, now), 0, 1, 0, 0, 0, description)));
         if (found < expected) {
             fallen = true;
         } else {

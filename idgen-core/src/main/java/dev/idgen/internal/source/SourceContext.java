@@ -1,5 +1,6 @@
 package dev.idgen.internal.source;
 
+import dev.idgen.internal.rewind.NodeInfo;
 import dev.idgen.internal.runtime.AllocatorRuntime;
 import java.time.Duration;
 import java.util.Optional;
@@ -10,6 +11,7 @@ import java.util.function.ObjLongConsumer;
 /**
  * What the sources of one allocator share.
  *
+ * @param application the name that operators see, or empty for the program's own
  * @param keys finds a key that the allocator still uses
  * @param listedStores how many stores the allocator draws from
  * @param setSize the number of stripes, as far as the stores have told it
@@ -18,6 +20,7 @@ import java.util.function.ObjLongConsumer;
 public record SourceContext(
         AllocatorRuntime runtime,
         Duration checkInterval,
+        String application,
         Function<String, Optional<SegmentConsumer>> keys,
         int listedStores,
         AtomicInteger setSize,
@@ -25,11 +28,18 @@ public record SourceContext(
 
     /** The context of a single store. */
     public SourceContext(
-            AllocatorRuntime runtime, Duration checkInterval, Function<String, Optional<SegmentConsumer>> keys) {
-        this(runtime, checkInterval, keys, 1, new AtomicInteger(1), (key, floor) -> {});
+            AllocatorRuntime runtime,
+            Duration checkInterval,
+            String application,
+            Function<String, Optional<SegmentConsumer>> keys) {
+        this(runtime, checkInterval, application, keys, 1, new AtomicInteger(1), (key, floor) -> {});
+    }
+
+    NodeInfo node() {
+        return NodeInfo.ofThisProcess(application, checkInterval);
     }
 
     public SourceContext forStripes(int count, ObjLongConsumer<SegmentConsumer> raiseOnAllStripes) {
-        return new SourceContext(runtime, checkInterval, keys, count, setSize, raiseOnAllStripes);
+        return new SourceContext(runtime, checkInterval, application, keys, count, setSize, raiseOnAllStripes);
     }
 }

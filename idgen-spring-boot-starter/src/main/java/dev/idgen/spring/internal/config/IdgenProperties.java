@@ -19,6 +19,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param runway How long the ids in memory should last at the current demand. Longer rides out longer outages, and
  *     leaves larger gaps at a restart.
  * @param checkInterval How often the process looks for rewinds and raised floors.
+ * @param application The name under which "idgen status" shows this process. Default: spring.application.name.
  * @param step The fewest ids in a segment.
  * @param maxValue Every key's largest id, such as 9007199254740991 for JavaScript.
  * @param keys Settings for single keys: step, runway, timeout, max-value and start-above.
@@ -33,6 +34,7 @@ public record IdgenProperties(
         @Nullable String firstTimeout,
         @Nullable String runway,
         @Nullable String checkInterval,
+        @Nullable String application,
         @Nullable String step,
         @Nullable String maxValue,
         @DefaultValue Map<String, Key> keys,

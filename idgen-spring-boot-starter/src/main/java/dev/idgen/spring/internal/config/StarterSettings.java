@@ -34,14 +34,15 @@ public final class StarterSettings {
     private final Map<String, String> values = new TreeMap<>();
     private final Settings core;
 
-    private StarterSettings(IdgenProperties properties) {
+    private StarterSettings(IdgenProperties properties, String application) {
         this.properties = properties;
         flatten(IdgenProperties.PREFIX, properties);
-        this.core = parse(values);
+        this.core = parse(values).inApplication(application);
     }
 
     public static StarterSettings of(ConfigurableEnvironment environment) {
-        return SetupException.checking(() -> new StarterSettings(new PropertyBinder(environment).bind()));
+        return SetupException.checking(() -> new StarterSettings(
+                new PropertyBinder(environment).bind(), environment.getProperty("spring.application.name", "")));
     }
 
     private void flatten(String name, @Nullable Object value) {
