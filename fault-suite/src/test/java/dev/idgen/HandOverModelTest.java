@@ -98,7 +98,7 @@ public class HandOverModelTest {
             var source =
                     new StoreSource(new MemoryStore(), new SourceContext(runtime, LONG, "", key -> Optional.empty()));
             var context = new BufferContext(source, runtime, new WaitPolicy(runtime, source.health()), LONG, null);
-            var timer = new PollTimer(runtime, LONG, () -> 0, CompletableFuture::new);
+            var timer = new PollTimer(runtime, LONG, CompletableFuture::new);
             ids = new IdSequence("orders", KeyOptions.DEFAULTS.step(step).settings(), context, timer);
             counter = Counter.unused(step).placed(1, 0);
             stockUp();
