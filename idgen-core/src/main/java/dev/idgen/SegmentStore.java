@@ -1,6 +1,7 @@
 package dev.idgen;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,10 +42,24 @@ public interface SegmentStore extends AutoCloseable {
      *
      * @param id the same for every client and across restarts, and for all members of a synchronous cluster; different
      *     for a promoted replica and for a copy
-     * @param run the same for every client; different after each restart
+     * @param run the same for every client; different after each restart that can have lost commits
      * @param flushDelay how long after its confirmation a crash can still lose a change; zero if commits are durable
+     * @param alias how an earlier version of the store describes the same server, if it does so differently. A record
+     *     under that id or run counts as this server's, so that old and new nodes do not make each other leap
      */
-    record Server(String id, String run, Duration flushDelay) {}
+    record Server(String id, String run, Duration flushDelay, Optional<Server> alias) {
+        public Server(String id, String run, Duration flushDelay) {
+            this(id, run, flushDelay, Optional.empty());
+        }
+    }
+
+    /**
+     * When the table of counters was created. The allocator records it beside the counters. If the table turns out to
+     * be younger than its own record says, it was loaded from a dump, and the allocator moves the counters far ahead.
+     *
+     * @param member the machine that answered, since each member of a cluster creates its own copy of the table
+     */
+    record TableCreation(String member, Instant time) {}
 
     /**
      * A part of a {@link #scan}, which may be empty although more follows.
@@ -82,6 +97,11 @@ public interface SegmentStore extends AutoCloseable {
 
     /** The server that answered the latest call, if the store can tell. Does no I/O. */
     default Optional<Server> server() {
+        return Optional.empty();
+    }
+
+    /** The table that the latest call used, if a restore can replace it without changing {@link #server}. Does no I/O. */
+    default Optional<TableCreation> tableCreation() {
         return Optional.empty();
     }
 

@@ -78,6 +78,11 @@ final class ObservedStore implements SegmentStore {
     }
 
     @Override
+    public Optional<TableCreation> tableCreation() {
+        return store.tableCreation();
+    }
+
+    @Override
     public Duration requestTimeout() {
         return store.requestTimeout();
     }

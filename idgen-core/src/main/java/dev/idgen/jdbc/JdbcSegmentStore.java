@@ -220,6 +220,11 @@ public final class JdbcSegmentStore implements SegmentStore {
     }
 
     @Override
+    public Optional<TableCreation> tableCreation() {
+        return connections.tableCreation();
+    }
+
+    @Override
     public Duration requestTimeout() {
         return statementTimeout;
     }

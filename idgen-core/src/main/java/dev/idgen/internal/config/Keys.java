@@ -19,6 +19,9 @@ public final class Keys {
     /** The record of the server that last wrote the counters. */
     public static final String SERVER = OWN_PREFIX + "server";
 
+    /** The record of when the counters' table was created. */
+    public static final String TABLE = OWN_PREFIX + "table";
+
     /** A stripe's record. New counters copy its stride and residue; while its stride is not positive, they wait. */
     public static final String STRIPE = OWN_PREFIX + "stripe";
 

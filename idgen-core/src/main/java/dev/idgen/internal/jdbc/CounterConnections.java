@@ -1,6 +1,7 @@
 package dev.idgen.internal.jdbc;
 
 import dev.idgen.SegmentStore.Server;
+import dev.idgen.SegmentStore.TableCreation;
 import dev.idgen.StoreSetupException;
 import dev.idgen.internal.config.DataSources;
 import dev.idgen.internal.jdbc.connection.ConnectionSource;
@@ -97,7 +98,7 @@ public final class CounterConnections {
         if (!current.isCurrent(found)) {
             throw new SQLTransientException("The counters moved to another server during the call");
         }
-        if (found.tableId() == null) {
+        if (found.table().isMissing()) {
             // The table may exist by now.
             current.moveTo(finder.find(runner), false);
         }
@@ -160,6 +161,10 @@ public final class CounterConnections {
 
     public Optional<Server> server() {
         return current.server();
+    }
+
+    public Optional<TableCreation> tableCreation() {
+        return current.tableCreation();
     }
 
     @Override

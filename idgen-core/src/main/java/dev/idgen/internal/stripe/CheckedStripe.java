@@ -120,6 +120,11 @@ public final class CheckedStripe implements SegmentStore {
     }
 
     @Override
+    public Optional<TableCreation> tableCreation() {
+        return store.tableCreation();
+    }
+
+    @Override
     public Duration requestTimeout() {
         return store.requestTimeout();
     }

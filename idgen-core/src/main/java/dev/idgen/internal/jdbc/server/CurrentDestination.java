@@ -1,6 +1,7 @@
 package dev.idgen.internal.jdbc.server;
 
 import dev.idgen.SegmentStore.Server;
+import dev.idgen.SegmentStore.TableCreation;
 import dev.idgen.StoreSetupException;
 import java.time.Duration;
 import java.util.HashSet;
@@ -95,5 +96,9 @@ public final class CurrentDestination {
 
     public synchronized Optional<Server> server() {
         return current == null ? Optional.empty() : current.serverOfTable();
+    }
+
+    public synchronized Optional<TableCreation> tableCreation() {
+        return Optional.ofNullable(current).map(known -> known.table().creation());
     }
 }

@@ -1,11 +1,13 @@
 package dev.idgen.internal.jdbc.server;
 
 import dev.idgen.StoreSetupException;
+import dev.idgen.internal.jdbc.server.ServerQuery.Fallback;
 import dev.idgen.internal.jdbc.sql.CounterTable;
 import dev.idgen.internal.jdbc.sql.SqlErrors;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.sql.SQLTransientException;
 import java.time.Duration;
 import java.util.List;
@@ -20,6 +22,9 @@ import org.slf4j.LoggerFactory;
  *
  * <p>A proxy may also send that query to a replica. So an answer counts only if it is the same as the last one from
  * the primary. Otherwise the query is repeated in a transaction that has to run there.
+ *
+ * <p>Many products call themselves MySQL or PostgreSQL without having all of their functions. If a server refuses a
+ * query, a more modest one takes its place, and the last of them needs only JDBC.
  */
 public final class DestinationFinder {
     private static final Logger log = LoggerFactory.getLogger(JdbcSegmentStore.class);
@@ -27,6 +32,21 @@ public final class DestinationFinder {
 
     /** These imitate MySQL or PostgreSQL on many nodes, each of which would pass for a server of its own. */
     private static final Pattern DISTRIBUTED = Pattern.compile("TiDB|OceanBase|Vitess|-YB-");
+
+    private static final Fallback LAST_RESORT = new Fallback(StandardQuery.UNIDENTIFIED, "a failover or a restore");
+
+    /** The classes of SQLState that say nothing about the query: connection, rollback, resources, and cancellation. */
+    private static final Pattern PASSING_TROUBLE = Pattern.compile("(08|40|53|57|70)...");
+
+    /** The failure of a {@link ServerQuery} itself, as opposed to that of the transaction around it. */
+    private static final class Refusal extends SQLException {
+        private final SQLException reason;
+
+        Refusal(SQLException reason) {
+            super(reason.getMessage());
+            this.reason = reason;
+        }
+    }
 
     private record Confirmed(ServerQuery query, Destination answer, Destination inFull, long expiry) {}
 
@@ -43,17 +63,41 @@ public final class DestinationFinder {
         try {
             if (known != null
                     && System.nanoTime() - known.expiry < 0
-                    && known.query.ask(runner, table.name()).equals(known.answer)) {
+                    && ask(() -> known.query.ask(runner, table.name())).equals(known.answer)) {
                 return known.inFull;
             }
             return confirm(runner, queryFor(runner));
-        } catch (SQLException e) {
-            if (!SqlErrors.isUnsupported(e)) {
-                throw e;
+        } catch (Refusal maybeByChance) {
+            // Falling back hides failovers, so a query has to be refused twice.
+            return confirmOrFallBack(runner, queryFor(runner));
+        }
+    }
+
+    private Destination confirmOrFallBack(SqlRunner runner, ServerQuery query) throws SQLException {
+        try {
+            return confirm(runner, query);
+        } catch (Refusal refusal) {
+            if (query.equals(LAST_RESORT.query())) {
+                throw refusal.reason;
             }
-            Destination unidentified = confirm(runner, StandardQuery.UNIDENTIFIED);
-            warnOnce(e);
-            return unidentified;
+            Fallback fallback = query.fallback(refusal.reason).orElse(LAST_RESORT);
+            Destination found = confirmOrFallBack(runner, fallback.query());
+            warnOnce(refusal.reason, fallback);
+            return found;
+        }
+    }
+
+    private interface Question {
+        Destination ask() throws SQLException;
+    }
+
+    private static Destination ask(Question question) throws SQLException {
+        try {
+            return question.ask();
+        } catch (SQLException e) {
+            boolean passing = e instanceof SQLTimeoutException
+                    || PASSING_TROUBLE.matcher(String.valueOf(e.getSQLState())).matches();
+            throw passing ? e : new Refusal(e);
         }
     }
 
@@ -70,12 +114,12 @@ public final class DestinationFinder {
 
     /** @param onPrimary false without the table, as nothing then leads a proxy there. Such an answer is not kept */
     private Destination askInFull(SqlRunner runner, ServerQuery query, boolean onPrimary) throws SQLException {
-        Destination answer = query.ask(runner, table.name());
+        Destination answer = ask(() -> query.ask(runner, table.name()));
         if (onPrimary && query instanceof MySqlQuery && answer.server() == null) {
             // A user with the SUPER right could write there, and a replica's counters are behind.
             throw new SQLTransientException("The server is read-only");
         }
-        Destination inFull = query.askInFull(runner, answer);
+        Destination inFull = ask(() -> query.askInFull(runner, answer));
         last = new Confirmed(query, answer, inFull, System.nanoTime() + (onPrimary ? KEEP_FULL_ANSWER.toNanos() : 0));
         return inFull;
     }
@@ -86,7 +130,7 @@ public final class DestinationFinder {
             return StandardQuery.UNIDENTIFIED;
         }
         return switch (runner.dialect()) {
-            case POSTGRESQL -> new PostgresQuery();
+            case POSTGRESQL -> PostgresQuery.FULL;
             case MYSQL, MARIADB -> new MySqlQuery();
             case SQLSERVER -> StandardQuery.SQL_SERVER;
             case ORACLE -> StandardQuery.ORACLE;
@@ -94,14 +138,15 @@ public final class DestinationFinder {
         };
     }
 
-    private void warnOnce(SQLException cause) {
+    private void warnOnce(SQLException cause, Fallback fallback) {
         if (!warned) {
             warned = true;
             log.warn(
-                    "The server of {} does not say which one it is: {}. After a failover that loses commits, only a"
-                            + " process that was running before can notice the loss.",
+                    "The server of {} does not fully say which one it is: {}. If commits are lost through {}, only"
+                            + " a process that was running before can notice that.",
                     table.name(),
-                    cause.getMessage());
+                    cause.getMessage(),
+                    fallback.overlooks());
         }
     }
 
