@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>idgen-compatibility</artifactId>
-  <description>Tests that the first release's stored counters and programs keep working.</description>
+  <description>Tests that the stored counters, programs and nodes of earlier releases keep working.</description>
 
   <properties>
     <unpublished>true</unpublished>
@@ -17,6 +17,12 @@
 
   <dependencyManagement>
     <dependencies>
+      <dependency>
+        <!-- The last release is compiled in these tests, and that takes a newer one than Spring Boot's. -->
+        <groupId>com.zaxxer</groupId>
+        <artifactId>HikariCP</artifactId>
+        <version>${hikari.version}</version>
+      </dependency>
       <dependency>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-dependencies</artifactId>

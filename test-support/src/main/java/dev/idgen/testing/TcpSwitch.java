@@ -6,8 +6,10 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A loopback address that can be moved from server to server, like a DNS name or a load balancer. A move affects only
@@ -17,7 +19,7 @@ public final class TcpSwitch implements AutoCloseable {
     private final ServerSocket listener =
             Machine.unchecked(() -> new ServerSocket(0, 50, InetAddress.getLoopbackAddress()));
     private final Queue<Socket> sockets = new ConcurrentLinkedQueue<>();
-    private final TestDatabase database;
+    private final @Nullable TestDatabase database;
     private volatile List<Integer> ports;
 
     public TcpSwitch(TestDatabase target) {
@@ -27,9 +29,16 @@ public final class TcpSwitch implements AutoCloseable {
         inBackground(this::accept);
     }
 
+    /** An address for a server that is no SQL database. */
+    public TcpSwitch(int port) {
+        ports = List.of(port);
+        database = null;
+        inBackground(this::accept);
+    }
+
     /** The database at this address. */
     public TestDatabase database() {
-        return database;
+        return Objects.requireNonNull(database, "This address leads to no database");
     }
 
     public int port() {
@@ -39,6 +48,10 @@ public final class TcpSwitch implements AutoCloseable {
     /** New connections go to these servers in turn. With none, they are accepted and never get an answer. */
     public void moveTo(TestDatabase... targets) {
         ports = Arrays.stream(targets).map(target -> target.address().getPort()).toList();
+    }
+
+    public void moveToPort(int port) {
+        ports = List.of(port);
     }
 
     private void accept() throws IOException {
@@ -93,6 +106,8 @@ public final class TcpSwitch implements AutoCloseable {
         for (Socket socket : sockets) {
             socket.close();
         }
-        database.close();
+        if (database != null) {
+            database.close();
+        }
     }
 }
