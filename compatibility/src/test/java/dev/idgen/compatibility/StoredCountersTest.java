@@ -1,32 +1,18 @@
 package dev.idgen.compatibility;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.IdAllocator;
-import dev.idgen.IdFormat;
 import dev.idgen.SegmentStore;
 import dev.idgen.jdbc.JdbcSegmentStore;
-import dev.idgen.redis.RedisSegmentStore;
 import dev.idgen.stripe.StripedSegmentStore;
 import dev.idgen.testing.Engine;
-import dev.idgen.testing.RedisServer;
 import dev.idgen.testing.TestDatabase;
-import io.lettuce.core.RedisClient;
-import io.lettuce.core.api.sync.RedisCommands;
 import java.io.IOException;
-import java.io.InputStream;
-import java.time.Clock;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,18 +24,11 @@ import org.junit.jupiter.params.provider.CsvSource;
  * <p>Three nodes in turn drew orders, tickets and invoice numbers, and one called {@code skipPast(2^53 + 1)} for
  * tickets. The last never closed, so its witness is there. The stripes began as one table, and were scaled out.
  */
-class StoredCountersTest {
+class StoredCountersTest extends FrozenStores {
     private static final long LAST_TICKET = 9007199254741013L;
-    private static final IdFormat INVOICES = IdFormat.of("INV-{yyyy}-{000000}", ZoneOffset.UTC)
-            .withClock(Clock.fixed(Instant.parse("2026-12-31T00:00:00Z"), ZoneOffset.UTC));
 
-    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
-
-    @AfterEach
-    void close() throws Exception {
-        for (AutoCloseable resource : opened) {
-            resource.close();
-        }
+    StoredCountersTest() {
+        super("release-0.1");
     }
 
     @ParameterizedTest
@@ -115,41 +94,5 @@ class StoredCountersTest {
 
     private static StripedSegmentStore setOf(List<Supplier<SegmentStore>> stripes) {
         return StripedSegmentStore.of(stripes.stream().map(Supplier::get).toList());
-    }
-
-    private static IdAllocator node(SegmentStore store) {
-        return IdAllocator.builder(store).timeout(Duration.ofMinutes(1)).build();
-    }
-
-    private Supplier<SegmentStore> table(Engine engine, String file) throws IOException {
-        TestDatabase database = closing(engine.newDatabase());
-        database.execute(read(file).split(";\\R"));
-        return () -> JdbcSegmentStore.builder(database.unpooled())
-                .statementTimeout(Duration.ofMinutes(1))
-                .build();
-    }
-
-    private Supplier<SegmentStore> hash(String file) throws IOException {
-        RedisServer server = closing(RedisServer.durable());
-        RedisCommands<String, String> redis =
-                closing(RedisClient.create(server.uri())).connect().sync();
-        List<String> lines = read(file).lines().toList();
-        for (int i = 0; i < lines.size(); i += 2) {
-            redis.hset("idgen:counters", lines.get(i), lines.get(i + 1));
-        }
-        return () -> RedisSegmentStore.builder(server.uri())
-                .commandTimeout(Duration.ofMinutes(1))
-                .build();
-    }
-
-    private static String read(String file) throws IOException {
-        try (InputStream in = StoredCountersTest.class.getResourceAsStream("/release-0.1/" + file)) {
-            return new String(in.readAllBytes(), UTF_8);
-        }
-    }
-
-    private <T extends AutoCloseable> T closing(T resource) {
-        opened.push(resource);
-        return resource;
     }
 }
