@@ -147,6 +147,11 @@ public final class KeyBuffer implements SegmentConsumer {
         return computeLocked(() -> queue.top() > 0);
     }
 
+    /** Whether the id is in memory, or above all that is known to be reserved. */
+    public boolean isAhead(long id) {
+        return computeLocked(() -> id > limits.highestReserved() || queue.indexOf(id) >= window.used());
+    }
+
     public void changeRange(UnaryOperator<KeyRange> change) {
         runLocked(() -> {
             KeyRange next = change.apply(limits.range());

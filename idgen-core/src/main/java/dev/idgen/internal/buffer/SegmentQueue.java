@@ -27,6 +27,16 @@ final class SegmentQueue {
         return !segments.isEmpty() && segments.getFirst().first() <= value;
     }
 
+    /** How many ids come before this one; -1 if it is not in the queue. */
+    long indexOf(long id) {
+        long before = countUpTo(id - 1);
+        return countUpTo(id) > before ? before : -1;
+    }
+
+    private long countUpTo(long value) {
+        return segments.stream().mapToLong(segment -> segment.countUpTo(value)).sum();
+    }
+
     /** Adds the part of the segment that lies above {@link #top()} and within the range, so ids only ever rise. */
     void add(Segment segment, long maxValue) {
         long tooLow = segment.countUpTo(top);
@@ -80,7 +90,7 @@ final class SegmentQueue {
 
     void removeUpTo(long value) {
         top = Math.max(top, value);
-        removeFirst(segments.stream().mapToLong(s -> s.countUpTo(value)).sum());
+        removeFirst(countUpTo(value));
     }
 
     void clear() {

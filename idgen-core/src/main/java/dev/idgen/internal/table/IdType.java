@@ -66,7 +66,7 @@ public enum IdType {
     }
 
     /** The number in an id of any type, or 0 if no counter could give that id, as with a UUID or "007". */
-    static long unbox(Object id) {
+    public static long unbox(Object id) {
         if (id instanceof Long || id instanceof Integer) {
             return Math.max(0, ((Number) id).longValue());
         }
