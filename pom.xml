@@ -54,6 +54,7 @@
     <h2.version>2.5.252</h2.version>
     <hibernate6.version>6.6.53.Final</hibernate6.version>
     <hibernate7.version>7.4.17.Final</hibernate7.version>
+    <hibernate8.version>8.0.0.Beta1</hibernate8.version>
     <hikari.version>7.1.0</hikari.version>
     <lettuce.version>7.9.0.RELEASE</lettuce.version>
     <mybatis35.version>3.5.19</mybatis35.version>
