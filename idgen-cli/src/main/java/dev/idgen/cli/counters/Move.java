@@ -12,7 +12,6 @@ import dev.idgen.cli.stored.TakeoverPlan;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.cli.terminal.Progress;
 import dev.idgen.internal.config.Keys;
-import dev.idgen.internal.rewind.Birth;
 import dev.idgen.internal.source.Ceiling;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -24,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes every key of the old stores continue in the new ones. It only raises counters, so it can be run again. */
 final class Move {
+    private static final List<String> MOVED_RECORDS =
+            List.of(Keys.CEILING_PREFIX, TakeoverPlan.PREFIX, Keys.GROWTH_PREFIX);
+
     private final Stores oldStores;
     private final Stores newStores;
     private final StoreSet from;
@@ -92,17 +94,12 @@ final class Move {
         return key.value() + margin;
     }
 
-    /**
-     * A key that has yet to leap after a restore or a failover is put back by as many generations, so that it leaps in
-     * the new store. Only the nodes know its range, which decides how far.
-     */
+    /** A key that has yet to leap after a restore or a failover leaps in the new store. */
     private Counter continued(KeyState key, @Nullable Counter stored, StoreState target) {
         Counter old = key.highest();
         Counter row = Objects.requireNonNullElse(stored, new Counter(0, 0, old.step(), 0, 0, 0, old.description()))
                 .flooredAt(floorOf(key));
-        return key.leapsOwed() > target.leapsOwed(row)
-                ? Birth.inGeneration(row, target.server().generation() - key.leapsOwed(), Birth.random())
-                : row;
+        return target.leaps().passOn(row, key.leapsOwed());
     }
 
     /** idgen's own records that belong to a key, such as a takeover's ceiling, and not to the store. */
@@ -110,7 +107,7 @@ final class Move {
         Map<String, Counter> records = new HashMap<>();
         for (SegmentStore store : oldStores.listed()) {
             Records.forEach(store, Keys.OWN_PREFIX, (name, record) -> {
-                if (!name.equals(Keys.SERVER) && !name.equals(Keys.STRIPE) && !name.startsWith(Keys.WITNESS_PREFIX)) {
+                if (MOVED_RECORDS.stream().anyMatch(name::startsWith)) {
                     records.merge(name, record, Move::agreed);
                 }
             });

@@ -2,26 +2,25 @@ package dev.idgen.cli.stored;
 
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
-import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.rewind.OwedLeaps;
 import dev.idgen.internal.rewind.ServerRecord;
+import dev.idgen.internal.runtime.TimeSource;
 import dev.idgen.internal.stripe.membership.StripeRecord;
-import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a store says of itself.
  *
  * @param stripe null unless it is one of several stripes
- * @param server as the next node will write it, so a failover that no node has seen yet counts too
  */
-public record StoreState(SegmentStore store, @Nullable StripeRecord stripe, ServerRecord server) {
+public record StoreState(SegmentStore store, @Nullable StripeRecord stripe, OwedLeaps leaps) {
     public static StoreState read(SegmentStore store) {
-        Map<String, Counter> records = store.read(Set.of(Keys.STRIPE, Keys.SERVER));
-        StripeRecord stripe = StripeRecord.parse(records.get(Keys.STRIPE), store);
-        ServerRecord server =
-                ServerRecord.parse(records.get(Keys.SERVER), store).on(store.server(), 0, System.currentTimeMillis());
-        return new StoreState(store, stripe != null && stripe.isInASet() ? stripe : null, server);
+        StripeRecord stripe = StripeRecord.readFrom(store);
+        return new StoreState(store, stripe != null && stripe.isInASet() ? stripe : null, OwedLeaps.read(store, TimeSource.SYSTEM));
+    }
+
+    public ServerRecord server() {
+        return leaps.record();
     }
 
     public int stride() {
@@ -34,6 +33,6 @@ public record StoreState(SegmentStore store, @Nullable StripeRecord stripe, Serv
 
     /** How often {@code counter} will leap at its next use, because the store may have lost changes since its last. */
     public int leapsOwed(Counter counter) {
-        return Math.max(0, server.generation() - server.generationOf(counter, System.currentTimeMillis()));
+        return leaps.of(counter);
     }
 }

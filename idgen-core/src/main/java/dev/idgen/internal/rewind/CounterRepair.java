@@ -11,7 +11,7 @@ import java.util.function.LongUnaryOperator;
  * @param growth the counter's largest known growth between two readings
  * @param startAbove what this process knows to be taken apart from the counter, such as a table's rows
  * @param rangeEnd gives the end of the range for a counter's value
- * @param newBirth for a counter that has none yet; 0 in a foreign table, which has no place for it
+ * @param newToken for a counter that has none yet; 0 in a foreign table, which has no place for it
  */
 public record CounterRepair(
         ServerRecord record,
@@ -19,7 +19,7 @@ public record CounterRepair(
         long growth,
         long startAbove,
         LongUnaryOperator rangeEnd,
-        long newBirth,
+        long newToken,
         long now) {
     private static final long SMALLEST_LEAP = 1L << 24;
     private static final long MARGIN_PER_MILLISECOND = 4;
@@ -36,7 +36,7 @@ public record CounterRepair(
         // One leap for each generation, because the leaps of the earlier ones may have been made and lost as well.
         int leaps = Math.max(record.generation() - generation, rewound ? 1 : 0);
 
-        Counter repaired = Birth.inGeneration(counter, Math.max(generation, record.generation()), newBirth);
+        Counter repaired = CounterToken.inGeneration(counter, Math.max(generation, record.generation()), newToken);
         for (int i = 0; i < leaps; i++) {
             long from = Math.max(repaired.top(), Math.max(seen.top(), startAbove));
             repaired = repaired.flooredAt(from + distance(from, counter.step()));

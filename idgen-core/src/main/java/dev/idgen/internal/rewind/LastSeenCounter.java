@@ -8,14 +8,14 @@ import dev.idgen.internal.config.CoreSettings;
  *
  * @param top the highest value seen
  * @param growth the most that the counter has grown between two readings, which shows the demand of all nodes
- * @param birth its {@link Counter#birth}, which changes when the counter leaps, or is deleted and made again
+ * @param token its {@link CounterToken}, which changes when the counter leaps, or is deleted and made again
  * @param setSize how many stripes the set had at the last reading
  */
-public record LastSeenCounter(long top, long growth, long birth, int setSize) {
+public record LastSeenCounter(long top, long growth, long token, int setSize) {
     public static final LastSeenCounter NEVER = new LastSeenCounter(0, 0, 0, 0);
 
     public int generation() {
-        return Birth.generationOf(birth);
+        return CounterToken.generationOf(token);
     }
 
     /** Whether {@code counter}, just read, is behind its store's generation or contradicts this memory. */
@@ -24,15 +24,15 @@ public record LastSeenCounter(long top, long growth, long birth, int setSize) {
     }
 
     boolean isContradictedBy(Counter counter) {
-        return top > 0 && (counter.top() < top || counter.birth() != birth);
+        return top > 0 && (counter.top() < top || counter.birth() != token);
     }
 
     public LastSeenCounter after(Counter counter, int currentSetSize) {
         // A stripe that catches up with another's leap looks like demand. Without a cap, each leap would feed the next.
         long grown =
                 top == 0 ? 0 : Math.min(CoreSettings.LARGEST_SEGMENT, counter.top() - Math.max(top, counter.floor()));
-        // Readings can arrive out of order, and only the latest has the current birth.
-        long latestBirth = counter.top() >= top ? counter.birth() : birth;
-        return new LastSeenCounter(Math.max(top, counter.top()), Math.max(growth, grown), latestBirth, currentSetSize);
+        // Readings can arrive out of order, and only the latest has the current token.
+        long latestToken = counter.top() >= top ? counter.birth() : token;
+        return new LastSeenCounter(Math.max(top, counter.top()), Math.max(growth, grown), latestToken, currentSetSize);
     }
 }

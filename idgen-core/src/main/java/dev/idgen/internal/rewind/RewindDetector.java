@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -59,11 +60,16 @@ public final class RewindDetector {
         this.onRewind = onRewind;
     }
 
+    /** The records that a reading must ask for, so that it can be checked. */
+    public Set<String> recordNames() {
+        return Set.of(Keys.SERVER);
+    }
+
     /**
      * Raises the witness, and brings the store's record up to date. Call it before each change to a counter: a restore
      * that loses the change then also lowers the witness, so we notice it.
      *
-     * @param found a fresh reading that asked for {@link Keys#SERVER} and for the counters at hand
+     * @param found a fresh reading that asked for {@link #recordNames} and for the counters at hand
      */
     public Check check(Map<String, Counter> found, Origin origin) {
         if (store.isForeign()) {

@@ -115,9 +115,9 @@ public record ServerRecord(int generation, Losses losses, long written, long ali
      * The generation in which {@code counter} was last changed. One that has never been used may be a new key's, or
      * its use may have been lost. Soon after a loss we assume the second.
      */
-    public int generationOf(Counter counter, long now) {
+    int generationOf(Counter counter, long now) {
         if (counter.birth() != 0) {
-            return Birth.generationOf(counter.birth());
+            return CounterToken.generationOf(counter.birth());
         }
         return losses.areRecent(now) ? losses.before : generation;
     }

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.internal.config.Keys;
-import dev.idgen.internal.rewind.Birth;
 import dev.idgen.internal.rewind.CounterRepair;
+import dev.idgen.internal.rewind.CounterToken;
 import dev.idgen.internal.rewind.GrowthRecord;
 import dev.idgen.internal.rewind.LastSeenCounter;
 import dev.idgen.internal.rewind.Origin;
@@ -14,6 +14,7 @@ import dev.idgen.internal.rewind.RewindDetector;
 import dev.idgen.internal.rewind.RewindDetector.Check;
 import dev.idgen.internal.runtime.TimeSource;
 import dev.idgen.internal.source.Placement.Place;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -131,8 +132,9 @@ final class Reserver {
         Update(Request request, Origin origin) {
             String growthName = GrowthRecord.nameFor(request.key());
             String ceilingName = Ceiling.nameFor(request.key());
-            Map<String, Counter> found =
-                    store.read(Set.of(request.key(), growthName, ceilingName, Keys.SERVER, Keys.STRIPE));
+            Set<String> names = new HashSet<>(detector.recordNames());
+            names.addAll(List.of(request.key(), growthName, ceilingName, Keys.STRIPE));
+            Map<String, Counter> found = store.read(names);
             placement.onRecordRead(found.get(Keys.STRIPE));
             this.origin = origin;
             this.growth = GrowthRecord.parse(growthName, found.get(growthName));
@@ -155,7 +157,7 @@ final class Reserver {
                     Math.max(growth.ids(), seen.growth()),
                     request.above(),
                     rangeOfLeaps::endAbove,
-                    store.isForeign() ? 0 : Birth.random(),
+                    store.isForeign() ? 0 : CounterToken.random(),
                     clock.epochMillis());
             Counter stored = requireNonNullElse(
                     origin.getAndUpdate(

@@ -55,7 +55,8 @@ final class StorePoller {
         // Copied before the reading, or a reservation in between would make the reading look like a rewind.
         Map<String, LastSeenCounter> known = new HashMap<>(reserver.lastSeen());
         Set<String> names = new HashSet<>(known.keySet());
-        names.addAll(List.of(detector.witnessName(), Keys.SERVER, Keys.STRIPE));
+        names.addAll(List.of(detector.witnessName(), Keys.STRIPE));
+        names.addAll(detector.recordNames());
 
         Map<String, Counter> found = store.read(names);
         placement.onRecordRead(found.get(Keys.STRIPE));

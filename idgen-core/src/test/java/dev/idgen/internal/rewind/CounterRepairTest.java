@@ -22,7 +22,7 @@ class CounterRepairTest {
                         seen.growth(),
                         0,
                         value -> maxValue,
-                        Birth.random(),
+                        CounterToken.random(),
                         System.currentTimeMillis())
                 .apply(counter);
     }
@@ -128,9 +128,9 @@ class CounterRepairTest {
     @ValueSource(ints = {-3, 0, 1, 2, 4_000_000})
     void aBirthKeepsItsGeneration(int generation) {
         for (long birth : new long[] {1, Long.MAX_VALUE, -1, Long.MIN_VALUE + 5}) {
-            Counter counter = Birth.inGeneration(new Counter(9, 0, 1, 1, 0, birth, ""), generation, 77);
+            Counter counter = CounterToken.inGeneration(new Counter(9, 0, 1, 1, 0, birth, ""), generation, 77);
 
-            assertThat(Birth.generationOf(counter.birth())).isEqualTo(generation);
+            assertThat(CounterToken.generationOf(counter.birth())).isEqualTo(generation);
         }
     }
 }
