@@ -16,9 +16,10 @@ class RestoreTest extends OnH2 {
     }
 
     @Test
-    void anIdleNodeSeesARestoreThatLostNoneOfItsOwnReservations() {
+    void anIdleNodeSeesAMinuteOldRestoreThatLostNoneOfItsOwnReservations() {
         FaultyStore link = new FaultyStore(connect());
-        IdAllocator idle = node(link, b -> b.checkInterval(OFTEN));
+        MovableClock clock = new MovableClock();
+        IdAllocator idle = node(link, b -> b.checkInterval(OFTEN).clock(clock));
         idle.sequence("own").next();
         try (IdAllocator job = node()) {
             job.sequence("other").next();
@@ -28,6 +29,7 @@ class RestoreTest extends OnH2 {
         try (IdAllocator job = node()) {
             lost = job.sequence("other").next(5000)[4999];
         }
+        clock.advance(Duration.ofMinutes(1));
         link.awaitPolls(3);
         link.holdReads();
 

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 public record StoreState(SegmentStore store, @Nullable StripeRecord stripe, OwedLeaps leaps) {
     public static StoreState read(SegmentStore store) {
         StripeRecord stripe = StripeRecord.readFrom(store);
-        return new StoreState(store, stripe != null && stripe.isInASet() ? stripe : null, OwedLeaps.read(store, TimeSource.SYSTEM));
+        return new StoreState(
+                store, stripe != null && stripe.isInASet() ? stripe : null, OwedLeaps.read(store, TimeSource.SYSTEM));
     }
 
     public ServerRecord server() {

@@ -24,7 +24,7 @@ public record GrowthRecord(String name, long ids) {
     /** Writes only if the growth matters for the leap and has risen by a quarter, so that writes are rare. */
     public void raiseTo(long growth, SegmentStore store) {
         if (CounterRepair.leapFor(growth) > CounterRepair.leapFor(ids + ids / 4)) {
-            Origin.BACKGROUND.getAndUpdate(
+            IfMissing.LEAVE.getAndUpdate(
                     store,
                     name,
                     stored -> Objects.requireNonNullElse(stored, Counter.unused(1))

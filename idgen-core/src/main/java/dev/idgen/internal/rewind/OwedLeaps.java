@@ -16,20 +16,24 @@ public final class OwedLeaps {
     private final SegmentStore store;
     private final TimeSource clock;
     private final ServerRecord stored;
+    private final TableRecord table;
 
     private OwedLeaps(SegmentStore store, TimeSource clock, Map<String, Counter> found) {
         this.store = store;
         this.clock = clock;
         this.stored = ServerRecord.parse(found.get(Keys.SERVER), store);
+        this.table = TableRecord.parse(found.get(Keys.TABLE), store);
     }
 
     public static OwedLeaps read(SegmentStore store, TimeSource clock) {
-        return new OwedLeaps(store, clock, store.read(Set.of(Keys.SERVER)));
+        return new OwedLeaps(store, clock, store.read(Set.of(Keys.SERVER, Keys.TABLE)));
     }
 
-    /** The record as the next node will write it, so a failover that no node has seen yet counts too. */
+    /** The record as the next node will write it, so a failover or a restore that no node has seen yet counts too. */
     public ServerRecord record() {
-        return stored.on(store.server(), 0, clock.epochMillis());
+        int leastGeneration =
+                table.on(store.tableCreation(), stored.generation()).generation();
+        return stored.on(store.server(), leastGeneration, clock.epochMillis());
     }
 
     public int of(Counter counter) {

@@ -8,8 +8,6 @@ import dev.idgen.SegmentStore.Server;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.runtime.TimeSource;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -23,18 +21,16 @@ import org.slf4j.LoggerFactory;
  * Finds out whether one store may have lost changes, and if so starts a new generation in its {@link ServerRecord}.
  * From then on every node, also one that starts later, makes each counter leap before it reserves from it.
  *
- * <p>There are two kinds of evidence. The record names another server than the one that answers: that shows a failover
- * or a switch-over to any process. Or this process's {@link Witness} has fallen: that shows a restore on the same
+ * <p>There are three kinds of evidence. The record names another server than the one that answers: that shows a
+ * failover or a switch-over to any process. The table is younger than its {@link TableRecord}: that shows any process a
+ * dump that was loaded back. Or this process's {@link Witness} went back: that shows every other restore on the same
  * server. The methods block.
  */
 public final class RewindDetector {
     private static final Logger log = LoggerFactory.getLogger(IdAllocator.class);
 
-    /** A record that is older has reached the disk, even allowing for the clocks of other nodes. */
-    private static final Duration SURELY_FLUSHED = Duration.ofMinutes(1);
-
-    /** A server can be set to flush after minutes, but no caller would wait that long for a first id. */
-    private static final Duration LONGEST_FLUSH_WAIT = Duration.ofSeconds(10);
+    /** How old {@link ServerRecord#alive} may get while no counter moves. */
+    private static final Duration RENEW_WHEN_IDLE_AFTER = Duration.ofMinutes(10);
 
     private final SegmentStore store;
     private final TimeSource clock;
@@ -43,14 +39,14 @@ public final class RewindDetector {
 
     // Written under this, which is never held while blocking.
     private volatile Witness witness = new Witness();
-    private volatile @Nullable ServerRecord lastRecord;
+    private volatile @Nullable Check lastCheck;
 
     private volatile boolean wasEmpty;
 
     private volatile @Nullable String description;
 
     /** The state of the store at one moment, for {@link #confirm}. */
-    public record Check(Witness witness, Optional<Server> server, ServerRecord record) {}
+    public record Check(Witness witness, Optional<Server> server, ServerRecord record, TableRecord table) {}
 
     /** {@code onRewind} gets the evidence in words. */
     public RewindDetector(SegmentStore store, TimeSource clock, Supplier<NodeInfo> node, Consumer<String> onRewind) {
@@ -62,7 +58,7 @@ public final class RewindDetector {
 
     /** The records that a reading must ask for, so that it can be checked. */
     public Set<String> recordNames() {
-        return Set.of(Keys.SERVER);
+        return Set.of(Keys.SERVER, Keys.TABLE);
     }
 
     /**
@@ -71,40 +67,75 @@ public final class RewindDetector {
      *
      * @param found a fresh reading that asked for {@link #recordNames} and for the counters at hand
      */
-    public Check check(Map<String, Counter> found, Origin origin) {
+    public Check check(Map<String, Counter> found, IfMissing ifMissing) {
         if (store.isForeign()) {
-            lastRecord = ServerRecord.BLANK;
-            return new Check(witness, Optional.empty(), ServerRecord.BLANK);
+            Check blank = new Check(witness, Optional.empty(), ServerRecord.BLANK, TableRecord.parse(null, store));
+            lastCheck = blank;
+            return blank;
         }
         wasEmpty = hasChecked() && found.isEmpty();
-        if (wasEmpty && origin == Origin.BACKGROUND) {
+        if (wasEmpty && ifMissing == IfMissing.LEAVE) {
             throw new IdGenException("The counters in " + store + " are gone. In case they are being restored, idgen"
                     + " writes nothing there until a caller has to wait for an id.");
         }
-        return raiseAndRecord(found.get(Keys.SERVER), origin);
+        return raiseAndRecord(found, ifMissing);
     }
 
-    private Check raiseAndRecord(@Nullable Counter storedRecord, Origin origin) {
+    /**
+     * A poll's check when none of the process's counters has moved since the witness was last raised. A restore to any
+     * later moment would lose nothing of theirs, so it is enough to read the witness, and to raise it once a minute.
+     *
+     * @param found as for {@link #check}, and with {@link #witnessName}
+     */
+    public ServerRecord checkWhileIdle(Map<String, Counter> found, Duration checkInterval) {
+        Check last = lastCheck;
+        if (last != null
+                && isAsBefore(last, found)
+                && (!last.witness.isDue(clock.epochMillis(), checkInterval) || raise(last.witness, IfMissing.LEAVE))) {
+            return last.record;
+        }
+        return check(found, IfMissing.LEAVE).record;
+    }
+
+    private boolean isAsBefore(Check last, Map<String, Counter> found) {
+        ServerRecord record = ServerRecord.parse(found.get(Keys.SERVER), store);
+        return last.witness.equals(witness)
+                && last.witness.isIntactIn(found)
+                && isOnSameServer(last)
+                && TableRecord.parse(found.get(Keys.TABLE), store).equals(last.table)
+                && record.usedAt(0).equals(last.record.usedAt(0))
+                && clock.epochMillis() - record.alive() < RENEW_WHEN_IDLE_AFTER.toMillis();
+    }
+
+    private Check raiseAndRecord(Map<String, Counter> found, IfMissing ifMissing) {
         Witness current;
         ServerRecord known;
         synchronized (this) {
             current = witness;
-            known = lastRecord == null ? ServerRecord.BLANK : lastRecord;
+            known = lastCheck == null ? ServerRecord.BLANK : lastCheck.record;
         }
-        boolean standing = current.raise(store, origin, clock.epochMillis(), description());
-        if (!standing && !current.equals(witness)) {
+        boolean intact = raise(current, ifMissing);
+        if (!intact && !current.equals(witness)) {
             throw new IdGenException("The check of " + store + " was overtaken by another, so it is made again.");
         }
         Optional<Server> server = store.server();
-        // Each node whose witness fell asks for the generation after the one that it knew, so they all agree.
-        int leastGeneration = known.generation() + (standing ? 0 : 1);
-        ServerRecord record = updateRecord(storedRecord, server, leastGeneration, origin);
+        server.ifPresent(it -> LazyCommits.requireTimelyFlush(it, store));
+        int storedGeneration = ServerRecord.parse(found.get(Keys.SERVER), store).generation();
+        TableRecord table = TableRecord.update(store, found.get(Keys.TABLE), storedGeneration, ifMissing);
+        // Each node whose witness went back asks for the generation after the one that it knew, so they all agree.
+        int leastGeneration = Math.max(table.generation(), known.generation() + (intact ? 0 : 1));
+        ServerRecord record = updateRecord(found.get(Keys.SERVER), server, leastGeneration, table, ifMissing);
         if (record.written() != known.written()) {
-            server.ifPresent(it -> awaitFlush(it, record));
+            server.ifPresent(it -> LazyCommits.awaitFlush(it, record, clock));
         }
-        adopt(record, current, standing);
+        Check check = new Check(current, server, record, table);
+        adopt(check, intact);
         // The new witness must be in the store before it can show anything.
-        return standing ? new Check(current, server, record) : raiseAndRecord(record.replacing(null), origin);
+        return intact ? check : raiseAndRecord(store.read(recordNames()), ifMissing);
+    }
+
+    private boolean raise(Witness raised, IfMissing ifMissing) {
+        return raised.raise(store, ifMissing, clock.epochMillis(), description());
     }
 
     /** Found at the first write, since building an allocator must not wait for a name server. */
@@ -118,15 +149,19 @@ public final class RewindDetector {
     }
 
     private ServerRecord updateRecord(
-            @Nullable Counter found, Optional<Server> server, int leastGeneration, Origin origin) {
+            @Nullable Counter found,
+            Optional<Server> server,
+            int leastGeneration,
+            TableRecord table,
+            IfMissing ifMissing) {
         long now = clock.epochMillis();
         ServerRecord read = ServerRecord.parse(found, store);
         if (read.on(server, leastGeneration, now).equals(read)) {
             return read;
         }
         // If the record has vanished since our reading, a restore may just have emptied the table.
-        boolean mayInsert = found == null || origin == Origin.CALLER;
-        Counter replaced = origin.getAndUpdate(store, Keys.SERVER, stored -> {
+        boolean mayInsert = found == null || ifMissing == IfMissing.CREATE;
+        Counter replaced = ifMissing.getAndUpdate(store, Keys.SERVER, stored -> {
             ServerRecord current = ServerRecord.parse(stored, store);
             ServerRecord next = current.on(server, leastGeneration, now);
             return next.equals(current) || (stored == null && !mayInsert) ? stored : next.replacing(stored);
@@ -140,29 +175,22 @@ public final class RewindDetector {
                     "The id counters in {} are on another server than before, or on one that has restarted without"
                             + " durable commits. Each counter moves far ahead before it is used again.",
                     store);
+        } else if (table.generation() > before.generation()) {
+            log.warn(
+                    "The table of the id counters in {} was created anew, as when a dump is loaded. Each counter moves"
+                            + " far ahead before it is used again.",
+                    store);
         }
         return before.on(server, leastGeneration, now);
     }
 
-    /** If a crash could lose the record together with the first reservations, nobody would notice that crash. */
-    private void awaitFlush(Server server, ServerRecord record) {
-        try {
-            if (clock.epochMillis() - record.written() < SURELY_FLUSHED.toMillis()) {
-                clock.sleep(Collections.min(List.of(server.flushDelay(), LONGEST_FLUSH_WAIT)));
+    private synchronized void adopt(Check check, boolean intact) {
+        // If the witness has been replaced, another thread has already dealt with the loss.
+        if (check.witness.equals(witness)) {
+            if (lastCheck == null || lastCheck.record.generation() <= check.record.generation()) {
+                lastCheck = check;
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new IdGenException("Interrupted while waiting for the store to flush its log.", e);
-        }
-    }
-
-    private synchronized void adopt(ServerRecord record, Witness used, boolean standing) {
-        // If the witness has been replaced, another thread has already dealt with its fall.
-        if (used.equals(witness)) {
-            if (lastRecord == null || lastRecord.generation() <= record.generation()) {
-                lastRecord = record;
-            }
-            if (!standing) {
+            if (!intact) {
                 witness = new Witness();
                 onRewind.accept("changes that this process wrote are gone");
             }
@@ -171,27 +199,31 @@ public final class RewindDetector {
 
     /** Throws unless the store has kept every change since {@code check}. The retry's own check then deals with that. */
     public void confirm(Check check) {
-        if (!store.isForeign() && !check.witness.raise(store, Origin.BACKGROUND, clock.epochMillis(), description())) {
+        if (!store.isForeign() && !raise(check.witness, IfMissing.LEAVE)) {
             throw new IdGenException(store + " has lost changes, so the last one is made again.");
         }
         requireSameServer(check);
     }
 
-    /** Throws if the latest call reached another server than {@code check} did. */
+    /** Throws if the latest call reached another server, or a younger table, than {@code check} did. */
     public void requireSameServer(Check check) {
-        if (!store.isForeign() && !store.server().equals(check.server)) {
+        if (!store.isForeign() && !isOnSameServer(check)) {
             throw new IdGenException(store + " has moved to another server, so the last change is made again.");
         }
     }
 
+    private boolean isOnSameServer(Check check) {
+        return ServerNames.areSame(store.server(), check.server) && !check.table.isOlderThan(store.tableCreation());
+    }
+
     /** Whether this process has written to the store. */
     public boolean hasChecked() {
-        return lastRecord != null;
+        return lastCheck != null;
     }
 
     /** Whether this process has seen a rewind, and has not yet been able to start a new generation for it. */
     public boolean hasUnrecordedRewind() {
-        return wasEmpty || witness.hasFallen();
+        return wasEmpty || witness.wentBack();
     }
 
     public String witnessName() {
@@ -200,7 +232,7 @@ public final class RewindDetector {
 
     /** Copies of one process must not share a witness, because each would hide the other's loss. */
     public synchronized void useNewWitness() {
-        if (!witness.hasFallen()) {
+        if (!witness.wentBack()) {
             witness = new Witness();
         }
     }

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param generation rises each time that changes may have been lost. Each counter notes the generation in which it was
  *     last changed, and leaps when it is behind.
  * @param written when anything but {@code alive} last changed
- * @param alive when a process last used the store, to the minute. After a restore, it shows how old the backup is.
+ * @param alive when a process last used the store: to the minute while counters move, and otherwise to ten. After a
+ *     restore, it shows how old the backup is.
  * @param server a hash of the server's id
  * @param run a hash of the server's run, if its commits have not always been durable in that run
  */
@@ -79,12 +80,13 @@ public record ServerRecord(int generation, Losses losses, long written, long ali
     }
 
     /**
-     * What this record must become, now that {@code answering} has the counters. If nothing must change, the result
+     * What this record must become, now that the server {@code found} has the counters. If nothing must change, the result
      * equals this record.
      *
      * @param leastGeneration what the process itself knows the generation to be at least
      */
-    public ServerRecord on(Optional<Server> answering, int leastGeneration, long now) {
+    public ServerRecord on(Optional<Server> found, int leastGeneration, long now) {
+        Optional<Server> answering = found.map(it -> ServerNames.asRecorded(it, server, run));
         String newServer = answering.map(it -> Keys.hash(it.id())).orElse(server);
         String newRun = answering.map(it -> Keys.hash(it.run())).orElse(run);
         boolean moved = !server.equals(NONE) && !server.equals(newServer);
@@ -106,9 +108,11 @@ public record ServerRecord(int generation, Losses losses, long written, long ali
         if (written == 0 || !newServer.equals(server) || !riskyRun.equals(run)) {
             return new ServerRecord(generation, losses, now, now, newServer, riskyRun);
         }
-        return now - alive > RENEW_AFTER.toMillis()
-                ? new ServerRecord(generation, losses, written, now, server, run)
-                : this;
+        return now - alive > RENEW_AFTER.toMillis() ? usedAt(now) : this;
+    }
+
+    ServerRecord usedAt(long time) {
+        return new ServerRecord(generation, losses, written, time, server, run);
     }
 
     /**

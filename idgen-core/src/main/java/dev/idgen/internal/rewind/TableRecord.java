@@ -71,15 +71,15 @@ public record TableRecord(int generation, List<Member> members) {
      * @param found the record in a fresh reading
      * @param storeGeneration the {@link ServerRecord}'s in the same reading
      */
-    static TableRecord update(SegmentStore store, @Nullable Counter found, int storeGeneration, Origin origin) {
+    static TableRecord update(SegmentStore store, @Nullable Counter found, int storeGeneration, IfMissing ifMissing) {
         Optional<TableCreation> table = store.tableCreation();
         TableRecord read = parse(found, store);
         if (read.on(table, storeGeneration).equals(read)) {
             return read;
         }
         // If the record has vanished since our reading, a restore may just have emptied the table.
-        boolean mayInsert = found == null || origin == Origin.CALLER;
-        Counter replaced = origin.getAndUpdate(store, Keys.TABLE, stored -> {
+        boolean mayInsert = found == null || ifMissing == IfMissing.CREATE;
+        Counter replaced = ifMissing.getAndUpdate(store, Keys.TABLE, stored -> {
             TableRecord current = parse(stored, store);
             TableRecord next = current.on(table, storeGeneration);
             return next.equals(current) || (stored == null && !mayInsert) ? stored : next.replacing(stored);

@@ -3,7 +3,7 @@ package dev.idgen.internal.source;
 import dev.idgen.Counter;
 import dev.idgen.IdAllocator;
 import dev.idgen.SegmentStore;
-import dev.idgen.internal.rewind.Origin;
+import dev.idgen.internal.rewind.IfMissing;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +28,10 @@ final class Ceilings {
     }
 
     /** Returns the ceiling that applies to {@code key}, given the record that was just read. May block. */
-    Ceiling check(String key, @Nullable Counter record, Origin origin) {
+    Ceiling check(String key, @Nullable Counter record, IfMissing ifMissing) {
         Ceiling read = Ceiling.parse(record);
         Ceiling known = latest.getOrDefault(key, Ceiling.NONE);
-        Ceiling current = read.hasLost(known) ? closeIfLost(key, known, origin) : read;
+        Ceiling current = read.hasLost(known) ? closeIfLost(key, known, ifMissing) : read;
         if (!current.equals(Ceiling.NONE)) {
             latest.merge(key, current, (before, now) -> now.above() >= before.above() ? now : before);
         }
@@ -39,9 +39,9 @@ final class Ceilings {
     }
 
     /** The reading may only have been overtaken by another thread's, so the atomic change decides. */
-    private Ceiling closeIfLost(String key, Ceiling known, Origin origin) {
+    private Ceiling closeIfLost(String key, Ceiling known, IfMissing ifMissing) {
         Ceiling closed = known.closed();
-        Ceiling found = Ceiling.parse(origin.getAndUpdate(
+        Ceiling found = Ceiling.parse(ifMissing.getAndUpdate(
                 store,
                 Ceiling.nameFor(key),
                 stored -> Ceiling.parse(stored).hasLost(known) ? closed.replacing(stored, key) : stored));

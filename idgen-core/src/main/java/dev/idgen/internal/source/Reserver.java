@@ -8,8 +8,8 @@ import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.rewind.CounterRepair;
 import dev.idgen.internal.rewind.CounterToken;
 import dev.idgen.internal.rewind.GrowthRecord;
+import dev.idgen.internal.rewind.IfMissing;
 import dev.idgen.internal.rewind.LastSeenCounter;
-import dev.idgen.internal.rewind.Origin;
 import dev.idgen.internal.rewind.RewindDetector;
 import dev.idgen.internal.rewind.RewindDetector.Check;
 import dev.idgen.internal.runtime.TimeSource;
@@ -55,7 +55,7 @@ final class Reserver {
 
     Optional<Segment> reserve(SegmentConsumer consumer) {
         Request asked = consumer.request();
-        Update update = new Update(asked, asked.needed() > 0 ? Origin.CALLER : Origin.BACKGROUND);
+        Update update = new Update(asked, asked.needed() > 0 ? IfMissing.CREATE : IfMissing.LEAVE);
         Request request = update.request;
         if (update.ceiling.isClosed()) {
             update.raiseFloor(0, consumer);
@@ -88,8 +88,8 @@ final class Reserver {
     }
 
     /** Repairs the counter if need be, and raises its floor to at least {@code floor}. */
-    void raiseFloor(SegmentConsumer consumer, long floor, Origin origin) {
-        Update update = new Update(consumer.request(), origin);
+    void raiseFloor(SegmentConsumer consumer, long floor, IfMissing ifMissing) {
+        Update update = new Update(consumer.request(), ifMissing);
         if (floor > update.ceiling.upTo()) {
             throw update.ceiling.refusal(update.request.key(), floor);
         }
@@ -123,23 +123,23 @@ final class Reserver {
         private final Ceiling ceiling;
         private final Request request;
         private final KeyRange rangeOfLeaps;
-        private final Origin origin;
+        private final IfMissing ifMissing;
         private final GrowthRecord growth;
         private final Check check;
         private Counter counter;
         private boolean rewound;
 
-        Update(Request request, Origin origin) {
+        Update(Request request, IfMissing ifMissing) {
             String growthName = GrowthRecord.nameFor(request.key());
             String ceilingName = Ceiling.nameFor(request.key());
             Set<String> names = new HashSet<>(detector.recordNames());
             names.addAll(List.of(request.key(), growthName, ceilingName, Keys.STRIPE));
             Map<String, Counter> found = store.read(names);
             placement.onRecordRead(found.get(Keys.STRIPE));
-            this.origin = origin;
+            this.ifMissing = ifMissing;
             this.growth = GrowthRecord.parse(growthName, found.get(growthName));
-            this.check = detector.check(found, origin);
-            this.ceiling = ceilings.check(request.key(), found.get(ceilingName), origin);
+            this.check = detector.check(found, ifMissing);
+            this.ceiling = ceilings.check(request.key(), found.get(ceilingName), ifMissing);
             this.request = request.within(ceiling);
             // The next hole opens above the counter, which must therefore be past all ids that were lost.
             this.rangeOfLeaps = (ceiling.isClosed() ? request : this.request).range();
@@ -160,7 +160,7 @@ final class Reserver {
                     store.isForeign() ? 0 : CounterToken.random(),
                     clock.epochMillis());
             Counter stored = requireNonNullElse(
-                    origin.getAndUpdate(
+                    ifMissing.getAndUpdate(
                             store, key, found -> change.apply(repair.apply(requireNonNullElse(found, unused)))),
                     unused);
             detector.requireSameServer(check);

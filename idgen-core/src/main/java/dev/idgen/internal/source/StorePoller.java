@@ -6,8 +6,8 @@ import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
 import dev.idgen.StoreSetupException.Kind;
 import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.rewind.IfMissing;
 import dev.idgen.internal.rewind.LastSeenCounter;
-import dev.idgen.internal.rewind.Origin;
 import dev.idgen.internal.rewind.RewindDetector;
 import dev.idgen.internal.rewind.ServerRecord;
 import dev.idgen.internal.source.Reserver.Leap;
@@ -36,6 +36,9 @@ final class StorePoller {
     private final Reserver reserver;
     private final SourceContext context;
 
+    /** The sum of the counters at the last poll. The witness has been raised since they reached it. */
+    private volatile long witnessedSum;
+
     StorePoller(
             SegmentStore store,
             Placement placement,
@@ -63,7 +66,7 @@ final class StorePoller {
         if (!detector.hasChecked()) {
             return List.of();
         }
-        ServerRecord record = detector.check(found, Origin.BACKGROUND).record();
+        ServerRecord record = check(found, known.keySet());
 
         List<String> suspects = new ArrayList<>();
         known.forEach((key, seen) -> {
@@ -85,9 +88,21 @@ final class StorePoller {
         return suspects;
     }
 
+    /** Counters only rise, so their sum shows whether any has moved. One that fell is found by its own comparison. */
+    private ServerRecord check(Map<String, Counter> found, Set<String> keys) {
+        long sum = keys.stream()
+                .mapToLong(key -> found.getOrDefault(key, Counter.unused(1)).top())
+                .sum();
+        ServerRecord record = sum == witnessedSum
+                ? detector.checkWhileIdle(found, context.checkInterval())
+                : detector.check(found, IfMissing.LEAVE).record();
+        witnessedSum = sum;
+        return record;
+    }
+
     void repair(String key) {
         try {
-            withKey(key, consumer -> reserver.raiseFloor(consumer, 0, Origin.BACKGROUND));
+            withKey(key, consumer -> reserver.raiseFloor(consumer, 0, IfMissing.LEAVE));
         } catch (StoreSetupException e) {
             // A counter that was there and may not be made again is the store's fault, unlike a misspelt key.
             throw e.kind() == Kind.UNUSABLE_KEY ? new StoreSetupException(e.problem(), e.remedy(), e.getCause()) : e;

@@ -3,8 +3,10 @@ package dev.idgen.internal.source;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.idgen.Counter;
+import dev.idgen.IdAllocator;
 import dev.idgen.SegmentStore;
-import dev.idgen.internal.rewind.Origin;
+import dev.idgen.StoreSetupException;
+import dev.idgen.internal.rewind.IfMissing;
 import dev.idgen.internal.rewind.RewindDetector;
 import dev.idgen.internal.rewind.WitnessSweeper;
 import dev.idgen.internal.runtime.AllocatorRuntime;
@@ -21,9 +23,13 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One store as a source of segments. It puts the blocking work of the other classes here on the store's executor. */
 public final class StoreSource implements SegmentSource {
+    private static final Logger log = LoggerFactory.getLogger(IdAllocator.class);
+
     private static final Duration LAST_POLL_TIMEOUT = Duration.ofSeconds(1);
     private static final Duration LAST_REPAIRS_TIMEOUT = Duration.ofSeconds(20);
 
@@ -69,7 +75,7 @@ public final class StoreSource implements SegmentSource {
     public CompletableFuture<Boolean> raiseFloor(SegmentConsumer key, long floor, Consumer<Throwable> onFailure) {
         return runUntilAnswered(
                 () -> {
-                    reserver.raiseFloor(key, floor, Origin.CALLER);
+                    reserver.raiseFloor(key, floor, IfMissing.CREATE);
                     return placement.read().stride() == context.listedStores();
                 },
                 onFailure);
@@ -80,7 +86,7 @@ public final class StoreSource implements SegmentSource {
      * also after a refusal, since a new stripe refuses until its scale-out has reached it.
      */
     public void raiseFloorInBackground(SegmentConsumer key, long floor) {
-        Callable<Object> raise = Executors.callable(() -> reserver.raiseFloor(key, floor, Origin.BACKGROUND));
+        Callable<Object> raise = Executors.callable(() -> reserver.raiseFloor(key, floor, IfMissing.LEAVE));
         var unused = executor.run(raise).whenComplete((none, failure) -> {
             if (failure != null) {
                 Retry.untilDone(runtime, () -> executor.runUnlessStopped(raise));
@@ -102,10 +108,29 @@ public final class StoreSource implements SegmentSource {
     public CompletableFuture<Void> poll() {
         // A poll whose end was never reported, as when the heap was full, must not block all later ones.
         if (lastPoll.isDone() || executor.isIdle()) {
-            lastPoll =
-                    executor.runFirst(poller::poll).thenAccept(this::followUp).exceptionally(reportedToHealth -> null);
+            lastPoll = executor.runFirst(this::pollWithRetry)
+                    .thenAccept(this::followUp)
+                    .exceptionally(reportedToHealth -> null);
         }
         return health.currentFailure().isEmpty() ? lastPoll : completedFuture(null);
+    }
+
+    /**
+     * After a database's restart, the first call finds its connection dead and the next opens a new one. Waiting for the
+     * next interval would delay the news of a restore or a raised floor. A store that keeps failing gets one attempt.
+     */
+    private List<String> pollWithRetry() {
+        try {
+            return poller.poll();
+        } catch (RuntimeException e) {
+            if (e instanceof StoreSetupException
+                    || health.currentFailure().isPresent()
+                    || Thread.currentThread().isInterrupted()) {
+                throw e;
+            }
+            log.debug("A poll of {} failed, and is tried again at once.", store, e);
+            return poller.poll();
+        }
     }
 
     private void followUp(List<String> suspects) {
@@ -137,7 +162,7 @@ public final class StoreSource implements SegmentSource {
         Future<?> timeout = runtime.schedule(() -> done.complete(null), LAST_POLL_TIMEOUT);
         var unused = executor.run(Executors.callable(() -> {
                     // A rewind that only this process can see must not go unrepaired when the process stops.
-                    List<String> suspects = poller.poll();
+                    List<String> suspects = pollWithRetry();
                     if (!suspects.isEmpty() && timeout.cancel(false)) {
                         repairing.set(true);
                         var unusedTimeout = runtime.schedule(() -> done.complete(null), LAST_REPAIRS_TIMEOUT);

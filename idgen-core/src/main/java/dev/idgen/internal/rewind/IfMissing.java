@@ -6,14 +6,14 @@ import dev.idgen.SegmentStore.Change;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who wants a change, which matters when the counters have vanished. They may be in the middle of a restore, which
- * fails if it finds its table or one of its rows already there. So idgen stays out of the way for as long as it can.
+ * What a change does if the counters have vanished. They may be in the middle of a restore, which fails if it finds its
+ * table or one of its rows already there. So idgen stays out of the way for as long as it can.
  */
-public enum Origin {
-    /** A poll, a refill ahead of need, or closing. It creates no table, and writes nothing to an empty store. */
-    BACKGROUND,
-    /** A caller who is waiting. The table and its rows are made again if they are missing. */
-    CALLER;
+public enum IfMissing {
+    /** Creates no table, and writes nothing to an empty store. For a poll, a refill ahead of need, or closing. */
+    LEAVE,
+    /** Makes the table and its rows again. For a caller who is waiting. */
+    CREATE;
 
     /** {@link SegmentStore#getAndUpdate}, telling the store whether it may create its table. */
     public @Nullable Counter getAndUpdate(SegmentStore store, String name, Change change) {
@@ -25,7 +25,7 @@ public enum Origin {
 
             @Override
             public boolean mayCreateTable() {
-                return Origin.this == CALLER;
+                return IfMissing.this == CREATE;
             }
         });
     }
