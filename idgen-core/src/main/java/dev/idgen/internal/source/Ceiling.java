@@ -75,7 +75,7 @@ public record Ceiling(long above, long upTo) {
 
     /** How much of the hole a counter at {@code value} has used, from 0 to 1. */
     public double shareUsed(long value) {
-        return value >= upTo ? 1 : Math.max(0, value - above) / (double) (upTo - above);
+        return isClosed() || value >= upTo ? 1 : Math.max(0, value - above) / (double) (upTo - above);
     }
 
     /** The failure of a key that needs an id beyond {@code value}, which the hole does not have. */

@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,6 +44,16 @@ public record SqlRunner(Connection connection, SqlDialect dialect, Duration time
         }
     }
 
+    /** Runs statements of any kind as they are, also those that a server cannot prepare, and drops their results. */
+    public void execute(List<String> statements) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            limitTime(statement);
+            for (String each : statements) {
+                statement.execute(each);
+            }
+        }
+    }
+
     /** What {@code reader} makes of the whole result. */
     public <T> T query(String sql, SqlFunction<ResultSet, T> reader, @Nullable Object... parameters)
             throws SQLException {
@@ -64,11 +75,15 @@ public record SqlRunner(Connection connection, SqlDialect dialect, Duration time
         return query(sql, reader, parameters);
     }
 
-    private PreparedStatement bind(PreparedStatement statement, @Nullable Object... parameters) throws SQLException {
+    private void limitTime(Statement statement) throws SQLException {
         // H2 would keep it for the whole session, which may be the application's. Its lock timeout does the same job.
         if (!timeout.isZero() && dialect != SqlDialect.H2) {
             statement.setQueryTimeout((int) timeout.plusMillis(999).toSeconds());
         }
+    }
+
+    private PreparedStatement bind(PreparedStatement statement, @Nullable Object... parameters) throws SQLException {
+        limitTime(statement);
         for (int i = 0; i < parameters.length; i++) {
             statement.setObject(i + 1, parameters[i]);
         }
