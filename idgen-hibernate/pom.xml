@@ -9,7 +9,11 @@
   </parent>
 
   <artifactId>idgen-hibernate</artifactId>
-  <description>The id generator for Hibernate 6.6 and 7.</description>
+  <description>The id generator for Hibernate 6.6, 7 and 8.</description>
+
+  <properties>
+    <skipHibernate8>${skipTests}</skipHibernate8>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -55,6 +59,7 @@
           <execution>
             <id>default-test</id>
             <configuration>
+              <excludedGroups>hibernate-8</excludedGroups>
               <systemPropertyVariables>
                 <expected.hibernate>${hibernate6.version}</expected.hibernate>
               </systemPropertyVariables>
@@ -68,7 +73,7 @@
             </goals>
             <configuration>
               <reportNameSuffix>hibernate-7</reportNameSuffix>
-              <excludedGroups>hibernate-6</excludedGroups>
+              <excludedGroups>hibernate-6,hibernate-8</excludedGroups>
               <systemPropertyVariables>
                 <expected.hibernate>${hibernate7.version}</expected.hibernate>
               </systemPropertyVariables>
@@ -112,6 +117,38 @@
                       <artifactId>byte-buddy</artifactId>
                     </exclusion>
                   </exclusions>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+          <execution>
+            <id>hibernate-8</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <skipTests>${skipHibernate8}</skipTests>
+              <reportNameSuffix>hibernate-8</reportNameSuffix>
+              <excludedGroups>hibernate-6,hibernate-6-and-7</excludedGroups>
+              <systemPropertyVariables>
+                <expected.hibernate>${hibernate8.version}</expected.hibernate>
+              </systemPropertyVariables>
+              <classpathDependencyExcludes>
+                <exclude>org.hibernate.*:*</exclude>
+                <exclude>io.smallrye:*</exclude>
+                <exclude>jakarta.*:*</exclude>
+                <exclude>com.sun.istack:*</exclude>
+                <exclude>net.bytebuddy:byte-buddy</exclude>
+                <exclude>org.antlr:*</exclude>
+                <exclude>org.eclipse.angus:*</exclude>
+                <exclude>org.glassfish.jaxb:*</exclude>
+                <exclude>org.jboss.logging:*</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.hibernate.orm</groupId>
+                  <artifactId>hibernate-core</artifactId>
+                  <version>${hibernate8.version}</version>
                 </dependency>
               </additionalClasspathDependencies>
             </configuration>

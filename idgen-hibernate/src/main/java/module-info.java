@@ -1,4 +1,4 @@
-/** The id generator for Hibernate 6.6 and 7. */
+/** The id generator for Hibernate 6.6, 7 and 8. */
 module dev.idgen.hibernate {
     requires transitive dev.idgen;
     requires transitive jakarta.persistence;

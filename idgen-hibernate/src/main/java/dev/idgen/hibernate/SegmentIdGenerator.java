@@ -20,6 +20,12 @@ import org.jspecify.annotations.Nullable;
  * @Id @GeneratedValue(generator = "ids")
  * @GenericGenerator(name = "ids", type = SegmentIdGenerator.class) Long id;
  * }</pre>
+ *
+ * <p>In Hibernate 8 the generator has no name, and the id needs no {@code @GeneratedValue}:
+ *
+ * <pre>{@code
+ * @Id @GenericGenerator(type = SegmentIdGenerator.class) Long id;
+ * }</pre>
  */
 public final class SegmentIdGenerator implements IdentifierGenerator {
     private final GeneratorDelegate delegate = new GeneratorDelegate();
@@ -40,7 +46,7 @@ public final class SegmentIdGenerator implements IdentifierGenerator {
         configure(Objects.requireNonNull(context, "Hibernate gave no creation context"), parameters);
     }
 
-    /** Hibernate 7 calls this. */
+    /** Hibernate 7 and 8 call this. */
     public void configure(GeneratorCreationContext creationContext, Properties parameters) {
         delegate.readMapping(creationContext, entity -> IdMapping.of(entity, parameters));
     }

@@ -80,7 +80,11 @@ class BusinessNumberTest extends FactoryFixture {
     void aStatelessSessionGetsNumbers() {
         use(Engine.H2);
 
-        Object id = factory(Ticket.class).fromStatelessTransaction(session -> session.insert(new Ticket()));
+        Ticket ticket = new Ticket();
+        Object id = factory(Ticket.class).fromStatelessTransaction(session -> {
+            insert(session, ticket);
+            return session.getIdentifier(ticket);
+        });
 
         assertThat(id).isEqualTo("T-001");
     }

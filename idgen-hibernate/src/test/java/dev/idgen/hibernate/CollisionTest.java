@@ -57,7 +57,7 @@ class CollisionTest extends FactoryFixture {
         newOrder(factory);
         database.execute(IMPORT);
 
-        assertThatThrownBy(() -> factory.inStatelessTransaction(session -> session.insert(new Order())))
+        assertThatThrownBy(() -> factory.inStatelessTransaction(session -> insert(session, new Order())))
                 .isInstanceOf(ConstraintViolationException.class);
 
         assertThat(newOrder(factory)).isGreaterThan(20_001);

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.hibernate.SessionFactory;
+import org.hibernate.engine.jdbc.connections.internal.UserSuppliedConnectionProviderImpl;
 import org.hibernate.engine.jdbc.connections.spi.ConnectionProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,7 +32,11 @@ class ConnectionsTest extends FactoryFixture {
     }
 
     static Stream<Arguments> pools() {
-        return servers().flatMap(engine -> Stream.of(Pool.values()).map(pool -> Arguments.of(engine, pool)));
+        return servers()
+                .flatMap(engine -> Stream.of(Pool.values())
+                        // The run on 8 has hibernate-core alone.
+                        .filter(pool -> pool != Pool.HIBERNATE_HIKARICP || !isHibernate8())
+                        .map(pool -> Arguments.of(engine, pool)));
     }
 
     @ParameterizedTest
@@ -71,6 +76,20 @@ class ConnectionsTest extends FactoryFixture {
         assertThatThrownBy(() -> factory(Order.class)).hasMessageContaining("missing table");
 
         await().untilAsserted(() -> assertThat(idgenThreadsSince(before)).isEmpty());
+    }
+
+    /** Spring Data builds such a factory during Boot's ahead-of-time step. */
+    @Test
+    void aFactoryWithoutConnectionsStartsAndExplainsItselfAtTheFirstId() {
+        settings.put("hibernate.connection.provider_class", new UserSuppliedConnectionProviderImpl());
+        settings.put("hibernate.dialect", "org.hibernate.dialect.H2Dialect");
+        settings.put("hibernate.boot.allow_jdbc_metadata_access", "false");
+        settings.put("hibernate.hbm2ddl.auto", "none");
+
+        SegmentIds ids = SegmentIds.of(factory(Order.class));
+
+        assertThat(ids.tables()).hasSize(1);
+        assertThatThrownBy(ids::allocator).hasMessageContainingAll("no single database", "idgen.datasource.url");
     }
 
     @Test

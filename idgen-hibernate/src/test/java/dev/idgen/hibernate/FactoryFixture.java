@@ -2,6 +2,7 @@ package dev.idgen.hibernate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.idgen.hibernate.internal.Reflection;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.TestDatabase;
 import java.io.ByteArrayOutputStream;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.hibernate.SessionFactory;
+import org.hibernate.StatelessSession;
 import org.hibernate.Version;
 import org.hibernate.boot.MetadataSources;
 import org.hibernate.boot.registry.StandardServiceRegistry;
@@ -36,6 +38,16 @@ abstract class FactoryFixture {
 
     static boolean isHibernate6() {
         return Version.getVersionString().startsWith("6.");
+    }
+
+    static boolean isHibernate8() {
+        return Version.getVersionString().startsWith("8.");
+    }
+
+    /** {@code session.insert}, which returns nothing in Hibernate 8. */
+    static void insert(StatelessSession session, Object entity) {
+        Reflection.REQUIRED.invoke(
+                Reflection.REQUIRED.method(StatelessSession.class.getName(), "insert", Object.class), session, entity);
     }
 
     /** MySQL is slow where it is emulated, so only one of the Hibernate versions runs on it. */

@@ -26,6 +26,7 @@ import org.hibernate.annotations.GenericGenerator;
 import org.hibernate.annotations.Parameter;
 import org.hibernate.annotations.Subselect;
 import org.hibernate.boot.MetadataSources;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @SuppressWarnings({"deprecation", "removal"}) // @GenericGenerator
@@ -137,14 +138,22 @@ class MappingTest extends FactoryFixture {
 
     @Test
     void bothAnnotationsWorkOnFieldsAndGetters() {
-        SessionFactory factory = factory(ByType.class, ByStrategy.class, OnClass.class, OnGetter.class);
+        SessionFactory factory = factory(ByType.class, OnClass.class, OnGetter.class);
 
-        assertThat(persist(factory, new ByType(), new ByStrategy(), new OnClass(), new OnGetter()))
-                .containsExactly(1L, 71L, 1L, 1L);
-        assertThat(List.of("bytype", "named", "onclass", "ongetter")).allMatch(key -> counter(database, key) > 0);
+        assertThat(persist(factory, new ByType(), new OnClass(), new OnGetter()))
+                .containsExactly(1L, 1L, 1L);
+        assertThat(List.of("bytype", "onclass", "ongetter")).allMatch(key -> counter(database, key) > 0);
     }
 
     @Test
+    @Tag("hibernate-6-and-7") // In 8, @GenericGenerator has no strategy.
+    void aStrategyMayNameTheGenerator() {
+        assertThat(persist(factory(ByStrategy.class), new ByStrategy())).containsExactly(71L);
+        assertThat(counter(database, "named")).isPositive();
+    }
+
+    @Test
+    @Tag("hibernate-6-and-7") // The unit lists ByStrategy.
     void persistenceXmlNeedsNothingElse() {
         TestDatabase server = use(Engine.POSTGRESQL);
         try (EntityManagerFactory factory = Persistence.createEntityManagerFactory(
@@ -339,7 +348,7 @@ class MappingTest extends FactoryFixture {
         database.execute("insert into orders (id) values (8)");
 
         factory.inStatelessTransaction(
-                session -> List.of(new Order(), new Order()).forEach(session::insert));
+                session -> List.of(new Order(), new Order()).forEach(order -> insert(session, order)));
 
         assertThat(database.queryLongs("select id from orders order by id")).containsExactly(8L, 9L, 10L);
     }

@@ -23,6 +23,7 @@ import org.hibernate.SessionFactory;
 import org.hibernate.annotations.GenericGenerator;
 import org.hibernate.annotations.Parameter;
 import org.hibernate.exception.ConstraintViolationException;
+import org.hibernate.id.enhanced.SequenceStyleGenerator;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -297,7 +298,7 @@ class MigrationTest extends FactoryFixture {
         @GeneratedValue(generator = "old")
         @GenericGenerator(
                 name = "old",
-                strategy = "enhanced-sequence",
+                type = SequenceStyleGenerator.class,
                 parameters = {
                     @Parameter(name = "sequence_name", value = "orders_seq"),
                     @Parameter(name = "increment_size", value = "50"),

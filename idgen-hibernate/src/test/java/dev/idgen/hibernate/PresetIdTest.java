@@ -58,7 +58,7 @@ class PresetIdTest extends FactoryFixture {
 
     @Test
     void byDefaultAStatelessInsertOverwritesAPresetId() {
-        factory.inStatelessTransaction(session -> session.insert(order(77)));
+        factory.inStatelessTransaction(session -> insert(session, order(77)));
 
         assertThat(database.queryLongs("select id from orders")).containsExactly(1L);
     }
@@ -76,7 +76,7 @@ class PresetIdTest extends FactoryFixture {
     void whenAllowedEveryWayToInsertKeepsAPresetId() {
         persist(factory, kept(10L));
         factory.inTransaction(session -> session.merge(kept(20L)));
-        factory.inStatelessTransaction(session -> session.insert(kept(30L)));
+        factory.inStatelessTransaction(session -> insert(session, kept(30L)));
 
         assertThat(database.queryLongs("select id from Kept order by id")).containsExactly(10L, 20L, 30L);
     }

@@ -41,6 +41,7 @@ import org.hibernate.boot.MetadataSources;
 import org.hibernate.boot.model.naming.CamelCaseToUnderscoresNamingStrategy;
 import org.hibernate.envers.AuditReaderFactory;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -65,17 +66,10 @@ class ReplaceTest extends FactoryFixture {
     @OnServers
     void everyStrategyGetsItsIdsFromIdgen(Engine engine) {
         use(engine);
-        List.of("byauto", "byidentity", "bysequence", "bytable", "bygetter", "bynative")
-                .forEach(this::startAbove700);
+        List.of("byauto", "byidentity", "bysequence", "bytable", "bygetter").forEach(this::startAbove700);
 
-        SessionFactory factory = factory(
-                ByAuto.class,
-                ByIdentity.class,
-                Child.class,
-                BySequence.class,
-                ByTable.class,
-                ByGetter.class,
-                ByNative.class);
+        SessionFactory factory =
+                factory(ByAuto.class, ByIdentity.class, Child.class, BySequence.class, ByTable.class, ByGetter.class);
 
         assertThat(persist(
                         factory,
@@ -84,9 +78,17 @@ class ReplaceTest extends FactoryFixture {
                         new Child(),
                         new BySequence(),
                         new ByTable(),
-                        new ByGetter(),
-                        new ByNative()))
-                .containsExactly(701L, 701L, 702L, 701, 701L, 701L, 701L);
+                        new ByGetter()))
+                .containsExactly(701L, 701L, 702L, 701, 701L, 701L);
+    }
+
+    @OnServers
+    @Tag("hibernate-6-and-7") // In 8, @GenericGenerator has no strategy.
+    void theNativeGeneratorIsReplaced(Engine engine) {
+        use(engine);
+        startAbove700("bynative");
+
+        assertThat(persist(factory(ByNative.class), new ByNative())).containsExactly(701L);
     }
 
     @ParameterizedTest
@@ -255,6 +257,7 @@ class ReplaceTest extends FactoryFixture {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
+    @Tag("hibernate-6-and-7") // The run on 8 has hibernate-core alone.
     void enversKeepsItsRevisionNumbers(boolean ownRevisionEntity) {
         settings.put("hibernate.integration.envers.enabled", "true");
         startAbove700("contract");

@@ -157,7 +157,10 @@ class TablesTest extends FactoryFixture {
             return sql;
         });
 
-        persist(factory(Order.class), new Order(), new Order(), new Order());
+        SessionFactory factory = factory(Order.class);
+        for (int i = 0; i < 3; i++) {
+            newOrder(factory);
+        }
 
         assertThat(seen).hasSize(4);
     }

@@ -158,10 +158,6 @@ class WrongMappingTest extends FactoryFixture {
 
     static Stream<Arguments> mistakes() {
         return Stream.of(
-                Arguments.of(Typo.class, NAME_IT),
-                Arguments.of(TypoFromAfar.class, NAME_IT),
-                Arguments.of(NoGeneratedValue.class, NAME_IT),
-                Arguments.of(Identity.class, NAME_IT),
                 Arguments.of(NotTheId.class, "'number', which Hibernate does not map as the id"),
                 Arguments.of(FieldAndGetter.class, "Put it on the field or getter that has @Id"),
                 Arguments.of(WholeComposite.class, "on the one part"),
@@ -174,8 +170,16 @@ class WrongMappingTest extends FactoryFixture {
                 Arguments.of(BadSwitch.class, "It must be true or false"));
     }
 
+    /** In Hibernate 8 a generator has no name, and one on the id always counts. */
+    static Stream<Arguments> unusedGenerators() {
+        return isHibernate8()
+                ? Stream.of(Arguments.of(TypoFromAfar.class, "Put @GenericGenerator on it, beside @Id"))
+                : Stream.of(Typo.class, TypoFromAfar.class, NoGeneratedValue.class, Identity.class)
+                        .map(entity -> Arguments.of(entity, NAME_IT));
+    }
+
     @ParameterizedTest
-    @MethodSource("mistakes")
+    @MethodSource({"mistakes", "unusedGenerators"})
     void startUpNamesTheEntityAndTheFixAndCreatesNothing(Class<?> entity, String fix) {
         assertThatThrownBy(() -> factory(entity))
                 .isInstanceOf(MappingException.class)

@@ -32,6 +32,11 @@ final class CounterDatabase {
         return location.resolve(() -> factorysOwn(location, services.getService(ConnectionProvider.class), settings));
     }
 
+    /** Whether the factory opens no connections itself. One that has a database for each tenant does. */
+    static boolean hasNoConnections(ServiceRegistry services) {
+        return services.getService(ConnectionProvider.class) instanceof UserSuppliedConnectionProviderImpl;
+    }
+
     private static JdbcSegmentStore.Builder factorysOwn(
             CounterLocation location, @Nullable ConnectionProvider provider, Map<String, Object> settings) {
         if (provider == null || provider instanceof UserSuppliedConnectionProviderImpl) {

@@ -3,15 +3,14 @@ package dev.idgen.hibernate.internal.boot;
 import dev.idgen.IdAllocator;
 import dev.idgen.StoreSetupException;
 import dev.idgen.hibernate.internal.HibernateSettings;
+import dev.idgen.hibernate.internal.settings.FactorySettings;
 import dev.idgen.internal.config.CounterLocation;
 import dev.idgen.internal.config.Settings;
 import dev.idgen.jdbc.JdbcSegmentStore;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
-import org.hibernate.engine.config.spi.ConfigurationService;
 import org.hibernate.service.ServiceRegistry;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +35,7 @@ final class FactoryAllocator {
      * @param needed false for a factory without idgen's entities, which need not have a place for counters
      */
     static FactoryAllocator of(ServiceRegistry services, boolean needed) {
-        Map<String, Object> properties = new HashMap<>(
-                services.requireService(ConfigurationService.class).getSettings());
+        Map<String, Object> properties = FactorySettings.all(services);
         Object given = properties.remove(ALLOCATOR);
         if (given != null) {
             Settings itsSettings =
@@ -54,7 +52,8 @@ final class FactoryAllocator {
         try {
             store = CounterDatabase.find(properties, services);
         } catch (StoreSetupException noDatabase) {
-            if (needed) {
+            // Tools build a factory without connections to look at its mappings, as Spring Data's AOT step does.
+            if (needed && !CounterDatabase.hasNoConnections(services)) {
                 throw noDatabase;
             }
             return new FactoryAllocator(

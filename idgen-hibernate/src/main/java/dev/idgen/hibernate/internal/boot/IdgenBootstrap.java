@@ -3,6 +3,7 @@ package dev.idgen.hibernate.internal.boot;
 import dev.idgen.hibernate.internal.ids.FactoryIds;
 import dev.idgen.hibernate.internal.ids.IdgenService;
 import dev.idgen.hibernate.internal.mapping.IdMapping;
+import dev.idgen.hibernate.internal.mapping.JakartaDataCheck;
 import dev.idgen.hibernate.internal.mapping.MappingCheck;
 import dev.idgen.hibernate.internal.replace.GeneratorReplacement;
 import java.util.List;
@@ -37,6 +38,7 @@ public final class IdgenBootstrap implements ServiceContributor, Integrator {
         IdgenService service = IdgenService.in(services);
         List<IdMapping> mappings = service.mappingsOf(metadata);
         MappingCheck.run(metadata, mappings);
+        JakartaDataCheck.run(mappings);
         new GeneratorReplacement(services).check(metadata, mappings, factory);
 
         FactoryAllocator allocator = FactoryAllocator.of(services, !mappings.isEmpty());

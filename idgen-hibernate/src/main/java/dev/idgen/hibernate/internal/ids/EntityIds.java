@@ -1,5 +1,6 @@
 package dev.idgen.hibernate.internal.ids;
 
+import dev.idgen.IdAllocator;
 import dev.idgen.hibernate.internal.mapping.IdMapping;
 import dev.idgen.internal.table.IdSource;
 import dev.idgen.internal.table.IdType;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.hibernate.boot.model.relational.SqlStringGenerationContext;
@@ -26,6 +28,9 @@ final class EntityIds {
     /** Once this is so, a duplicate primary key may be the application's doing. */
     private volatile boolean hasPresetIds;
 
+    /** A source that has read its table. Any will do for moving the counter, which they share. */
+    private volatile @Nullable IdSource drawnFrom;
+
     EntityIds(IdMapping mapping, SqlStringGenerationContext sql, BiFunction<Object, KeyColumn, IdSource> sources) {
         type = mapping.idType();
         for (Table table : mapping.entity().getIdentityTables()) {
@@ -41,11 +46,37 @@ final class EntityIds {
     Object generate(SharedSessionContractImplementor session, Object entity, @Nullable Object preset) {
         IdSource source = tableOf(entity).sourceFor(session);
         if (preset == null || IdType.isUnset(preset)) {
-            return source.next(type, connectionOf(session));
+            Object id = source.next(type, connectionOf(session));
+            if (drawnFrom == null) {
+                drawnFrom = source;
+            }
+            return id;
         }
         hasPresetIds = true;
         source.keep(preset, connectionOf(session));
         return preset;
+    }
+
+    /**
+     * Treats the id as a preset one if idgen could still hand it out. Most upserts are updates, often of a row from
+     * another node's higher segment, and starting above that row would waste this node's segment each time.
+     *
+     * @param session null before Hibernate 7.2. The table cannot be read then, so nothing happens until the first draw,
+     *     which finds the row in the table
+     */
+    void upserting(
+            @Nullable SharedSessionContractImplementor session,
+            Object entity,
+            Object id,
+            Supplier<IdAllocator> allocator) {
+        IdSource source = session == null ? drawnFrom : tableOf(entity).sourceFor(session);
+        Supplier<Connection> connection =
+                () -> connectionOf(Objects.requireNonNull(session)).get();
+        if (source != null
+                && source.isAboveRows(id, connection)
+                && allocator.get().sequence(source.key()).isAhead(IdType.unbox(id))) {
+            source.keep(id, connection);
+        }
     }
 
     private TableIds tableOf(Object entity) {

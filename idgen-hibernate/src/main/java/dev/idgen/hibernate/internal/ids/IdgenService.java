@@ -12,6 +12,7 @@ import org.hibernate.MappingException;
 import org.hibernate.boot.Metadata;
 import org.hibernate.engine.jdbc.spi.SqlExceptionHelper;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.event.spi.EventType;
 import org.hibernate.exception.spi.SQLExceptionConverter;
 import org.hibernate.mapping.RootClass;
 import org.hibernate.service.Service;
@@ -24,6 +25,7 @@ public final class IdgenService implements Service {
     // Keyed by the factory's own registry, which stays the same when a framework wraps the factory.
     private final Map<ServiceRegistry, FactoryIds> factories = new ConcurrentHashMap<>();
     private final AtomicBoolean watchesErrors = new AtomicBoolean();
+    private volatile Map<String, ?> mappedWith = Map.of();
 
     public static IdgenService in(ServiceRegistry registry) {
         IdgenService service = registry.getService(IdgenService.class);
@@ -31,6 +33,15 @@ public final class IdgenService implements Service {
             throw notRegistered();
         }
         return service;
+    }
+
+    /** Notes the settings under which the entities' generators were chosen. */
+    public void setMappedWith(Map<String, ?> settings) {
+        mappedWith = settings;
+    }
+
+    public Map<String, ?> mappedWith() {
+        return mappedWith;
     }
 
     void addMapping(IdMapping mapping) {
@@ -58,7 +69,14 @@ public final class IdgenService implements Service {
 
     public void addFactory(SessionFactoryImplementor factory, FactoryIds ids) {
         factories.put(factory.getServiceRegistry(), ids);
-        if (!ids.mappings().isEmpty() && watchesErrors.compareAndSet(false, true)) {
+        if (ids.mappings().isEmpty()) {
+            return;
+        }
+        factory.getEventEngine()
+                .getListenerRegistry()
+                .getEventListenerGroup(EventType.PRE_UPSERT)
+                .appendListener(new UpsertListener(ids));
+        if (watchesErrors.compareAndSet(false, true)) {
             watchErrors(factory.getJdbcServices().getSqlExceptionHelper());
         }
     }

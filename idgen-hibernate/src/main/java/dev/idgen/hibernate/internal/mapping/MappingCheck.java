@@ -1,7 +1,6 @@
 package dev.idgen.hibernate.internal.mapping;
 
 import dev.idgen.hibernate.SegmentId;
-import dev.idgen.hibernate.SegmentIdGenerator;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
@@ -50,11 +49,11 @@ public final class MappingCheck {
             places.add(type.getPackage());
             for (AnnotatedElement place : places) {
                 for (GenericGenerator generator : place.getAnnotationsByType(GenericGenerator.class)) {
-                    if (isOurs(generator)) {
-                        ourNames.add(generator.name());
+                    if (GenericGenerators.isOurs(generator)) {
+                        ourNames.add(GenericGenerators.nameOf(generator));
                         checkParameters(entity, generator);
                     } else {
-                        otherNames.add(generator.name());
+                        otherNames.add(GenericGenerators.nameOf(generator));
                     }
                 }
                 Stream.of(place.getAnnotationsByType(SequenceGenerator.class)).forEach(g -> otherNames.add(g.name()));
@@ -105,10 +104,13 @@ public final class MappingCheck {
             meant = value == null ? List.of() : probablyMeant(entity, value);
         }
         if (!meant.isEmpty()) {
+            String fix = meant.get(0).isEmpty()
+                    ? "Put @GenericGenerator on it, beside @Id"
+                    : "Annotate it with exactly @GeneratedValue(generator = \"" + meant.get(0) + "\")";
             throw IdMapping.error(
                     entity,
-                    "Hibernate does not use the SegmentIdGenerator for '" + name + "'. Annotate it with exactly"
-                            + " @GeneratedValue(generator = \"" + meant.get(0) + "\"), or with @SegmentId instead.");
+                    "Hibernate does not use the SegmentIdGenerator for '" + name + "'. " + fix
+                            + ", or use @SegmentId instead.");
         }
     }
 
@@ -118,7 +120,7 @@ public final class MappingCheck {
         if (!name.isEmpty() && otherNames.contains(name)) {
             return List.of();
         }
-        if (ourNames.contains(name)) {
+        if (!name.isEmpty() && ourNames.contains(name)) {
             return List.of(name);
         }
         if (value.strategy() != GenerationType.AUTO) {
@@ -139,13 +141,8 @@ public final class MappingCheck {
 
     private static List<String> ourGenerators(Stream<? extends AnnotatedElement> places) {
         return places.flatMap(place -> Stream.of(place.getAnnotationsByType(GenericGenerator.class)))
-                .filter(MappingCheck::isOurs)
-                .map(GenericGenerator::name)
+                .filter(GenericGenerators::isOurs)
+                .map(GenericGenerators::nameOf)
                 .toList();
-    }
-
-    private static boolean isOurs(GenericGenerator generator) {
-        return generator.type() == SegmentIdGenerator.class
-                || generator.strategy().equals(SegmentIdGenerator.class.getName());
     }
 }

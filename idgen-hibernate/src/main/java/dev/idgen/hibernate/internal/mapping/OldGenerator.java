@@ -1,11 +1,14 @@
 package dev.idgen.hibernate.internal.mapping;
 
+import dev.idgen.hibernate.internal.Reflection;
 import dev.idgen.internal.table.KeyColumn.GeneratorQuery;
+import java.lang.reflect.Method;
 import java.util.List;
 import org.hibernate.boot.model.relational.Database;
 import org.hibernate.boot.model.relational.QualifiedName;
 import org.hibernate.boot.model.relational.QualifiedNameParser;
 import org.hibernate.boot.model.relational.SqlStringGenerationContext;
+import org.hibernate.dialect.Dialect;
 import org.hibernate.generator.Generator;
 import org.hibernate.id.enhanced.DatabaseStructure;
 import org.hibernate.id.enhanced.Optimizer;
@@ -55,9 +58,15 @@ public record OldGenerator(QualifiedName name, @Nullable Row row, boolean isSequ
             return new GeneratorQuery(next, List.of(row.name), idsPerValue);
         }
         // Drawing a value is exact in every database, and needs only the right that the old generator needed.
-        String next = isSequence
-                ? sql.getDialect().getSequenceSupport().getSequenceNextValString(written)
-                : "select next_val from " + written;
+        String next = isSequence ? selectNextValue(sql.getDialect(), written) : "select next_val from " + written;
         return new GeneratorQuery(next, List.of(), idsPerValue);
+    }
+
+    /** Hibernate 8 has moved {@code SequenceSupport} to another package. */
+    private static String selectNextValue(Dialect dialect, String sequence) {
+        Method getter = Reflection.REQUIRED.method(Dialect.class.getName(), "getSequenceSupport");
+        Object support = Reflection.REQUIRED.invoke(getter, dialect);
+        return String.valueOf(Reflection.REQUIRED.call(
+                getter.getReturnType().getName(), "getSequenceNextValString", support, sequence));
     }
 }

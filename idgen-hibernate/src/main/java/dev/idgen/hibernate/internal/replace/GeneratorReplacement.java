@@ -6,21 +6,24 @@ import static dev.idgen.hibernate.internal.HibernateSettings.REPLACE;
 
 import dev.idgen.hibernate.internal.HibernateSettings;
 import dev.idgen.hibernate.internal.ids.AnnotationGenerator;
+import dev.idgen.hibernate.internal.ids.IdgenService;
+import dev.idgen.hibernate.internal.mapping.GenericGenerators;
 import dev.idgen.hibernate.internal.mapping.IdMapping;
 import dev.idgen.hibernate.internal.mapping.Members;
 import dev.idgen.hibernate.internal.mapping.OldGenerator;
+import dev.idgen.hibernate.internal.settings.FactorySettings;
 import dev.idgen.internal.config.Setting;
 import dev.idgen.internal.config.Settings;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.hibernate.boot.Metadata;
 import org.hibernate.boot.spi.InFlightMetadataCollector;
-import org.hibernate.engine.config.spi.ConfigurationService;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.generator.Generator;
 import org.hibernate.id.enhanced.SequenceStyleGenerator;
@@ -48,6 +51,8 @@ public final class GeneratorReplacement {
     private static final Set<String> REVISION_ANNOTATIONS =
             Set.of("org.hibernate.envers.RevisionNumber", "org.hibernate.annotations.Changelog$ChangesetId");
 
+    private final IdgenService service;
+    private final Map<String, Object> given;
     private final Settings settings;
     private final List<String> strategies;
     private final EntityNames included;
@@ -55,16 +60,18 @@ public final class GeneratorReplacement {
 
     public GeneratorReplacement(ServiceRegistry services) {
         // Only the factory's own settings. The other names are checked when its allocator is built.
-        settings = Settings.parse(
-                services.requireService(ConfigurationService.class).getSettings(),
-                HibernateSettings.ALL,
-                name -> HibernateSettings.ALL.stream().map(Setting::name).noneMatch(name::equals));
+        given = FactorySettings.named(
+                services,
+                name -> HibernateSettings.ALL.stream().map(Setting::name).anyMatch(name::equals));
+        settings = Settings.parse(given, HibernateSettings.ALL, name -> false);
+        service = IdgenService.in(services);
         strategies = settings.get(REPLACE);
         included = new EntityNames(INCLUDE_ENTITIES, settings, services);
         excluded = new EntityNames(EXCLUDE_ENTITIES, settings, services);
     }
 
     public void apply(InFlightMetadataCollector metadata) {
+        service.setMappedWith(given);
         for (RootClass entity : chosen(metadata)) {
             IdMapping.idParts(entity).forEach(property -> replace(metadata, entity, property));
         }
@@ -79,12 +86,10 @@ public final class GeneratorReplacement {
     }
 
     private void replace(InFlightMetadataCollector metadata, RootClass entity, Property property) {
-        Optional<GeneratedValue> generated = Members.classesOf(entity).stream()
-                .flatMap(type -> HibernateInternals.generatedValue(metadata, type, property.getName()).stream())
-                .findFirst()
-                .filter(value -> strategies.contains(value.strategy().name()));
+        Optional<GenerationType> generated =
+                strategyOf(metadata, entity, property).filter(strategy -> strategies.contains(strategy.name()));
         if (generated.isPresent() && property.getValue() instanceof SimpleValue id && !isRevision(entity)) {
-            GenerationType strategy = generated.get().strategy();
+            GenerationType strategy = generated.get();
             HibernateInternals.replaceGenerator(
                     id,
                     original -> isPlainCounter(original, id) && !hasInsertWithoutId(entity, original),
@@ -94,6 +99,20 @@ public final class GeneratorReplacement {
                         return AnnotationGenerator.of(mapping, context);
                     });
         }
+    }
+
+    /**
+     * Hibernate 8 lets a {@code @GenericGenerator} stand alone. It counts as AUTO, like the {@code @GeneratedValue} that
+     * it needed before, or the upgrade would hand the entity back to its old generator.
+     */
+    private static Optional<GenerationType> strategyOf(
+            InFlightMetadataCollector metadata, RootClass entity, Property property) {
+        return Members.classesOf(entity).stream()
+                .flatMap(type -> HibernateInternals.generatedValue(metadata, type, property.getName()).stream())
+                .map(GeneratedValue::strategy)
+                .findFirst()
+                .or(() -> Optional.of(GenerationType.AUTO)
+                        .filter(auto -> GenericGenerators.hasNameless(entity, property)));
     }
 
     private static boolean isPlainCounter(Generator generator, SimpleValue id) {
@@ -130,6 +149,12 @@ public final class GeneratorReplacement {
 
     /** Runs at the factory's start, when all entities and their generators are known. */
     public void check(Metadata metadata, List<IdMapping> mappings, SessionFactoryImplementor factory) {
+        // Quarkus maps the entities before it has all of its configuration.
+        if (!given.equals(service.mappedWith())) {
+            throw new IllegalArgumentException("The entities were mapped with the settings " + service.mappedWith()
+                    + ", so " + given + " came too late. In Quarkus, set idgen.hibernate.* without a prefix, in"
+                    + " application.properties or the environment.");
+        }
         included.check(metadata);
         excluded.check(metadata);
         if (!included.isEmpty() && !settings.isSet(REPLACE)) {

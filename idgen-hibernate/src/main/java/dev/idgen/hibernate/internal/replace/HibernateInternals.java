@@ -1,9 +1,10 @@
 package dev.idgen.hibernate.internal.replace;
 
 import dev.idgen.hibernate.internal.HibernateSettings;
+import dev.idgen.hibernate.internal.Reflection;
+import dev.idgen.hibernate.internal.mapping.GenericGenerators;
 import jakarta.persistence.GeneratedValue;
 import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.List;
@@ -12,7 +13,6 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.hibernate.HibernateException;
 import org.hibernate.Version;
 import org.hibernate.boot.model.relational.ExportableProducer;
 import org.hibernate.boot.spi.BootstrapContext;
@@ -27,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What replacing a generator needs of Hibernate's internals. Their types differ in 6.6 and 7, hence the reflection. */
 final class HibernateInternals {
+    static final Reflection INTERNALS = new Reflection(HibernateSettings.REPLACE.name()
+            + " does not work with Hibernate " + Version.getVersionString()
+            + ". Upgrade idgen, or remove the setting and put @SegmentId in place of @GeneratedValue.");
+
     private static final boolean IS_6 = Version.getVersionString().startsWith("6.");
     private static final String XML_AWARE_6 = "org.hibernate.annotations.common.reflection.";
     private static final String XML_AWARE_7 = "org.hibernate.models.spi.";
@@ -42,22 +46,27 @@ final class HibernateInternals {
     }
 
     private static Stream<@Nullable Object> annotationsIn6(BootstrapContext context, Class<?> type, String property) {
-        Object manager = call(BootstrapContext.class.getName(), "getReflectionManager", context);
-        Object details = call(XML_AWARE_6 + "ReflectionManager", "toXClass", manager, type);
+        Object manager = INTERNALS.call(BootstrapContext.class.getName(), "getReflectionManager", context);
+        Object details = INTERNALS.call(XML_AWARE_6 + "ReflectionManager", "toXClass", manager, type);
         return Stream.of("field", "property")
-                .flatMap(access -> list(call(XML_AWARE_6 + "XClass", "getDeclaredProperties", details, access)))
-                .filter(member -> property.equals(call(XML_AWARE_6 + "XMember", "getName", member)))
-                .map(member -> call(XML_AWARE_6 + "XAnnotatedElement", "getAnnotation", member, GeneratedValue.class));
+                .flatMap(access ->
+                        list(INTERNALS.call(XML_AWARE_6 + "XClass", "getDeclaredProperties", details, access)))
+                .filter(member -> property.equals(INTERNALS.call(XML_AWARE_6 + "XMember", "getName", member)))
+                .map(member -> INTERNALS.call(
+                        XML_AWARE_6 + "XAnnotatedElement", "getAnnotation", member, GeneratedValue.class));
     }
 
     private static Stream<@Nullable Object> annotationsIn7(
             InFlightMetadataCollector metadata, Class<?> type, String property) {
-        Object registry = call(InFlightMetadataCollector.class.getName(), "getClassDetailsRegistry", metadata);
-        Object details = call(XML_AWARE_7 + "ClassDetailsRegistry", "resolveClassDetails", registry, type.getName());
+        Object registry =
+                INTERNALS.call(InFlightMetadataCollector.class.getName(), "getClassDetailsRegistry", metadata);
+        Object details =
+                INTERNALS.call(XML_AWARE_7 + "ClassDetailsRegistry", "resolveClassDetails", registry, type.getName());
         return Stream.of("getFields", "getMethods")
-                .flatMap(members -> list(call(XML_AWARE_7 + "ClassDetails", members, details)))
-                .filter(member -> property.equals(call(XML_AWARE_7 + "MemberDetails", "resolveAttributeName", member)))
-                .map(member -> call(
+                .flatMap(members -> list(INTERNALS.call(XML_AWARE_7 + "ClassDetails", members, details)))
+                .filter(member ->
+                        property.equals(INTERNALS.call(XML_AWARE_7 + "MemberDetails", "resolveAttributeName", member)))
+                .map(member -> INTERNALS.call(
                         XML_AWARE_7 + "AnnotationTarget", "getDirectAnnotationUsage", member, GeneratedValue.class));
     }
 
@@ -69,28 +78,29 @@ final class HibernateInternals {
             SimpleValue id,
             Predicate<Generator> replaceable,
             BiFunction<Generator, GeneratorCreationContext, Generator> replacement) {
-        Method getter = method(SimpleValue.class.getName(), "getCustomIdGeneratorCreator");
-        Object original = invoke(getter, id);
+        Method getter = INTERNALS.method(SimpleValue.class.getName(), "getCustomIdGeneratorCreator");
+        Object original = INTERNALS.invoke(getter, id);
         Class<?> creator = getter.getReturnType();
         InvocationHandler handler = (self, method, arguments) -> {
             if (!method.getName().equals("createGenerator")) {
-                return invoke(method, Objects.requireNonNullElse(original, id), arguments);
+                return INTERNALS.invoke(method, Objects.requireNonNullElse(original, id), arguments);
             }
             GeneratorCreationContext context = (GeneratorCreationContext) arguments[0];
             Generator built = original == null
                     ? buildIn6(id, context)
-                    : (Generator) Objects.requireNonNull(invoke(method, original, context));
-            if (!replaceable.test(built)) {
+                    : (Generator) Objects.requireNonNull(INTERNALS.invoke(method, original, context));
+            Generator unwrapped = GenericGenerators.unwrap(built);
+            if (!replaceable.test(unwrapped)) {
                 return built;
             }
             // Keeps the original's sequence or table in the schema. 7 has done so while building it.
             if (IS_6 && built instanceof ExportableProducer producer) {
                 producer.registerExportables(context.getDatabase());
             }
-            return replacement.apply(built, context);
+            return replacement.apply(unwrapped, context);
         };
-        invoke(
-                method(SimpleValue.class.getName(), "setCustomIdGeneratorCreator", creator),
+        INTERNALS.invoke(
+                INTERNALS.method(SimpleValue.class.getName(), "setCustomIdGeneratorCreator", creator),
                 id,
                 Proxy.newProxyInstance(creator.getClassLoader(), new Class<?>[] {creator}, handler));
     }
@@ -112,36 +122,5 @@ final class HibernateInternals {
 
     private static Stream<?> list(@Nullable Object list) {
         return ((List<?>) Objects.requireNonNull(list)).stream();
-    }
-
-    static @Nullable Object call(String type, String name, @Nullable Object target, Object... arguments) {
-        Class<?>[] parameters = Stream.of(arguments).map(Object::getClass).toArray(Class<?>[]::new);
-        return invoke(method(type, name, parameters), target, arguments);
-    }
-
-    private static Method method(String type, String name, Class<?>... parameters) {
-        try {
-            return Class.forName(type, false, SimpleValue.class.getClassLoader())
-                    .getMethod(name, parameters);
-        } catch (ReflectiveOperationException e) {
-            throw unsupportedVersion(e);
-        }
-    }
-
-    private static @Nullable Object invoke(Method method, @Nullable Object target, Object... arguments) {
-        try {
-            return method.invoke(target, arguments);
-        } catch (InvocationTargetException e) {
-            throw e.getCause() instanceof RuntimeException fromHibernate ? fromHibernate : unsupportedVersion(e);
-        } catch (IllegalAccessException e) {
-            throw unsupportedVersion(e);
-        }
-    }
-
-    private static HibernateException unsupportedVersion(Exception cause) {
-        return new HibernateException(
-                HibernateSettings.REPLACE.name() + " does not work with Hibernate " + Version.getVersionString()
-                        + ". Upgrade idgen, or remove the setting and put @SegmentId in place of @GeneratedValue.",
-                cause);
     }
 }

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 class HibernateInternalsTest {
     @Test
     void aMissingMethodNamesTheWayOut() {
-        assertThatThrownBy(() -> HibernateInternals.call("org.hibernate.mapping.SimpleValue", "gone", null))
+        assertThatThrownBy(() -> HibernateInternals.INTERNALS.call("org.hibernate.mapping.SimpleValue", "gone", null))
                 .hasMessageContainingAll("idgen.hibernate.replace", "@SegmentId");
     }
 }
