@@ -8,6 +8,8 @@ import dev.idgen.SegmentStore;
 import dev.idgen.SegmentStore.Change;
 import dev.idgen.SegmentStore.Server;
 import dev.idgen.StoreFixture;
+import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.rewind.ServerRecord;
 import dev.idgen.testing.TestDatabase;
 import java.time.Duration;
 import org.apache.commons.dbcp2.BasicDataSource;
@@ -59,6 +61,11 @@ abstract class JdbcFixture extends StoreFixture {
 
     long maxId(TestDatabase in, String key) {
         return in.queryLong("select max_id from idgen_segment where name = '" + key + "'");
+    }
+
+    /** How often the counters are known to have lost changes. */
+    int generation() {
+        return ServerRecord.parse(counter(Keys.SERVER), store()).generation();
     }
 
     static ConditionFactory patiently() {
