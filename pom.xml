@@ -29,6 +29,7 @@
     <module>boot4-tests</module>
     <module>compatibility</module>
     <module>mybatis-proof</module>
+    <module>testing/wrappers</module>
     <module>fault-suite</module>
     <module>benchmarks</module>
   </modules>

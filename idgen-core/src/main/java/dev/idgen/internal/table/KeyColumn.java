@@ -48,11 +48,11 @@ public record KeyColumn(
     }
 
     long highestId(SqlRunner sql) throws SQLException {
-        return highest(sql, onPrimary(sql, selectMax()));
+        return onPrimary(sql, selectMax(), query -> highest(sql, query));
     }
 
     long highestIdUpTo(SqlRunner sql, long ceiling) throws SQLException {
-        return highest(sql, onPrimary(sql, selectMax() + " where " + column + " <= " + ceiling));
+        return onPrimary(sql, selectMax() + " where " + column + " <= " + ceiling, query -> highest(sql, query));
     }
 
     /**
@@ -64,9 +64,12 @@ public record KeyColumn(
         boolean mayBeStale = sql.dialect().isMySqlOrMariaDb()
                 && !sql.connection().getAutoCommit()
                 && sql.connection().getTransactionIsolation() == Connection.TRANSACTION_REPEATABLE_READ;
-        return mayBeStale
-                ? highest(sql, selectMax() + " where " + column + " <= " + ceiling.getAsLong() + " for update")
-                : 0;
+        if (!mayBeStale) {
+            return 0;
+        }
+        // Not max(), for which Seata would lock every row that the condition matches.
+        String rows = "select " + column + " from " + table + " where " + column + " <= " + ceiling.getAsLong();
+        return highest(sql, rows + " order by " + column + " desc limit 1 for update");
     }
 
     boolean hasRows(SqlRunner sql) throws SQLException {
@@ -83,16 +86,30 @@ public record KeyColumn(
     }
 
     /**
-     * A query for one value, in a form that a read/write splitter sends to the primary, since a replica may lack the
-     * newest rows. FOR UPDATE does that. It locks nothing here, because it does not reach into the subquery.
+     * Runs a query for one value, in a form that a read/write splitter sends to the primary, since a replica may lack
+     * the newest rows. A locking clause does that. It locks nothing here, because it does not reach into the subquery.
+     *
+     * <p>Every splitter knows FOR UPDATE. But Seata wants to know that clause's table, and fails if there is none. Such
+     * a failure has no SQLState and never reached the database, so the query can be repeated with the shared lock's
+     * clause, which Seata leaves alone.
      */
-    private static String onPrimary(SqlRunner sql, String query) {
-        boolean splittable = sql.dialect().isMySqlOrMariaDb() || sql.dialect() == SqlDialect.POSTGRESQL;
-        return splittable ? "select (" + query + ") for update" : query;
+    private static <T> T onPrimary(SqlRunner sql, String query, SqlFunction<String, T> run) throws SQLException {
+        boolean mySql = sql.dialect().isMySqlOrMariaDb();
+        if (!mySql && sql.dialect() != SqlDialect.POSTGRESQL) {
+            return run.apply(query);
+        }
+        try {
+            return run.apply("select (" + query + ") for update");
+        } catch (SQLException e) {
+            if (e.getSQLState() != null) {
+                throw e;
+            }
+            return run.apply("select (" + query + ") " + (mySql ? "lock in share mode" : "for share"));
+        }
     }
 
     private static boolean hasValue(SqlRunner sql, String query, Object... parameters) throws SQLException {
-        return sql.rows(onPrimary(sql, query), row -> row.getObject(1) != null, parameters)
+        return onPrimary(sql, query, marked -> sql.rows(marked, row -> row.getObject(1) != null, parameters))
                 .contains(true);
     }
 

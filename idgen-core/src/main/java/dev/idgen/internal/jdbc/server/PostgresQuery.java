@@ -26,9 +26,9 @@ record PostgresQuery(String timeline) implements ServerQuery {
 
     private static final String INSUFFICIENT_PRIVILEGE = "42501";
 
+    // Druid's wall filter allows neither pg_database, nor current_database() in a condition.
     private static final String QUERY = """
-            select current_database() as database_name, n.nspname as schema_name,
-              (select oid from pg_database where datname = current_database()) || '.' || c.oid as table_id,
+            select here.name as database_name, n.nspname as schema_name, d.datid || '.' || c.oid as table_id,
               c.relkind = 'r' and not exists (select 1 from pg_index where indrelid = c.oid and indisunique) as lacks_key,
               case when not pg_is_in_recovery() then concat_ws(':',
                 s.system_identifier, %s,
@@ -38,6 +38,8 @@ record PostgresQuery(String timeline) implements ServerQuery {
               case when current_setting('synchronous_commit') not in ('off', 'local')
                 then nullif(current_setting('neon.timeline_id', true), '') end as neon_branch
             from pg_control_system() s
+              cross join (select current_database() as name) here
+              join pg_stat_database d on d.datname = here.name
               left join pg_class c on c.oid = to_regclass(?)
               left join pg_namespace n on n.oid = c.relnamespace""";
 

@@ -30,10 +30,6 @@ public abstract sealed class CounterTable permits IdgenTable, ForeignTable {
             .thenComparingInt(Counter::residue)
             .thenComparingLong(Counter::birth);
 
-    // Has a Galera member apply what the others have committed. MariaDB reads the first comment, Percona the second.
-    private static final String GALERA_UPDATE =
-            "/*M! set statement wsrep_sync_wait = 3 for */ update /*+ SET_VAR(wsrep_sync_wait = 3) */ ";
-
     final String table;
     final String keyColumn;
     final String maxColumn;
@@ -79,11 +75,23 @@ public abstract sealed class CounterTable permits IdgenTable, ForeignTable {
         return runner.inTransaction(unused -> {
             // On SQLite it would wait for the application's own transaction.
             if (runner.dialect() != SqlDialect.SQLITE) {
-                String update = runner.galera() ? GALERA_UPDATE : "update ";
-                runner.update(update + table + " set " + maxColumn + " = " + maxColumn + " where 1 = 0");
+                try (Cleanup unusedSetting = runner.galera() ? awaitOtherMembers(runner) : () -> {}) {
+                    runner.update("update " + table + " set " + maxColumn + " = " + maxColumn + " where 1 = 0");
+                }
             }
             return reads.apply(runner);
         });
+    }
+
+    /**
+     * Has a Galera member apply what the others have committed before it begins the next transaction, and returns the
+     * step that undoes this. A hint in the statement would need no undoing, but Druid's wall filter refuses it.
+     */
+    private static Cleanup awaitOtherMembers(SqlRunner runner) throws SQLException {
+        int before = runner.rows("select @@session.wsrep_sync_wait", row -> row.getInt(1))
+                .get(0);
+        runner.update("set session wsrep_sync_wait = 3");
+        return () -> runner.update("set session wsrep_sync_wait = " + before);
     }
 
     /** Throws if the table is missing. */

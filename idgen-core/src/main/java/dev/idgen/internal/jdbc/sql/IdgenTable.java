@@ -67,7 +67,9 @@ final class IdgenTable extends CounterTable {
         }
         parameters.add(name);
         parameters.addAll(numbersOf(before));
-        return runner.write(action + UNCHANGED, parameters.toArray());
+        return after == null
+                ? runner.delete(action + UNCHANGED, parameters.toArray())
+                : runner.write(action + UNCHANGED, parameters.toArray());
     }
 
     private boolean insert(SqlRunner runner, String name, Counter counter) throws SQLException {

@@ -19,9 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record SqlRunner(Connection connection, SqlDialect dialect, Duration timeout, boolean galera) {
     /** For one transaction only. "local" is enough, because a failover makes the counters leap. */
-    private static final String POSTGRESQL_DURABLY =
-            " returning case when current_setting('synchronous_commit') = 'off'"
-                    + " then set_config('synchronous_commit', 'local', true) end";
+    private static final String POSTGRESQL_DURABLY = "case when current_setting('synchronous_commit') = 'off'"
+            + " then set_config('synchronous_commit', 'local', true) end";
 
     public static SqlRunner on(Connection connection, Duration timeout) throws SQLException {
         return new SqlRunner(connection, SqlDialect.of(connection.getMetaData()), timeout, false);
@@ -31,11 +30,20 @@ public record SqlRunner(Connection connection, SqlDialect dialect, Duration time
         return new SqlRunner(connection, dialect, timeout, member);
     }
 
-    /** Runs an INSERT, UPDATE or DELETE, durably if the session can ask for that. Returns whether it found a row. */
+    /** Runs an INSERT or UPDATE, durably if the session can ask for that. Returns whether it found a row. */
     boolean write(String sql, Object... parameters) throws SQLException {
         return dialect == SqlDialect.POSTGRESQL
-                ? query(sql + POSTGRESQL_DURABLY, ResultSet::next, parameters)
+                ? query(sql + " returning " + POSTGRESQL_DURABLY, ResultSet::next, parameters)
                 : update(sql, parameters) > 0;
+    }
+
+    /** {@link #write} for a DELETE, after which Druid's parser accepts no RETURNING with an expression. */
+    boolean delete(String sql, Object... parameters) throws SQLException {
+        if (dialect != SqlDialect.POSTGRESQL) {
+            return write(sql, parameters);
+        }
+        return inTransaction(
+                unused -> update(sql, parameters) > 0 && query("select " + POSTGRESQL_DURABLY, ResultSet::next));
     }
 
     public int update(String sql, Object... parameters) throws SQLException {
