@@ -71,8 +71,9 @@ public final class SegmentIds {
     }
 
     /**
-     * The sequence of {@code key}, above its entities' rows and limited to what the widest of them holds. So its {@code
-     * skipPast} refuses a value that would leave them all without ids. May read the tables, in a session of its own.
+     * The sequence of {@code key}, above its entities' rows. It ends with the widest column that this process knows for
+     * the key, so its {@code skipPast} refuses a value that would leave them all without ids. May read the tables, in a
+     * session of its own.
      *
      * @param key one of those in {@link #tables}, in any letter case; for any other the result is empty
      */

@@ -101,7 +101,7 @@ public final class FactoryIds {
         return onKey(key).mapToLong(IdMapping::startAbove).reduce(0, Math::max);
     }
 
-    /** The key's sequence, above its entities' rows and limited to the widest of them; empty if no entity has it. */
+    /** The key's sequence, above its entities' rows and fitted to their widest column; empty if no entity has it. */
     public Optional<IdSequence> sequence(String key) {
         List<IdMapping> onKey = onKey(key).toList();
         if (onKey.isEmpty()) {
@@ -113,7 +113,7 @@ public final class FactoryIds {
                     .mapToLong(mapping -> idsFor(mapping).maxValue(internal))
                     .reduce(1, Math::max);
             IdSequence sequence = allocator().sequence(onKey.get(0).counterKey());
-            sequence.limitTo(widest);
+            sequence.fitTo(widest);
             return Optional.of(sequence);
         }
     }
