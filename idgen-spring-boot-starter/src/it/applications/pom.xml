@@ -84,6 +84,7 @@
       <id>boot4</id>
       <modules>
         <module>jpa</module>
+        <module>jpa-aot</module>
         <module>mybatis</module>
         <module>neither</module>
       </modules>

@@ -1,0 +1,5 @@
+package outside;
+
+import org.springframework.data.repository.CrudRepository;
+
+public interface Customers extends CrudRepository<Customer, Long> {}
