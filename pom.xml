@@ -24,10 +24,12 @@
     <module>examples/jdbc-orders</module>
     <module>examples/mybatis-orders</module>
     <module>examples/order-service</module>
+    <module>examples/quarkus-orders</module>
     <module>examples/sharded-orders</module>
     <module>examples/stripes</module>
     <module>boot4-tests</module>
     <module>compatibility</module>
+    <module>testing/jakarta-data</module>
     <module>mybatis-proof</module>
     <module>testing/wrappers</module>
     <module>fault-suite</module>
