@@ -31,6 +31,7 @@ record Fault(Kind kind, int node, String key, boolean newcomer, Duration length)
         DROP_TABLE("Dropped table"),
         RESTORE_BACKUP("Restored backup"),
         PG_RESTORE("pg_dump and pg_restore"),
+        MYSQL_DUMP("mysqldump, loaded back"),
         FAILOVER("Failover to a lagging replica"),
         FAILOVER_IN_BURST("Failover during a burst"),
         SWITCH_OVER("Switch-over");

@@ -1,7 +1,7 @@
 package dev.idgen.faults;
 
 import dev.idgen.internal.config.Keys;
-import dev.idgen.testing.PostgresDump;
+import dev.idgen.testing.TestDatabase;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -73,7 +73,7 @@ final class FaultInjector {
                 }));
             case DROP_TABLE -> dropTable(fault, store);
             case RESTORE_BACKUP -> restoreAfter(() -> {}, fault, store);
-            case PG_RESTORE -> dumpAndRestore(fault, store, (PostgreSql) server);
+            case PG_RESTORE, MYSQL_DUMP -> dumpAndLoad(fault, store, (JdbcServer) server);
             case FAILOVER -> failOver(fault, store);
             case FAILOVER_IN_BURST -> failOverInBurst(fault, store);
             case SWITCH_OVER -> switchOver(fault, store);
@@ -166,11 +166,12 @@ final class FaultInjector {
         }));
     }
 
-    private void dumpAndRestore(Fault fault, int store, PostgreSql server) {
-        PostgresDump dump = PostgresDump.of(server.database, directory.resolve("counters.dump"));
+    /** The dump makes the table anew, which any process can see. So it excuses no duplicate. */
+    private void dumpAndLoad(Fault fault, int store, JdbcServer server) {
+        Consumer<TestDatabase> dump = server.dump(directory.resolve("counters.dump"));
         Map<String, Long> dumped = server.countersIn(dump);
-        returnToCopy(fault, store, inPlace(() -> {
-            server.restore(dump, !fault.newcomer());
+        returnToCopy(fault, store, new Loss(false, () -> {
+            server.load(dump, !fault.newcomer());
             return dumped;
         }));
     }
@@ -307,7 +308,7 @@ final class FaultInjector {
     /**
      * A way to lose committed changes.
      *
-     * @param inPlace whether the same server carries on, which alone can excuse a duplicate
+     * @param inPlace whether the same server carries on with no sign of the loss, which alone can excuse a duplicate
      * @param cause returns the counters that survived
      */
     private record Loss(boolean inPlace, Supplier<Map<String, Long>> cause) {}

@@ -2,8 +2,10 @@ package dev.idgen.faults;
 
 import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.TestDatabase;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,9 @@ abstract class JdbcServer implements Server {
 
     /** The statements that begin a transaction which has the table to itself. */
     abstract String beginExclusively();
+
+    /** Runs the database's own dump program, and returns the step that loads the dump into a database. */
+    abstract Consumer<TestDatabase> dump(Path file);
 
     /** Starts a replica that finds this server at {@code port}. */
     abstract LocalServer newReplica(int port);
@@ -77,6 +82,28 @@ abstract class JdbcServer implements Server {
     public void restore() {
         database.execute(
                 createLike(TABLE, BACKUP), beginExclusively(), "delete from " + TABLE, copy(BACKUP, TABLE), "commit");
+    }
+
+    Map<String, Long> countersIn(Consumer<TestDatabase> dump) {
+        TestDatabase scratch = server.newDatabase();
+        dump.accept(scratch);
+        return counters(scratch, TABLE);
+    }
+
+    /**
+     * Drops the tables and makes them again from a dump, step by step.
+     *
+     * @param besideNodes a node whose callers have run out of ids may make the table or a row first. The load then
+     *     fails half-way, and no id may repeat all the same
+     */
+    void load(Consumer<TestDatabase> dump, boolean besideNodes) {
+        try {
+            dump.accept(database);
+        } catch (IllegalStateException e) {
+            if (!besideNodes || !String.valueOf(e.getMessage()).matches("(?is).*(already exists|duplicate).*")) {
+                throw e;
+            }
+        }
     }
 
     private static String copy(String from, String to) {

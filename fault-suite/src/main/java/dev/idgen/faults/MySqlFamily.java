@@ -2,7 +2,10 @@ package dev.idgen.faults;
 
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.LocalServer;
+import dev.idgen.testing.MySqlDump;
 import dev.idgen.testing.TestDatabase;
+import java.nio.file.Path;
+import java.util.function.Consumer;
 
 /** MariaDB or MySQL, with a binary log for replicas. */
 final class MySqlFamily extends JdbcServer {
@@ -77,6 +80,11 @@ final class MySqlFamily extends JdbcServer {
     String beginExclusively() {
         // The lock ends with the connection.
         return "lock tables " + TABLE + " write, " + BACKUP + " read";
+    }
+
+    @Override
+    Consumer<TestDatabase> dump(Path file) {
+        return MySqlDump.of(database, file)::loadInto;
     }
 
     @Override

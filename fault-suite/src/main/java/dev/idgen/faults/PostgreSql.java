@@ -3,7 +3,8 @@ package dev.idgen.faults;
 import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.PostgresDump;
 import dev.idgen.testing.TestDatabase;
-import java.util.Map;
+import java.nio.file.Path;
+import java.util.function.Consumer;
 
 class PostgreSql extends JdbcServer {
     PostgreSql() {
@@ -57,25 +58,9 @@ class PostgreSql extends JdbcServer {
         return false;
     }
 
-    Map<String, Long> countersIn(PostgresDump dump) {
-        TestDatabase scratch = server.newDatabase();
-        dump.restoreInto(scratch);
-        return counters(scratch, TABLE);
-    }
-
-    /**
-     * Drops the tables and makes them again from a dump, step by step.
-     *
-     * @param besideNodes a node whose callers have run out of ids may make the table or a row first. The restore then
-     *     fails half-way, and no id may repeat all the same
-     */
-    void restore(PostgresDump dump, boolean besideNodes) {
-        try {
-            dump.restoreInto(database, "--clean", "--if-exists");
-        } catch (IllegalStateException e) {
-            if (!besideNodes || !String.valueOf(e.getMessage()).matches("(?s).*(already exists|duplicate).*")) {
-                throw e;
-            }
-        }
+    @Override
+    Consumer<TestDatabase> dump(Path file) {
+        PostgresDump dump = PostgresDump.of(database, file);
+        return target -> dump.restoreInto(target, "--clean", "--if-exists");
     }
 }

@@ -3,8 +3,8 @@ package dev.idgen.faults;
 import java.util.Map;
 
 /**
- * The suite put a server back to an earlier state. Crashes, failovers and switch-overs are not recorded as such, since
- * they excuse no duplicate.
+ * The suite put a server back to an earlier state. Crashes, failovers, switch-overs and loaded dumps are not recorded as
+ * such, since they excuse no duplicate.
  *
  * @param survived for each key that it touched, the counter that was left, as read from the server; 0 if none
  * @param began the loss happened between this time and {@code ended}

@@ -34,6 +34,7 @@ enum Target {
             // idgen refuses a Redis server that commits lazily, and the stripes include one.
             case KILL_LAZY_SERVER -> this != REDIS && this != STRIPES;
             case PG_RESTORE -> this == POSTGRESQL || this == PGBOUNCER;
+            case MYSQL_DUMP -> this == MYSQL || this == MARIADB;
             default -> true;
         };
     }

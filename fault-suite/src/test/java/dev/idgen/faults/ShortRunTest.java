@@ -33,12 +33,12 @@ class ShortRunTest {
 
     /** The faults that return to a copy, which a newcomer can hide. */
     private static final Set<Kind> HIDDEN =
-            Set.of(Kind.RESTORE_BACKUP, Kind.PG_RESTORE, Kind.FAILOVER, Kind.DROP_TABLE);
+            Set.of(Kind.RESTORE_BACKUP, Kind.PG_RESTORE, Kind.MYSQL_DUMP, Kind.FAILOVER, Kind.DROP_TABLE);
 
     /** Every target loses commits once or more. Those that start sooner get more of the outages. */
     private static Target victimOf(Kind kind) {
         return switch (kind) {
-            case KILL_LAZY_SERVER, SWITCH_OVER, KILL_NODE -> Target.MARIADB;
+            case KILL_LAZY_SERVER, SWITCH_OVER, KILL_NODE, MYSQL_DUMP -> Target.MARIADB;
             case RESTORE_BACKUP -> Target.MYSQL;
             case FAILOVER, LOSE_COMMIT_REPLY, READ_ONLY, BLACK_HOLE -> Target.POSTGRESQL;
             case PG_RESTORE, KILL_SERVER, FREEZE_SERVER -> Target.PGBOUNCER;

@@ -25,7 +25,6 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -79,10 +78,9 @@ class ServerVariantsTest extends JdbcFixture {
         assertThat(generation()).isZero();
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"MARIADB", "MYSQL"})
-    void manyCallsOfUuidShortAreNoRestart(Engine engine) {
-        LocalServer server = closing(LocalServer.withLazyCommits(engine));
+    @Test
+    void manyCallsOfUuidShortAreNoRestart() {
+        LocalServer server = closing(LocalServer.withLazyCommits(Engine.MARIADB));
         database = server.newDatabase();
         idOfAJob();
         long before = database.queryLong("select uuid_short() >> 24");

@@ -42,9 +42,9 @@ class SeataTest {
     @CsvSource({
         "MYSQL, HIBERNATE",
         "MYSQL, MYBATIS",
-        "MYSQL, JDBC",
-        "MYSQL, MYBATIS_IGNORE",
-        "MARIADB, MYBATIS",
+        "MARIADB, JDBC",
+        "MARIADB, MYBATIS_IGNORE",
+        "MARIADB, MYBATIS_UPSERT_WITH_ID",
         "POSTGRESQL, HIBERNATE",
         "POSTGRESQL, MYBATIS",
         "POSTGRESQL, JDBC"

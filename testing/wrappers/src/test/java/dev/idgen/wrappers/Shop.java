@@ -36,6 +36,7 @@ final class Shop {
         HIBERNATE,
         MYBATIS,
         MYBATIS_UPSERT,
+        MYBATIS_UPSERT_WITH_ID,
         MYBATIS_IGNORE,
         JDBC
     }
@@ -63,6 +64,14 @@ final class Shop {
 
         @Insert("insert" + VALUES + " on conflict (code) do update set amount = excluded.amount")
         void upsertInPostgres(Order order);
+
+        @Insert("insert into orders (id, code, amount) values (#{id}, #{code}, #{amount})"
+                + " on duplicate key update amount = values(amount)")
+        void upsertWithIdInMySql(Order order);
+
+        @Insert("insert into orders (id, code, amount) values (#{id}, #{code}, #{amount})"
+                + " on conflict (id) do update set amount = excluded.amount")
+        void upsertWithIdInPostgres(Order order);
 
         @Insert("insert ignore" + VALUES)
         void ignoreInMySql(Order order);
@@ -132,6 +141,7 @@ final class Shop {
                         ::persist;
             case MYBATIS -> mapper::insert;
             case MYBATIS_UPSERT -> postgres ? mapper::upsertInPostgres : mapper::upsertInMySql;
+            case MYBATIS_UPSERT_WITH_ID -> postgres ? mapper::upsertWithIdInPostgres : mapper::upsertWithIdInMySql;
             case MYBATIS_IGNORE -> postgres ? mapper::ignoreInPostgres : mapper::ignoreInMySql;
             case JDBC -> this::insertWithJdbc;
         };
