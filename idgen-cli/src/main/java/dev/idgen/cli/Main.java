@@ -4,6 +4,7 @@ import dev.idgen.IdGenException;
 import dev.idgen.cli.check.CheckCommand;
 import dev.idgen.cli.counters.DdlCommand;
 import dev.idgen.cli.counters.MoveCommand;
+import dev.idgen.cli.counters.RaiseAllCommand;
 import dev.idgen.cli.counters.ScaleOutCommand;
 import dev.idgen.cli.counters.SkipPastCommand;
 import dev.idgen.cli.status.StatusCommand;
@@ -36,6 +37,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             StatusCommand.class,
             CheckCommand.class,
             SkipPastCommand.class,
+            RaiseAllCommand.class,
             TakeoverCommand.class,
             ScaleOutCommand.class,
             MoveCommand.class,

@@ -3,6 +3,7 @@ package dev.idgen.cli;
 import static dev.idgen.cli.Cli.idgen;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.testing.Engine;
@@ -35,9 +36,10 @@ class CheckTest extends OnH2 {
 
             assertThat(idgen("check", "--store", store).succeeded())
                     .containsPattern("Order +order +1000 +1000 +- +no +0.0% +9223372036854774807 +OK")
-                    .containsPattern("items +0 +1000 +- +yes +0.0% +2147482647 +WARNING")
+                    .containsPattern("items +0 +1000 +- +yes +0.0% +2147482647 +OK")
                     .containsPattern("(?i)no counter: .*settings");
-            assertThat(danger(idgen("check", "--store", store, "--strict"))).contains("still generates keys");
+            assertThat(idgen("check", "--store", store, "--strict").succeeded())
+                    .containsIgnoringCase("NOTE: items still generates keys");
 
             shop.execute("insert into " + order + " values (1001)");
             assertThat(danger(idgen("check", "--store", store))).contains("DANGER: Order", "skip-past order 1001");
@@ -86,6 +88,7 @@ class CheckTest extends OnH2 {
         String check = "check --database " + url;
         run(check, "even", "odd").succeeded();
         assertThat(run(check, "odd").succeeded()).contains("WARNING: The set has 2 stripes");
+        danger(run(check + " --strict", "odd"));
 
         database.execute("insert into orders values (2001)");
 
@@ -132,5 +135,82 @@ class CheckTest extends OnH2 {
         assertThat(danger(run("check orders", USUAL)))
                 .contains("has not inserted into it yet", "skip-past orders 7 --create");
         assertThat(run("check ordres", USUAL).refused()).contains("no table \"ordres\"");
+    }
+
+    @Test
+    void shardsAreCheckedByPatternAndNeverPassedOverInSilence() {
+        database.execute(
+                "create table users (id bigint primary key)",
+                "create table orders_0 (id bigint primary key)",
+                "create table orders_1 (id bigint primary key)",
+                "create table orders_log (id bigint primary key)",
+                "insert into orders_1 values (5001)");
+        firstId(table(USUAL), "users");
+        firstId(table(USUAL), "orders");
+
+        assertThat(danger(run("check --strict", USUAL)))
+                .contains("WARNING: The counter \"orders\" matches no table", "--key 'orders_*=orders'");
+        assertThat(danger(run("check --key orders_log=users,orders_*=orders", USUAL)))
+                .contains("ORDERS_1 has rows above", "skip-past orders 5001")
+                .containsPattern("ORDERS_LOG +users")
+                .doesNotContain("matches no table");
+        assertThat(run("check --key ordres_*=orders", USUAL).refused()).contains("no table \"ordres_*\"");
+    }
+
+    @Test
+    void tablesAreNamedAsInTheSettings() {
+        database.execute(
+                "create table sys_user (id bigint primary key)",
+                "create table sys_log (id bigint primary key)",
+                "create table sys_user_role (user_id bigint, role_id bigint, primary key (user_id, role_id))",
+                "create table orders (id bigint primary key)",
+                "insert into sys_log values (1)",
+                "insert into orders values (1)");
+        firstId(table(USUAL), "sys_user");
+
+        assertThat(danger(run("check sys_*", USUAL)))
+                .contains("SYS_LOG has rows but no counter", "no counter: SYS_USER_ROLE")
+                .doesNotContain("ORDERS");
+        assertThat(run("check sys_* --exclude sys_lo? --strict", USUAL).succeeded())
+                .containsPattern("SYS_USER .*OK");
+        assertThat(danger(run("check `sys_user`,\"ORDERS\"", USUAL))).contains("SYS_USER ", "ORDERS has rows");
+        assertThat(run("check archive.orders", USUAL).refused()).contains("without a schema");
+    }
+
+    @Test
+    void countersWithoutATableAreNamedButFailNoCheck() {
+        database.execute(
+                "create table orders (id bigint primary key)", "create table invoices (nr varchar(20) primary key)");
+        firstId(table(USUAL), "orders");
+        for (int day = 1; day <= 25; day++) {
+            table(USUAL)
+                    .getAndUpdate(
+                            "inv-202612" + day, stored -> Counter.unused(1).raisedTo(5));
+        }
+
+        assertThat(run("check orders invoices --strict", USUAL).succeeded())
+                .contains("These counters match no table", "\"inv-2026121\"", "and 5 more", "has text for ids");
+    }
+
+    @Test
+    void aDumpThatWasLoadedBackIsReportedUntilANodeHasNoticed() {
+        try (TestDatabase shop = Engine.MARIADB.newDatabase()) {
+            String[] check = {"check", "--strict", "--store", Cli.url(shop)};
+            shop.execute("create table orders (id bigint primary key)");
+            firstId(JdbcSegmentStore.create(shop.unpooled()), "orders");
+            idgen(check).succeeded();
+
+            // The catalogue has a table's creation only to the second.
+            shop.execute(
+                    "do sleep(1.1)",
+                    "create table loaded like idgen_segment",
+                    "insert into loaded select * from idgen_segment",
+                    "drop table idgen_segment",
+                    "rename table loaded to idgen_segment");
+
+            assertThat(danger(idgen(check))).contains("WARNING", "was restored");
+            firstId(JdbcSegmentStore.create(shop.unpooled()), "orders");
+            idgen(check).succeeded();
+        }
     }
 }

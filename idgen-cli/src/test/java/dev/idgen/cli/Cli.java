@@ -47,10 +47,25 @@ public record Cli(String input, Map<String, String> environment) {
         return url + separator + "user=" + database.user() + next + "password=" + database.password();
     }
 
+    /** The operator says yes, but only after {@code meanwhile} has happened. */
+    public static Result agreeingAfter(Runnable meanwhile, String... args) {
+        BufferedReader in = new BufferedReader(new StringReader("")) {
+            @Override
+            public String readLine() {
+                meanwhile.run();
+                return "y";
+            }
+        };
+        return typing("").run(in, args);
+    }
+
     public Result run(String... args) {
+        return run(new BufferedReader(new StringReader(input)), args);
+    }
+
+    private Result run(BufferedReader in, String... args) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        BufferedReader in = new BufferedReader(new StringReader(input));
         int exit = Main.run(new Terminal(in, new PrintWriter(out), new PrintWriter(err), environment, null), args);
         return new Result(exit, out.toString(), err.toString());
     }

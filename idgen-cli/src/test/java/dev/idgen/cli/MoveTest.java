@@ -7,9 +7,13 @@ import dev.idgen.Counter;
 import dev.idgen.IdAllocator;
 import dev.idgen.SegmentStore;
 import dev.idgen.cli.stored.TakeoverPlan;
+import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.rewind.NodeInfo;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.redis.RedisSegmentStore;
 import dev.idgen.testing.RedisServer;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -62,6 +66,37 @@ class MoveTest extends OnH2 {
             assertThat(move("", "old").refused()).contains("Stop every node");
         }
         assertThat(table(USUAL).readAll()).isEmpty();
+    }
+
+    private void leaveWitness(Duration age, String description) {
+        long lastSeen = Instant.now().minus(age).toEpochMilli();
+        table("old")
+                .getAndUpdate(
+                        Keys.WITNESS_PREFIX + "quiet", stored -> new Counter(lastSeen, 0, 1, 0, 0, 0, description));
+    }
+
+    @Test
+    void refusesWhileANodeThatPollsSeldomMayStillRun() {
+        firstId(table("old"), "orders");
+        String everyTenMinutes = new NodeInfo("web-1", "shop", Duration.ofMinutes(10)).description();
+
+        leaveWitness(Duration.ofMinutes(9), everyTenMinutes);
+        assertThat(move("", "old").refused()).contains("\"shop\" on \"web-1\"", "every 600 s");
+        assertThat(table(USUAL).readAll()).isEmpty();
+
+        leaveWitness(Duration.ofMinutes(22), everyTenMinutes);
+        move("", "old").succeeded();
+    }
+
+    @Test
+    void takesAReleasedNodeForDeadOnlyOnTheOperatorsWord() {
+        firstId(table("old"), "orders");
+        leaveWitness(Duration.ZERO, "");
+        assertThat(move(" --assume-stopped", "old").refused()).contains("in the last minute");
+
+        leaveWitness(Duration.ofHours(1), "");
+        assertThat(move("", "old").refused()).contains("0.2.0", "--assume-stopped");
+        move(" --assume-stopped", "old").succeeded();
     }
 
     @Test

@@ -9,6 +9,9 @@ import com.google.gson.JsonParser;
 import dev.idgen.Counter;
 import dev.idgen.IdAllocator;
 import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.rewind.NodeInfo;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -59,6 +62,25 @@ class StatusTest extends OnH2 {
             assertThat(run("status", USUAL).succeeded()).contains("LAST SEEN").doesNotContain("killed");
         }
         assertThat(run("status", USUAL).succeeded()).doesNotContain("LAST SEEN");
+    }
+
+    @Test
+    void showsEachNodesHostAndApplication() {
+        long fiveMinutesAgo = Instant.now().minusSeconds(300).toEpochMilli();
+        String seldom = new NodeInfo("web-1", "billing", Duration.ofHours(1)).description();
+        table(USUAL)
+                .getAndUpdate(
+                        Keys.WITNESS_PREFIX + "seldom", stored -> new Counter(fiveMinutesAgo, 0, 1, 0, 0, 0, seldom));
+        try (IdAllocator node =
+                IdAllocator.builder(table(USUAL)).application("订单 service").build()) {
+            node.sequence("orders").next();
+
+            assertThat(run("status", USUAL).succeeded())
+                    .containsPattern("0 +web-1 +billing ")
+                    .containsPattern("0 +[\\w.-]+ +订单 service ");
+            assertThat(run("status --json", USUAL).succeeded())
+                    .contains("{\"id\":\"seldom\",\"host\":\"web-1\",\"application\":\"billing\",");
+        }
     }
 
     @Test

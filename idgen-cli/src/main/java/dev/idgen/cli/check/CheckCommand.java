@@ -5,21 +5,25 @@ import dev.idgen.cli.connect.DatabaseOptions;
 import dev.idgen.cli.connect.Stores;
 import dev.idgen.cli.stored.KeyState;
 import dev.idgen.cli.stored.StoreSet;
+import dev.idgen.cli.stored.StoreState;
+import dev.idgen.cli.tables.AppTable;
+import dev.idgen.cli.tables.TableOptions;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.cli.terminal.Terminal;
 import dev.idgen.internal.config.CoreSettings;
-import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.schema.TablePattern;
 import dev.idgen.internal.table.ColumnType;
 import dev.idgen.internal.table.KeyColumn;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -32,17 +36,17 @@ public final class CheckCommand implements Callable<Integer> {
 
     private final Terminal terminal;
 
-    @Parameters(paramLabel = "TABLE", description = "The tables that must have a counter. Default: those that have.")
+    @Parameters(
+            paramLabel = "TABLE",
+            description =
+                    "The tables that must have a counter, with * and ? as in the settings. Default: those that have.")
     List<String> named = new ArrayList<>();
 
-    @Option(names = "--key", paramLabel = "TABLE=KEY", description = "A table's key, if it is not the table's name.")
-    Map<String, String> keys = new TreeMap<>();
+    @Option(names = "--exclude", paramLabel = "TABLE", description = "Tables to leave out.")
+    List<String> excluded = new ArrayList<>();
 
-    @Option(
-            names = "--column",
-            paramLabel = "TABLE=COLUMN",
-            description = "The column that takes a table's ids, if it is not the primary key.")
-    Map<String, String> columns = new TreeMap<>();
+    @Mixin
+    TableOptions tableOptions;
 
     @Option(
             names = "--max-used",
@@ -66,88 +70,86 @@ public final class CheckCommand implements Callable<Integer> {
         try (Stores stores = where.openStores();
                 Connection connection = where.connect()) {
             StoreSet set = StoreSet.readChecked(stores);
-            Catalog catalog = new Catalog(connection);
+            List<AppTable> tables = tableOptions.read(connection);
+            List<TablePattern> wanted = TableOptions.patterns("TABLE", named, tables);
+            List<TablePattern> unwanted = TableOptions.patterns("--exclude", excluded, tables);
             CheckReport report = new CheckReport();
-            for (String table : select(catalog.tables())) {
-                KeyState key = set.key(optionFor(table, keys).orElse(table));
-                // The key of a table with a slip in --key has no counter, and must not pass unnoticed.
-                if (key.exists() || !named.isEmpty() || optionFor(table, keys).isPresent()) {
-                    try {
-                        check(connection, catalog, table, set, key, mostUsed, report);
-                    } catch (SQLException e) {
-                        report.addUnread(table, key, new Finding(Level.DANGER, "cannot be read: " + e.getMessage()));
-                    }
-                } else if (!table.equalsIgnoreCase(CoreSettings.TABLE.defaultValue())) {
-                    report.addWithoutCounter(table);
+            Set<String> keysOfTables = new HashSet<>();
+            NavigableSet<String> withoutCounter = new TreeSet<>();
+            for (AppTable table : tables) {
+                KeyState key = set.key(table.key());
+                keysOfTables.add(key.key());
+                if (!key.exists()) {
+                    withoutCounter.add(table.name().folded());
+                }
+                if (unwanted.stream().noneMatch(table::matches)) {
+                    check(connection, table, wanted, set, key, mostUsed, report);
                 }
             }
             if (report.isEmpty()) {
                 throw new CommandException("No table of the database has a counter in " + stores
-                        + ". Check both URLs, or name the tables.");
+                        + ". Check both URLs, name the tables, or give shards their key with --key 'orders_*=orders'.");
             }
-            if (set.missingStripes() > 0) {
-                report.warn(set.describeMissing() + " Their ids were not checked.");
-            }
+            UnmatchedCounters.find(set, keysOfTables, withoutCounter).forEach(report::add);
+            checkStores(set, report);
             report.print(terminal.out());
             return report.worst().compareTo(strict ? Level.WARNING : Level.DANGER) >= 0 ? DANGER : ExitCode.OK;
         }
     }
 
-    private void check(
+    private static void check(
             Connection connection,
-            Catalog catalog,
-            String table,
+            AppTable table,
+            List<TablePattern> wanted,
             StoreSet set,
             KeyState key,
             double mostUsed,
-            CheckReport report)
-            throws SQLException {
-        Optional<String> name = columnOf(catalog, table);
-        if (name.isEmpty()) {
-            // Whoever names a table takes a success to mean that it was compared.
-            Level level = named.isEmpty() ? Level.WARNING : Level.DANGER;
-            report.addUnread(
-                    table, key, new Finding(level, "has no single key column. Add --column " + table + "=COLUMN."));
+            CheckReport report) {
+        if (!wanted.isEmpty() && wanted.stream().noneMatch(table::matches)) {
             return;
         }
-        KeyColumn column = catalog.inSql(table, name.get());
-        ColumnType type = ColumnType.read(connection, column);
-        if (type.text()) {
-            report.addUnread(table, key, new Finding(Level.WARNING, "has text for ids, which cannot be compared."));
-        } else {
-            report.add(table, key, new TableCheck(connection, table, column, type, mostUsed).run(set, key));
+        String name = table.toString();
+        boolean isNamedExactly =
+                wanted.stream().anyMatch(it -> it.folded().equals(table.name().folded()));
+        // The key of a table with a slip in --key has no counter, and must not pass unnoticed.
+        boolean mustCompare = key.exists() || isNamedExactly || table.givenKey().isPresent();
+        if (!mustCompare && name.equalsIgnoreCase(CoreSettings.TABLE.defaultValue())) {
+            return;
+        }
+        try {
+            Optional<KeyColumn> column = mustCompare || !wanted.isEmpty() ? table.idColumn() : Optional.empty();
+            if (column.isPresent()) {
+                ColumnType type = ColumnType.read(connection, column.get());
+                if (type.text()) {
+                    report.addUnread(name, key, new Finding(Level.NOTE, "has text for ids, which cannot be compared."));
+                } else {
+                    report.add(name, key, new TableCheck(connection, name, column.get(), type, mostUsed).run(set, key));
+                }
+            } else if (mustCompare) {
+                // Whoever names a table takes a success to mean that it was compared.
+                Level level = wanted.isEmpty() ? Level.WARNING : Level.DANGER;
+                report.addUnread(
+                        name, key, new Finding(level, "has no single key column. Add --column " + name + "=COLUMN."));
+            } else {
+                report.addWithoutCounter(name);
+            }
+        } catch (SQLException e) {
+            report.addUnread(name, key, new Finding(Level.DANGER, "cannot be read: " + e.getMessage()));
         }
     }
 
-    private Optional<String> columnOf(Catalog catalog, String table) throws SQLException {
-        Optional<String> given = optionFor(table, columns);
-        if (given.isEmpty()) {
-            return catalog.keyColumnOf(table);
+    private static void checkStores(StoreSet set, CheckReport report) {
+        if (set.missingStripes() > 0) {
+            report.add(new Finding(Level.WARNING, set.describeMissing() + " Their ids were not checked."));
         }
-        return Optional.of(catalog.findColumn(table, given.get())
-                .orElseThrow(() -> new CommandException(
-                        "The table " + Keys.quote(table) + " has no column " + Keys.quote(given.get()) + ".")));
-    }
-
-    private List<String> select(List<String> tables) {
-        Stream.of(named, keys.keySet(), columns.keySet())
-                .flatMap(names -> names.stream())
-                .forEach(name -> {
-                    if (tables.stream().noneMatch(name::equalsIgnoreCase)) {
-                        throw new CommandException("There is no table " + Keys.quote(name) + " in the schema that the"
-                                + " database's URL selects. Give its name without schema or quotes.");
-                    }
-                });
-        return tables.stream()
-                .filter(table -> named.isEmpty() || named.stream().anyMatch(table::equalsIgnoreCase))
-                .toList();
-    }
-
-    private static Optional<String> optionFor(String table, Map<String, String> byTable) {
-        return byTable.keySet().stream()
-                .filter(table::equalsIgnoreCase)
-                .findFirst()
-                .map(byTable::get);
+        for (StoreState member : set.members()) {
+            if (member.leaps().hasUnrecordedLoss()) {
+                report.add(new Finding(
+                        Level.WARNING,
+                        member.store() + " was restored, or is on another server, since a node last used it. Ids above"
+                                + " its counters may have been issued, so each counter leaps at its next use."));
+            }
+        }
     }
 
     private double mostUsed() {

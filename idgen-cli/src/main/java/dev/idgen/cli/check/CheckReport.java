@@ -25,7 +25,7 @@ final class CheckReport {
             result.generatesKeys() ? "yes" : "no",
             Table.percent(result.used()),
             result.room(),
-            worstOf(result.findings())
+            worstOf(result.findings()) == Level.NOTE ? Level.OK : worstOf(result.findings())
         });
         result.findings().forEach(finding -> addFinding(table, finding));
     }
@@ -41,8 +41,9 @@ final class CheckReport {
         withoutCounter.add(table);
     }
 
-    void warn(String text) {
-        findings.add(new Finding(Level.WARNING, text));
+    /** Something about the store, and not about one table. */
+    void add(Finding finding) {
+        findings.add(finding);
     }
 
     private void addFinding(String table, Finding finding) {

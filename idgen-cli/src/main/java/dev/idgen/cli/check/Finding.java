@@ -1,9 +1,11 @@
 package dev.idgen.cli.check;
 
-/** Something about a table that its operator should know. The text follows the table's name. */
+/** Something that the operator should know. If it is about a table, the text follows the table's name. */
 record Finding(Level level, String text) {
     enum Level {
         OK,
+        /** Fails no check, since a database that follows the guides can have it. */
+        NOTE,
         WARNING,
         DANGER
     }

@@ -65,16 +65,22 @@ final class TableCheck {
         String sequence = ceiling.equals(Ceiling.NONE)
                 ? ""
                 : stores.takeoverOf(key).map(TakeoverPlan::sequence).orElse("");
-        checkGenerator(before, sequence);
+        if (!ceiling.isClosed()) {
+            checkGenerator(before, sequence);
+        }
 
         long reached = Math.max(highestId, key.value());
         long end = Math.min(type.maxValue(), ceiling.upTo());
         double used = ceiling.isLifted() ? reached / (double) end : ceiling.shareUsed(reached);
-        if (used >= mostUsed) {
+        if (ceiling.isClosed()) {
+            danger("gets no ids, since a restore or a failover has undone a step of its takeover. Run: "
+                    + startOf(key));
+        } else if (used >= mostUsed) {
             danger("has used " + percent(used)
                     + (ceiling.isLifted()
                             ? " of its column's range. Widen the column."
-                            : " of the hole below the ceiling. Finish the takeover."));
+                            : " of the hole below the ceiling. Finish the takeover, or open a new hole with: "
+                                    + startOf(key)));
         }
         return new Result(highestId, key.value(), type.generatesKeys(), used, Math.max(0, end - reached), findings);
     }
@@ -112,8 +118,11 @@ final class TableCheck {
     }
 
     private String adviseTakeover(KeyState key) {
-        return "If any writer still takes its ids from the database, run: takeover start " + table
-                + (key.key().equalsIgnoreCase(table) ? "" : " --key " + key.key());
+        return "If any writer still takes its ids from the database, run: " + startOf(key);
+    }
+
+    private String startOf(KeyState key) {
+        return "takeover start " + table + (key.key().equalsIgnoreCase(table) ? "" : " --key " + key.key());
     }
 
     /** @param sequence the one that a takeover has moved, or empty */
@@ -127,7 +136,8 @@ final class TableCheck {
                 danger("has finished its takeover, but the sequence " + sequence + " has reached idgen's ids. "
                         + adviseTakeover(key));
             } else if (type.generatesKeys()) {
-                warn("still generates keys. An insert without an id may take one that a node holds.");
+                findings.add(new Finding(
+                        Level.NOTE, "still generates keys. An insert without an id may take one that a node holds."));
             }
         } else if (old != null) {
             checkOverlap(ceiling, old.position());

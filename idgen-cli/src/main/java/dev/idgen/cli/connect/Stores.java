@@ -1,6 +1,5 @@
 package dev.idgen.cli.connect;
 
-import dev.idgen.IdAllocator;
 import dev.idgen.SegmentStore;
 import dev.idgen.stripe.StripedSegmentStore;
 import java.util.List;
@@ -23,11 +22,6 @@ public final class Stores implements AutoCloseable {
     /** The store as a node with this list has it: the only one, or the stripes. */
     public SegmentStore combined() {
         return combined;
-    }
-
-    /** An allocator on {@link #combined()}, which the caller closes. */
-    public IdAllocator allocator() {
-        return IdAllocator.create(combined);
     }
 
     @Override

@@ -1,10 +1,13 @@
 package dev.idgen.cli.counters;
 
+import static java.time.temporal.ChronoUnit.SECONDS;
+
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.cli.connect.Stores;
 import dev.idgen.cli.stored.KeyState;
 import dev.idgen.cli.stored.Nodes;
+import dev.idgen.cli.stored.Nodes.Node;
 import dev.idgen.cli.stored.Records;
 import dev.idgen.cli.stored.StoreSet;
 import dev.idgen.cli.stored.StoreState;
@@ -30,13 +33,15 @@ final class Move {
     private final Stores newStores;
     private final StoreSet from;
     private final long margin;
+    private final boolean assumeStopped;
 
-    Move(Stores oldStores, Stores newStores, long margin) {
+    Move(Stores oldStores, Stores newStores, long margin, boolean assumeStopped) {
         this.oldStores = oldStores;
         this.newStores = newStores;
         // Unchecked, because a move is the way out of a broken set. The highest of any counters is safe.
         this.from = StoreSet.read(oldStores);
         this.margin = margin;
+        this.assumeStopped = assumeStopped;
     }
 
     /** Writes nothing, and throws if the move is unsafe. */
@@ -78,9 +83,22 @@ final class Move {
 
     private void requireNoNodes() {
         for (SegmentStore store : oldStores.listed()) {
-            if (Nodes.of(store).living() > 0) {
+            Nodes nodes = Nodes.of(store);
+            if (nodes.anySeenJustNow()) {
                 throw new CommandException("A node has used " + store + " in the last minute, and its ids would repeat."
                         + " Stop every node. If one was killed, wait a minute.");
+            }
+            Node quiet = nodes.maybeRunning().orElse(null);
+            if (quiet != null && !assumeStopped) {
+                throw new CommandException(
+                        "A node last used " + store + " at " + quiet.lastSeen().truncatedTo(SECONDS)
+                                + ", and may still run: "
+                                + quiet.info()
+                                        .map(info -> "it is " + Keys.quote(info.application()) + " on "
+                                                + Keys.quote(info.host()) + ", which polls every "
+                                                + info.checkInterval().toSeconds() + " s")
+                                        .orElse("it has idgen 0.2.0, which does not say how often it polls")
+                                + ". Its ids would repeat. Stop every node. If you know that it was killed, add --assume-stopped.");
             }
         }
     }

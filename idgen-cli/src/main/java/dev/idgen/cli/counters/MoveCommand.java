@@ -37,6 +37,11 @@ public final class MoveCommand implements Runnable {
             description = "Raise each key by this much: more than a lost stripe can have been ahead.")
     long margin;
 
+    @Option(
+            names = "--assume-stopped",
+            description = "Take a node that has been silent for a minute for dead, however seldom it may poll.")
+    boolean assumeStopped;
+
     @Mixin
     Confirmation confirmation;
 
@@ -48,7 +53,7 @@ public final class MoveCommand implements Runnable {
     public void run() {
         try (Stores from = where.open();
                 Stores to = where.openOthers("--to", newUrls, "--to-stores", newFile)) {
-            Move move = new Move(from, to, margin);
+            Move move = new Move(from, to, margin, assumeStopped);
             KeyList keys = move.plan();
             terminal.out().println("From: " + from);
             terminal.out().println("To: " + to + (StoreSet.read(to).formsASet() ? ", which become a new set" : ""));

@@ -1,11 +1,8 @@
 package dev.idgen.cli.counters;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.idgen.Counter;
-import dev.idgen.SegmentStore;
 import dev.idgen.cli.connect.StoreOptions;
 import dev.idgen.cli.connect.Stores;
+import dev.idgen.cli.stored.Floors;
 import dev.idgen.cli.stored.KeyState;
 import dev.idgen.cli.stored.StoreSet;
 import dev.idgen.cli.terminal.CommandException;
@@ -57,13 +54,7 @@ public final class SkipPastCommand implements Runnable {
 
             // Both here and at the end, since a scale-out or a takeover may have begun while the question was open.
             requireSkippable(StoreSet.read(stores), set.key(given));
-            // Not through an allocator, which would also make a leap that the key owes. Only the nodes know the key's
-            // range, and a leap for 64 bits would use up a narrow one.
-            for (SegmentStore stripe : stores.combined().stripes()) {
-                stripe.getAndUpdate(
-                        key.key(),
-                        stored -> requireNonNullElse(stored, Counter.unused(1)).flooredAt(value));
-            }
+            Floors.raise(stores.combined(), key.key(), value);
             StoreSet.read(stores).requireWhole();
             out.println("Done. Each node follows at its next poll of the store.");
         }

@@ -4,6 +4,7 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import dev.idgen.cli.stored.KeyState;
 import dev.idgen.cli.stored.StoreState;
+import dev.idgen.internal.rewind.NodeInfo;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.internal.stripe.membership.StripeRecord;
 import java.io.PrintWriter;
@@ -27,7 +28,8 @@ final class JsonReport implements Report {
 
     record StripeJson(int residue, int stride, String phase) {}
 
-    record NodeJson(String id, String lastSeen) {}
+    record NodeJson(
+            String id, @Nullable String host, @Nullable String application, String lastSeen) {}
 
     record CounterJson(
             String key,
@@ -75,7 +77,11 @@ final class JsonReport implements Report {
                 store.nodes().living(),
                 store.nodes().silent(),
                 store.nodes().listed().stream()
-                        .map(node -> new NodeJson(node.id(), node.lastSeen().toString()))
+                        .map(node -> new NodeJson(
+                                node.id(),
+                                node.info().map(NodeInfo::host).orElse(null),
+                                node.info().map(NodeInfo::application).orElse(null),
+                                node.lastSeen().toString()))
                         .toList());
     }
 

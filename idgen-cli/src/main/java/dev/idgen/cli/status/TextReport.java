@@ -7,6 +7,7 @@ import dev.idgen.cli.stored.Nodes;
 import dev.idgen.cli.stored.StoreState;
 import dev.idgen.cli.terminal.Table;
 import dev.idgen.cli.terminal.Terminal;
+import dev.idgen.internal.rewind.NodeInfo;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.internal.stripe.membership.StripeRecord;
 import java.io.PrintWriter;
@@ -43,10 +44,15 @@ final class TextReport implements Report {
         problems.forEach(problem -> out.println(Terminal.printable(problem)));
         out.println();
         if (stores.stream().anyMatch(store -> store.nodes().living() > 0)) {
-            try (Table table = new Table(out, "STORE", "NODE", "LAST SEEN")) {
+            try (Table table = new Table(out, "STORE", "HOST", "APPLICATION", "LAST SEEN", "NODE")) {
                 for (Store store : stores) {
                     for (Nodes.Node node : store.nodes().listed()) {
-                        table.add(store.index(), node.id(), node.lastSeen().truncatedTo(ChronoUnit.SECONDS));
+                        table.add(
+                                store.index(),
+                                node.info().map(NodeInfo::host).orElse("?"),
+                                node.info().map(NodeInfo::application).orElse("?"),
+                                node.lastSeen().truncatedTo(ChronoUnit.SECONDS),
+                                node.id());
                     }
                 }
             }
@@ -72,7 +78,9 @@ final class TextReport implements Report {
     private static String notes(KeyState key) {
         StringJoiner notes = new StringJoiner("; ");
         Ceiling ceiling = key.ceiling();
-        if (!ceiling.isLifted()) {
+        if (ceiling.isClosed()) {
+            notes.add("takeover: undone, so it gives no ids until \"takeover start\"");
+        } else if (!ceiling.isLifted()) {
             notes.add("takeover: ceiling " + ceiling.upTo() + ", " + percent(ceiling.shareUsed(key.value()))
                     + " of the hole used");
         }

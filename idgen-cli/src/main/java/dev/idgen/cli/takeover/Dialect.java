@@ -1,6 +1,7 @@
 package dev.idgen.cli.takeover;
 
 import dev.idgen.cli.terminal.CommandException;
+import dev.idgen.internal.jdbc.sql.SqlRunner;
 import java.sql.SQLException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ interface Dialect {
         }
     }
 
-    static Dialect of(Sql sql) throws SQLException {
+    static Dialect of(SqlRunner sql) throws SQLException {
         String product = sql.connection().getMetaData().getDatabaseProductName();
         return switch (product) {
             case "MySQL", "MariaDB" -> MySqlDialect.of(sql);
@@ -38,4 +39,7 @@ interface Dialect {
 
     /** What gives the id to an insert that has none. */
     Optional<Generator> findColumnGenerator(TargetTable table) throws SQLException;
+
+    /** Until the connection closes, keeps others from moving a generator in this table's database, if that needs a lock. */
+    default void excludeOtherStarts(Name table) throws SQLException {}
 }

@@ -4,7 +4,6 @@ import static dev.idgen.cli.takeover.Holes.show;
 import static dev.idgen.cli.terminal.Terminal.printable;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.idgen.cli.takeover.TakeoverRecords.Reading;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.cli.terminal.Confirmation;
 import dev.idgen.cli.terminal.Terminal;
@@ -12,14 +11,16 @@ import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.source.Ceiling;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Lifts the ceiling once the old writers are gone. It changes only the store. */
+/** Lifts the ceilings of all its tables, or of none, once the old writers are gone. It changes only the store. */
 @Command(name = "finish", description = "Let idgen continue above all rows. Refused while old writers still insert.")
 public final class FinishCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -33,6 +34,12 @@ public final class FinishCommand implements Callable<Integer> {
             description = "How long no old writer may insert. Default: ${DEFAULT-VALUE}.")
     int watchSeconds = 60;
 
+    @Option(
+            names = "--include-unused",
+            description = "Also finish tables into which no new node has inserted. You vouch that the new nodes serve"
+                    + " them, from this store.")
+    boolean includeUnused;
+
     @Mixin
     Confirmation confirmation;
 
@@ -45,37 +52,42 @@ public final class FinishCommand implements Callable<Integer> {
         if (watchSeconds < 1) {
             throw new CommandException("--watch must be at least 1 second.");
         }
-        options.run(this::finish);
+        options.run((dialect, takeovers) -> finish(takeovers));
         return ExitCode.OK;
     }
 
     private void finish(List<Takeover> takeovers) throws SQLException, InterruptedException {
-        List<Snapshot> ready = new ArrayList<>();
-        List<String> unusedKeys = new ArrayList<>();
+        List<Snapshot> planned = new ArrayList<>();
         for (Takeover takeover : takeovers) {
             Snapshot now = takeover.read();
             requireStarted(now);
-            Reading stored = now.stored();
-            // Without new nodes, a quiet table shows only that the old nodes are idle.
-            if (stored.isOpen() && stored.counter() <= stored.ceiling().above()) {
-                unusedKeys.add(Keys.quote(now.key()));
-            } else {
-                ready.add(now);
-                printPlan(now);
-            }
+            planned.add(now);
         }
-        if (ready.stream().anyMatch(FinishCommand::needsWrite)) {
+        if (!includeUnused) {
+            requireAllInUse(planned);
+        }
+        planned.forEach(this::printPlan);
+        if (planned.stream().anyMatch(FinishCommand::needsWrite)) {
             confirmation.require();
         }
-        watch(ready);
-        for (Snapshot each : ready) {
-            lift(each);
+        watch(planned);
+        Map<Snapshot, Ceiling> lifted = new LinkedHashMap<>();
+        for (Snapshot each : planned) {
+            lifted.put(each, checkAgain(each));
         }
-        if (!unusedKeys.isEmpty()) {
-            throw new CommandException(
-                    "Left open, since no node has taken an id from the hole: " + String.join(", ", unusedKeys)
-                            + ". Deploy the new nodes first, and check that they use this key and this store."
-                            + " A table that gets no inserts can keep its hole until it does.");
+        lifted.forEach(this::lift);
+    }
+
+    /** Without new nodes, a quiet table shows only that the old nodes are idle. */
+    private static void requireAllInUse(List<Snapshot> tables) {
+        List<String> unused = tables.stream()
+                .filter(now -> now.stored().isOpen() && !now.isHoleInUse())
+                .map(now -> Keys.quote(now.key()))
+                .toList();
+        if (!unused.isEmpty()) {
+            throw new CommandException("No node has taken an id from the hole of " + String.join(", ", unused)
+                    + ". Nothing was changed. Deploy the new nodes first, and check that they use these keys and this"
+                    + " store. If they do, and have only had nothing to insert, add --include-unused.");
         }
     }
 
@@ -96,7 +108,8 @@ public final class FinishCommand implements Callable<Integer> {
         if (now.stored().isOpen()) {
             print("If no old writer inserts into " + now.table().name() + " for " + watchSeconds + " s, the key \""
                     + now.key() + "\" continues above " + show(now.lifted().above())
-                    + ". No old writer may insert after that.");
+                    + ". No old writer may insert after that."
+                    + (now.isHoleInUse() ? "" : " No node has taken an id from its hole."));
         } else if (needsWrite(now)) {
             print("An earlier finish of " + now.table().name() + " was interrupted, and will be completed.");
         }
@@ -121,11 +134,21 @@ public final class FinishCommand implements Callable<Integer> {
         }
     }
 
-    private void lift(Snapshot planned) throws SQLException {
-        Ceiling stored = planned.stored().ceiling();
-        Ceiling lifted = planned.stored().isOpen() ? planned.readAgain().lifted() : stored;
+    /** Returns the record that ends the takeover, unless something has changed since the plan was made. */
+    private static Ceiling checkAgain(Snapshot planned) throws SQLException {
+        planned.records()
+                .requireUnchanged(planned.stored().ceiling(), planned.stored().plan());
+        if (!planned.stored().isOpen()) {
+            return planned.stored().ceiling();
+        }
+        Snapshot now = planned.readAgain();
+        now.requireSafeOverlap();
+        return now.lifted();
+    }
+
+    private void lift(Snapshot planned, Ceiling lifted) {
         if (needsWrite(planned)) {
-            planned.records().publish(lifted, stored, planned.table().type().maxValue());
+            planned.records().publish(lifted, planned.stored().ceiling());
         }
         print("The takeover of " + planned.table().name() + " is finished: idgen continues above "
                 + show(lifted.above()) + ".");

@@ -1,113 +1,171 @@
 package dev.idgen.cli.takeover;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import dev.idgen.cli.terminal.CommandException;
+import dev.idgen.internal.jdbc.sql.SqlRunner;
+import dev.idgen.internal.source.Ceiling;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Moves the old generator past a ceiling, in short attempts that leave the application alone.
+ * What a start does in the database for one old generator: it makes the columns accept idgen's ids, and moves the
+ * generator past the holes of its tables. It does so in short attempts that leave the application alone.
  *
- * <p>Where an INSERT that is rolled back can do it, that comes first. But replicas never see such an insert. So it is
- * made only beside old writers, and counts only once one of their rows above the ceiling is committed. If none comes,
+ * <p>Where an INSERT that is rolled back can make the move, that comes first. But replicas never see such an insert. So
+ * it is made only beside old writers, and counts only once one of their rows above the hole is committed. If none comes,
  * the usual statements run after all.
  */
 final class GeneratorMove {
-    private static final long TIME_FOR_A_ROW = SECONDS.toNanos(2);
+    private static final Duration TIME_FOR_A_ROW = Duration.ofSeconds(2);
 
-    private final Snapshot before;
+    private final List<HoleChoice> tables;
+
+    /** Only AUTO_INCREMENT moves by an insert, and that has no other table. */
+    private final Snapshot first;
+
     private final Generator generator;
-    private final long ceiling;
-    private final List<String> statements;
+    private final SqlRunner sql;
     private final boolean queue;
+    private final long target;
+    private final long lastSafePosition;
+    private final List<Snapshot> columnsToChange = new ArrayList<>();
     private boolean movedByInsert;
 
-    /** @param queue whether to wait in the queue for the table's lock */
-    GeneratorMove(Snapshot before, long ceiling, List<String> statements, boolean queue) throws SQLException {
-        this.before = before;
-        this.generator = before.generator();
-        this.ceiling = ceiling;
-        this.statements = statements;
+    /** @param queue whether to wait in the queue for a table's lock */
+    GeneratorMove(List<HoleChoice> tables, boolean queue) throws SQLException {
+        this.tables = tables;
+        this.first = tables.get(0).before();
+        this.generator = first.generator();
+        this.sql = first.table().sql();
         this.queue = queue;
-        this.movedByInsert = mayBeUnreplicated(before, ceiling);
-    }
-
-    /** Whether an earlier start may have ended after its INSERT. That goes one past the ceiling, unlike the ALTER. */
-    static boolean mayBeUnreplicated(Snapshot now, long ceiling) throws SQLException {
-        return now.position() > ceiling
-                && now.highestId() <= ceiling
-                && now.stored().ceiling().upTo() != ceiling
-                && now.generator().canMoveByInsert();
-    }
-
-    void run(int trySeconds) throws SQLException, InterruptedException {
-        if (!movedByInsert && generator.canMoveByInsert() && holdsWithin(TIME_FOR_A_ROW, this::oldWritersInsert)) {
-            generator.moveByInsert(before.table().column(), ceiling + 1);
-            movedByInsert = generator.position() > ceiling;
-            if (movedByInsert && holdsWithin(TIME_FOR_A_ROW, this::isReplicated)) {
-                return;
+        List<Ceiling> holes = tables.stream().map(HoleChoice::hole).toList();
+        this.target = holes.stream().mapToLong(Ceiling::upTo).max().orElseThrow();
+        this.lastSafePosition = holes.stream()
+                .filter(hole -> hole.upTo() > first.position())
+                .mapToLong(Holes::lastSafePosition)
+                .min()
+                .orElse(Long.MAX_VALUE);
+        this.movedByInsert = mayBeUnreplicated();
+        for (HoleChoice table : tables) {
+            if (!table.before().generator().allowExplicitIds(queue).isEmpty()) {
+                columnsToChange.add(table.before());
             }
         }
-        if (!holdsWithin(SECONDS.toNanos(trySeconds), () -> isReplicated() || executeIfFree())) {
-            throw new CommandException(before.table().name() + " was not free for a moment, so the start is not"
-                    + " complete. Let its long transactions end and run the command again. If it is never idle,"
-                    + " see --queue.");
+    }
+
+    /** Whether an earlier start may have ended after its INSERT. That goes one past the hole, unlike the ALTER. */
+    private boolean mayBeUnreplicated() throws SQLException {
+        return first.position() > target
+                && first.highestId() <= target
+                && first.stored().ceiling().upTo() != target
+                && generator.canMoveByInsert();
+    }
+
+    List<HoleChoice> tables() {
+        return tables;
+    }
+
+    private boolean mustMove() {
+        return first.position() < target || movedByInsert;
+    }
+
+    boolean changesDatabase() {
+        return mustMove() || !columnsToChange.isEmpty();
+    }
+
+    boolean mayMoveByInsert() throws SQLException {
+        return mustMove() && generator.canMoveByInsert();
+    }
+
+    List<String> statements() throws SQLException {
+        List<String> statements = new ArrayList<>();
+        for (Snapshot table : columnsToChange) {
+            statements.addAll(table.generator().allowExplicitIds(queue));
+        }
+        if (mustMove()) {
+            statements.addAll(moveFrom(first.position()));
+        }
+        return statements;
+    }
+
+    /** The statements act only on a generator below their target. After an insert it is above ours, so they add 1. */
+    private List<String> moveFrom(long position) throws SQLException {
+        return generator.movePast(movedByInsert ? position + 1 : target, lastSafePosition, queue);
+    }
+
+    void requireMovable() throws SQLException {
+        if (mustMove()) {
+            generator.requireMovable(queue);
         }
     }
 
-    private interface Attempt {
-        boolean succeeds() throws SQLException;
+    /** Whether the generator is still where the plan needs it: well below the holes, or else past them. */
+    boolean isStillPossible() throws SQLException {
+        long position = generator.position();
+        return first.position() < target ? position <= lastSafePosition : position >= target;
     }
 
-    private static boolean holdsWithin(long nanos, Attempt attempt) throws SQLException, InterruptedException {
-        long deadline = System.nanoTime() + nanos;
-        while (true) {
-            long start = System.nanoTime();
-            if (attempt.succeeds()) {
-                return true;
+    /** Throws, with nothing changed, if the user lacks a right or a table is not free in time. */
+    void rehearse(Duration patience) throws SQLException, InterruptedException {
+        for (Snapshot table : columnsToChange.isEmpty() ? List.of(first) : columnsToChange) {
+            List<String> statements = table.generator().rehearsal(queue);
+            if (!Locks.succeedsWithin(patience, () -> needNotWait() && Locks.tryExecute(sql, statements))) {
+                throw notFree(table, "nothing was changed");
             }
-            long now = System.nanoTime();
-            // Writers may have waited for as long as the attempt took, so they get three times that to catch up.
-            long pause = Math.max(MILLISECONDS.toNanos(2), 3 * (now - start));
-            if (now + pause - deadline > 0) {
-                return false;
-            }
-            NANOSECONDS.sleep(pause);
         }
+    }
+
+    private boolean needNotWait() throws SQLException {
+        return queue || !generator.mustWait() || (generator.canMoveByInsert() && oldWritersInsert());
+    }
+
+    void run(Duration patience) throws SQLException, InterruptedException {
+        for (Snapshot table : columnsToChange) {
+            List<String> statements = table.generator().allowExplicitIds(queue);
+            if (!Locks.succeedsWithin(patience, () -> Locks.tryExecute(sql, statements))) {
+                throw notFree(table, "the start is not complete");
+            }
+        }
+        if (mustMove()
+                && !tryMoveByInsert()
+                && !Locks.succeedsWithin(patience, () -> isReplicated() || tryStatements())) {
+            throw notFree(first, "the start is not complete");
+        }
+    }
+
+    private static CommandException notFree(Snapshot table, String consequence) {
+        return new CommandException(table.table().name() + " was not free for a moment, so " + consequence
+                + ". Let its long transactions end and run the command again. If it is never idle, see --queue.");
+    }
+
+    private boolean tryMoveByInsert() throws SQLException, InterruptedException {
+        if (movedByInsert
+                || !generator.canMoveByInsert()
+                || !Locks.succeedsWithin(TIME_FOR_A_ROW, this::oldWritersInsert)) {
+            return false;
+        }
+        generator.moveByInsert(target + 1);
+        movedByInsert = generator.position() > target;
+        return movedByInsert && Locks.succeedsWithin(TIME_FOR_A_ROW, this::isReplicated);
     }
 
     private boolean isReplicated() throws SQLException {
-        return movedByInsert && before.table().highestId() > ceiling;
+        return movedByInsert && first.table().highestId() > target;
     }
 
     /** idgen's own ids move AUTO_INCREMENT too, but never past idgen's counter. */
     private boolean oldWritersInsert() throws SQLException {
         long position = generator.position();
-        return position > before.position()
-                && position > before.records().read().counter();
+        return position > first.position() && position > first.records().read().counter();
     }
 
-    private boolean executeIfFree() throws SQLException {
-        // After an insert they go to where the generator is now, so that it is not set back.
-        List<String> due = movedByInsert
-                ? generator.movePast(/* ceiling= */ generator.position(), /* lastSafePosition= */ ceiling, queue)
-                : statements;
-        if (!queue && generator.mustWait()) {
-            return false;
-        }
-        Sql sql = before.table().sql();
-        try {
-            sql.execute(due);
-            return true;
-        } catch (SQLException e) {
-            if (!Sql.isLockTimeout(e)) {
-                throw e;
-            }
-            sql.execute(List.of("rollback"));
-            return false;
-        }
+    /** The look for readers comes just before the last statement, which takes the lock, so that few slip in between. */
+    private boolean tryStatements() throws SQLException {
+        List<String> statements = moveFrom(generator.position());
+        int last = statements.size() - 1;
+        return Locks.tryExecute(sql, statements.subList(0, last))
+                && (queue || !generator.mustWait())
+                && Locks.tryExecute(sql, List.of(statements.get(last)));
     }
 }

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 final class Holes {
     private static final long SMALLEST = 100_000;
     private static final long FEWEST_DRAWS = 1000;
-    private static final long AMPLE = 100_000_000;
+
+    /** Even a tiny table gets so many, since each restart of a node and each leap uses some. */
+    private static final long AMPLE = 10_000_000;
+
     private static final long LARGEST_BY_DEFAULT = 1_000_000_000_000L;
     private static final long LARGEST_IN_JAVASCRIPT = (1L << 53) - 1;
 
@@ -22,7 +25,7 @@ final class Holes {
     /**
      * @param used the highest id that anybody may hold
      * @param maxValue the largest id that the column and its generator allow
-     * @param askedSize null for a quarter of the ids that are left
+     * @param askedSize null for the default
      */
     static Ceiling choose(long used, long maxValue, long idsPerDraw, @Nullable Long askedSize) {
         long smallest = Math.max(SMALLEST, (long) ((double) FEWEST_DRAWS * idsPerDraw));
@@ -46,15 +49,21 @@ final class Holes {
         return new Ceiling(above, above + size);
     }
 
-    /** An id in a wide column may still pass through an int or JavaScript, so we stay within those if we can. */
+    /**
+     * As many ids as the table has used in its whole life, but at most a quarter of those that are left. An id in a wide
+     * column may still pass through an int or JavaScript, so we stay within those if we can.
+     */
     private static long defaultSize(long used, long maxValue) {
-        long quarter = LongStream.of(Integer.MAX_VALUE, LARGEST_IN_JAVASCRIPT)
-                .map(end -> (Math.min(end, maxValue) - used) / 4)
-                .filter(size -> size >= AMPLE)
+        long left = LongStream.of(Integer.MAX_VALUE, LARGEST_IN_JAVASCRIPT)
+                .map(end -> Math.min(end, maxValue) - used)
+                .filter(ids -> ids / 4 >= AMPLE)
                 .findFirst()
-                .orElse((maxValue - used) / 4);
-        long unit = powerOfTenUpTo(margin(quarter));
-        return Math.min(LARGEST_BY_DEFAULT, quarter / unit * unit);
+                .orElse(maxValue - used);
+        long wanted = Math.max(used, Math.min(AMPLE, left / 16));
+        long size = Math.min(LARGEST_BY_DEFAULT, Math.min(wanted, left / 4));
+        // A round size stays the same from a dry run to the real one, while writers insert.
+        long unit = powerOfTenUpTo(margin(size));
+        return size / unit * unit;
     }
 
     private static long powerOfTenUpTo(long value) {

@@ -1,7 +1,10 @@
 package dev.idgen.cli.takeover;
 
 import dev.idgen.cli.terminal.CommandException;
-import dev.idgen.internal.table.MySqlTriggers;
+import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.jdbc.sql.SqlRunner;
+import dev.idgen.internal.schema.SqlName;
+import dev.idgen.internal.table.KeyColumn;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
@@ -10,26 +13,27 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** AUTO_INCREMENT on MySQL and MariaDB, and MariaDB's sequences. */
-record MySqlDialect(Sql sql, boolean mariaDb) implements Dialect {
-    private static final String IDENTIFIER = "(`(?:[^`]|``)+`|\"(?:[^\"]|\"\")+\"|[^.`\"]+)";
-    private static final Pattern QUALIFIED = Pattern.compile("(?:" + IDENTIFIER + "\\.)?" + IDENTIFIER);
+record MySqlDialect(SqlRunner sql, boolean mariaDb) implements Dialect {
+    static final String IN_CATALOGUE = " from information_schema.tables where table_schema = ? and table_name = ?";
+
+    /** Otherwise MySQL's catalogue answers from a cache that may be a day old. */
+    static final String NO_CACHED_STATISTICS = "set session information_schema_stats_expiry = 0";
+
     private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d+)");
     private static final Pattern NEXT_VALUE = Pattern.compile("nextval\\((`.+`)\\)");
-    private static final String COLUMN_DEFAULT = "select column_default from information_schema.columns"
-            + " where table_schema = ? and table_name = ? and column_name = ?";
-    private static final String IN_CATALOGUE =
-            " from information_schema.tables where table_schema = ? and table_name = ?";
 
-    static MySqlDialect of(Sql sql) throws SQLException {
-        String version = sql.row("select version()").orElseThrow().get(0);
+    /** How some versions of Galera, and Percona's cluster in its strict mode, refuse GET_LOCK. */
+    private static final List<Integer> NO_USER_LOCKS = List.of(1235, 1105);
+
+    static MySqlDialect of(SqlRunner sql) throws SQLException {
+        String version = sql.rows("select version()", row -> row.getString(1)).get(0);
         boolean mariaDb = version.contains("MariaDB");
         if (!keepsAutoIncrement(version)) {
             throw new CommandException("A takeover needs MySQL 8.0 or MariaDB 10.3, but the server is " + version
                     + ". It forgets AUTO_INCREMENT at a restart, and would then count in idgen's range.");
         }
         if (!mariaDb) {
-            // Otherwise the catalogue answers from a cache that may be a day old.
-            sql.execute(List.of("set session information_schema_stats_expiry = 0"));
+            sql.execute(List.of(NO_CACHED_STATISTICS));
         }
         return new MySqlDialect(sql, mariaDb);
     }
@@ -47,27 +51,33 @@ record MySqlDialect(Sql sql, boolean mariaDb) implements Dialect {
     }
 
     private Optional<Name> find(String typed, String condition) throws SQLException {
-        Matcher parts = QUALIFIED.matcher(typed.strip());
-        if (!parts.matches()) {
-            return Optional.empty();
+        SqlName name = SqlName.parse(typed);
+        // The parser reads only the start of "my-orders", which may be another table's name.
+        if (name.parts().size() > 2 || !withoutSpaces(name.toString()).equals(withoutSpaces(typed))) {
+            throw new CommandException(
+                    Keys.quote(typed) + " is not a name as it stands in SQL. It may need back-quotes.");
         }
-        String database = parts.group(1) == null
+        SqlName.Part qualifier = name.qualifier();
+        String database = qualifier == null
                 ? Objects.requireNonNullElse(sql.connection().getCatalog(), "")
-                : unquote(parts.group(1));
-        String query = "select table_schema, table_name" + IN_CATALOGUE + " and " + condition;
-        List<String> found = sql.row(query, database, unquote(parts.group(2))).orElse(null);
-        if (found == null) {
-            return Optional.empty();
-        }
-        String inSql = sql.quote(found.get(0)) + "." + sql.quote(found.get(1));
-        return Optional.of(new Name(found.get(0), null, found.get(1), inSql));
+                : qualifier.unquoted();
+        return sql
+                .rows(
+                        "select table_schema, table_name" + IN_CATALOGUE + " and " + condition,
+                        row -> nameOf(row.getString(1), row.getString(2)),
+                        database,
+                        name.last().unquoted())
+                .stream()
+                .findFirst();
     }
 
-    private static String unquote(String identifier) {
-        String quote = identifier.substring(0, 1);
-        return quote.equals("`") || quote.equals("\"")
-                ? identifier.substring(1, identifier.length() - 1).replace(quote + quote, quote)
-                : identifier;
+    private static String withoutSpaces(String text) {
+        return text.replaceAll("\\s", "");
+    }
+
+    private Name nameOf(String database, String name) throws SQLException {
+        var metadata = sql.connection().getMetaData();
+        return new Name(database, null, name, SqlName.quote(database, metadata) + "." + SqlName.quote(name, metadata));
     }
 
     @Override
@@ -80,118 +90,45 @@ record MySqlDialect(Sql sql, boolean mariaDb) implements Dialect {
     public Optional<Generator> findColumnGenerator(TargetTable table) throws SQLException {
         Name name = table.name();
         if (!table.type().generatesKeys()) {
-            Matcher draw = NEXT_VALUE.matcher(sql.row(COLUMN_DEFAULT, name.catalog(), name.name(), table.column())
-                    .orElseThrow()
-                    .get(0));
+            Matcher draw = NEXT_VALUE.matcher(table.column().defaultValue());
             return draw.find() ? findSequence(table, draw.group(1)) : Optional.empty();
         }
-        String engine = sql.row("select engine" + IN_CATALOGUE, name.catalog(), name.name())
-                .orElseThrow()
+        String engine = sql.rows("select engine" + IN_CATALOGUE, row -> row.getString(1), name.catalog(), name.name())
                 .get(0);
         if (!engine.equalsIgnoreCase("InnoDB")) {
             throw new CommandException("A takeover needs InnoDB, but " + name + " uses " + engine + ".");
         }
-        return Optional.of(new AutoIncrement(sql, name, mariaDb));
+        return Optional.of(new AutoIncrement(table, mariaDb));
     }
 
-    /**
-     * The ALTER needs the table to itself for a moment. While it waits in the queue for that lock, all later statements
-     * wait behind it. Worse, a transaction that has read the table and then writes it is rolled back as a deadlock. So
-     * it stays out of the queue where it can: MariaDB lets it give up at once, and on MySQL we look for readers first.
-     * A reader can still slip in after that look, so on MySQL an INSERT does the job where it can. That takes no such
-     * lock, and InnoDB keeps the raised counter when it is rolled back.
-     */
-    private record AutoIncrement(Sql sql, Name table, boolean mariaDb) implements Generator {
-        private static final int TABLE_ACCESS_DENIED = 1142;
-        private static final String READERS = "select count(*) from performance_schema.metadata_locks"
-                + " where object_schema = ? and object_name = ? and lock_type = 'SHARED_READ'";
-        private static final String INSERT_TRIGGERS = "select count(*) from information_schema.triggers"
-                + " where event_object_schema = ? and event_object_table = ? and event_manipulation = 'INSERT'";
-
-        @Override
-        public long position() throws SQLException {
-            return Math.max(0, sql.number("select auto_increment" + IN_CATALOGUE, table.catalog(), table.name()) - 1);
-        }
-
-        @Override
-        public long idsPerDraw() {
-            return 1;
-        }
-
-        @Override
-        public long maxValue() {
-            return Long.MAX_VALUE;
-        }
-
-        @Override
-        public String sequence() {
-            return "";
-        }
-
-        @Override
-        public List<String> movePast(long ceiling, long lastSafePosition, boolean queue) {
-            // With lock=none MySQL would let go of the lock, and queue for it a second time.
-            return List.of(
-                    "set session lock_wait_timeout = " + (mariaDb && !queue ? 0 : 1),
-                    "alter table " + table.inSql() + " auto_increment = " + (ceiling + 1)
-                            + ", algorithm = inplace, lock = " + (mariaDb ? "none" : "exclusive"));
-        }
-
-        /** A trigger may do something that no rollback undoes, and only a user with the TRIGGER right can see one. */
-        @Override
-        public boolean canMoveByInsert() throws SQLException {
-            return !mariaDb
-                    && MySqlTriggers.areVisible(sql.connection(), table.catalog(), table.name())
-                    && sql.number(INSERT_TRIGGERS, table.catalog(), table.name()) == 0;
-        }
-
-        /** IGNORE fills the mandatory columns with zeros and empty text. */
-        @Override
-        public void moveByInsert(String column, long id) throws SQLException {
-            sql.execute(
-                    List.of("set session lock_wait_timeout = 1, innodb_lock_wait_timeout = 1", "start transaction"));
-            try {
-                sql.execute(List.of("insert /*+ SET_VAR(foreign_key_checks = OFF) */ ignore into " + table.inSql()
-                        + " (" + sql.quote(column) + ") values (" + id + ")"));
-            } catch (SQLException e) {
-                // The table takes no such row, or not now. The position then shows that the ALTER is needed.
-            } finally {
-                sql.execute(List.of("rollback"));
+    /** Two ALTERs that have both been found to raise the counter could otherwise run in the wrong order. */
+    @Override
+    public void excludeOtherStarts(Name table) throws SQLException {
+        try {
+            if (KeyColumn.highest(sql, "select get_lock(?, 1)", "idgen:" + Keys.hash(table.catalog())) == 0) {
+                throw new CommandException("Somebody else is starting a takeover in " + table.catalog()
+                        + ". Nothing was changed. Run the command again when that one has ended.");
             }
-        }
-
-        @Override
-        public void requireRights() throws SQLException {
-            try {
-                mustWait();
-            } catch (SQLException e) {
-                throw e.getErrorCode() != TABLE_ACCESS_DENIED
-                        ? e
-                        : new SQLException(
-                                "The start must see who holds the table's lock. Nothing was changed. Have a DBA run: grant select"
-                                        + " on performance_schema.metadata_locks to <your user>",
-                                e);
+        } catch (SQLException e) {
+            // Such a lock would not reach a cluster's other members anyway. The ALTER's own condition remains.
+            if (!NO_USER_LOCKS.contains(e.getErrorCode())) {
+                throw e;
             }
-        }
-
-        @Override
-        public boolean mustWait() throws SQLException {
-            return !mariaDb && sql.number(READERS, table.catalog(), table.name()) > 0;
-        }
-
-        @Override
-        public String toString() {
-            return "AUTO_INCREMENT";
         }
     }
 
-    private record Sequence(Sql sql, Name name, long increment, long idsPerDraw, long maxValue) implements Generator {
-        static Sequence read(Sql sql, Name name) throws SQLException {
-            String from = " from " + name.inSql();
+    /** MariaDB's SETVAL never lowers a sequence. */
+    private record Sequence(SqlRunner sql, Name name, long increment, long idsPerDraw, long maxValue)
+            implements Generator {
+        static Sequence read(SqlRunner sql, Name name) throws SQLException {
             // An increment of 0 stands for the server's own.
-            long increment = sql.number("select if(increment = 0, @@auto_increment_increment, increment)" + from);
-            long cache = sql.number("select greatest(cache_size, 1)" + from);
-            return new Sequence(sql, name, increment, increment * cache, sql.number("select maximum_value" + from));
+            String query = "select if(increment = 0, @@auto_increment_increment, increment), greatest(cache_size, 1)"
+                    + " from " + name.inSql();
+            long maxValue = KeyColumn.highest(sql, "select maximum_value from " + name.inSql());
+            return sql.rows(
+                            query,
+                            row -> new Sequence(sql, name, row.getLong(1), row.getLong(1) * row.getLong(2), maxValue))
+                    .get(0);
         }
 
         @Override
@@ -201,13 +138,18 @@ record MySqlDialect(Sql sql, boolean mariaDb) implements Dialect {
 
         @Override
         public long position() throws SQLException {
-            return sql.number("select next_not_cached_value from " + name.inSql()) - increment;
+            return KeyColumn.highest(sql, "select next_not_cached_value from " + name.inSql()) - increment;
         }
 
         @Override
-        public List<String> movePast(long ceiling, long lastSafePosition, boolean queue) {
-            return List.of("select setval(" + name.inSql() + ", " + ceiling + ") from " + name.inSql()
-                    + " where next_not_cached_value <= " + lastSafePosition);
+        public List<String> movePast(long target, long lastSafePosition, boolean queue) {
+            return List.of("select setval(" + name.inSql() + ", " + target + ") from " + name.inSql()
+                    + " where next_not_cached_value <= " + (lastSafePosition + increment));
+        }
+
+        @Override
+        public List<String> rehearsal(boolean queue) {
+            return List.of("select setval(" + name.inSql() + ", 0) from " + name.inSql() + " where 1 = 0");
         }
 
         @Override

@@ -1,9 +1,11 @@
 package dev.idgen.cli.takeover;
 
 import dev.idgen.cli.takeover.Dialect.Name;
+import dev.idgen.internal.jdbc.sql.SqlRunner;
 import dev.idgen.internal.table.KeyColumn;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Optional;
 
 /**
@@ -16,7 +18,7 @@ public record OldSequence(long position, long highestId) {
     /** Empty if the database has no such sequence. */
     public static Optional<OldSequence> read(Connection connection, KeyColumn column, String sequence)
             throws SQLException {
-        Sql sql = new Sql(connection);
+        SqlRunner sql = SqlRunner.on(connection, Duration.ZERO);
         Dialect dialect = Dialect.of(sql);
         Name name = dialect.findTable(column.table()).orElseThrow();
         Generator generator = dialect.findSequence(TargetTable.read(sql, name, column.column()), sequence)

@@ -1,11 +1,15 @@
 package dev.idgen.cli.takeover;
 
+import dev.idgen.cli.terminal.CommandException;
+import dev.idgen.internal.jdbc.sql.SqlRunner;
+import dev.idgen.internal.table.KeyColumn;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 
 /** PostgreSQL, where identity and serial columns draw from a sequence too. */
-record PostgresDialect(Sql sql) implements Dialect {
+record PostgresDialect(SqlRunner sql) implements Dialect {
     private static final String TABLE = """
             select current_database(), nspname, relname, format('%I.%I', nspname, relname)
             from pg_class c join pg_namespace n on n.oid = relnamespace
@@ -33,29 +37,43 @@ record PostgresDialect(Sql sql) implements Dialect {
 
     @Override
     public Optional<Name> findTable(String typed) throws SQLException {
-        return sql.row(TABLE, typed).map(row -> new Name(row.get(0), row.get(1), row.get(2), row.get(3)));
+        return sql
+                .rows(
+                        TABLE,
+                        row -> new Name(row.getString(1), row.getString(2), row.getString(3), row.getString(4)),
+                        typed)
+                .stream()
+                .findFirst();
     }
 
     @Override
     public Optional<Generator> findColumnGenerator(TargetTable table) throws SQLException {
-        String name = sql.row(SEQUENCE_OF_COLUMN, table.name().inSql(), table.column())
-                .orElseThrow()
+        Optional<String> name = sql.rows(
+                        SEQUENCE_OF_COLUMN,
+                        row -> Optional.ofNullable(row.getString(1)),
+                        table.name().inSql(),
+                        table.column().name())
                 .get(0);
-        return name.isEmpty() ? Optional.empty() : findSequence(table, name);
+        return name.isEmpty() ? Optional.empty() : findSequence(table, name.get());
     }
 
     @Override
     public Optional<Generator> findSequence(TargetTable table, String typed) throws SQLException {
-        return sql.row(SEQUENCE, typed).map(row -> {
-            long increment = Long.parseLong(row.get(2));
-            long idsPerDraw = increment * Long.parseLong(row.get(3));
-            return new Sequence(sql, table, row.get(0), row.get(1), increment, idsPerDraw, Long.parseLong(row.get(4)));
-        });
+        return sql.<Generator>rows(SEQUENCE, row -> Sequence.of(table, row), typed).stream()
+                .findFirst();
     }
 
     private record Sequence(
-            Sql sql, TargetTable table, String name, String literal, long increment, long idsPerDraw, long maxValue)
+            TargetTable table, String name, String literal, long increment, long idsPerDraw, long maxValue)
             implements Generator {
+        /** The number of an advisory lock: the letters "idgen". */
+        private static final long LOCK = 0x69_64_67_65_6eL;
+
+        static Sequence of(TargetTable table, ResultSet row) throws SQLException {
+            long increment = row.getLong(3);
+            return new Sequence(
+                    table, row.getString(1), row.getString(2), increment, increment * row.getLong(4), row.getLong(5));
+        }
 
         @Override
         public String sequence() {
@@ -64,29 +82,60 @@ record PostgresDialect(Sql sql) implements Dialect {
 
         @Override
         public long position() throws SQLException {
-            return sql.number("select case when is_called then last_value else last_value - (" + increment
-                    + ") end from " + name);
+            String query = "select case when is_called then last_value else last_value - (" + increment + ") end from ";
+            return table.sql().rows(query + name, row -> row.getLong(1)).get(0);
         }
 
-        /** Hibernate's pooled optimizer uses the increment's worth of ids below a value, so those start above too. */
+        /**
+         * Hibernate's pooled optimizer uses the increment's worth of ids below a value, so those start above too. The
+         * lock keeps another start from setting a higher value between the condition and SETVAL. It ends with the
+         * transaction, since a session's lock would stay behind in a pooler's connection.
+         */
         @Override
-        public List<String> movePast(long ceiling, long lastSafePosition, boolean queue) {
-            return List.of("select setval(" + literal + ", " + ceiling + ") where nextval(" + literal + ") <= "
-                    + lastSafePosition);
+        public List<String> movePast(long target, long lastSafePosition, boolean queue) {
+            return List.of(
+                    "begin",
+                    "set local lock_timeout = '1s'",
+                    "select pg_advisory_xact_lock(" + LOCK + ")",
+                    "select setval(" + literal + ", " + target + ") from " + name + " where last_value <= "
+                            + lastSafePosition,
+                    "commit");
         }
 
         @Override
         public List<String> allowExplicitIds(boolean queue) throws SQLException {
-            if (sql.number(IS_ALWAYS, table.name().inSql(), table.column()) == 0) {
+            return setByDefault(queue, "commit");
+        }
+
+        @Override
+        public List<String> rehearsal(boolean queue) throws SQLException {
+            return setByDefault(queue, "rollback");
+        }
+
+        private List<String> setByDefault(boolean queue, String end) throws SQLException {
+            if (KeyColumn.highest(
+                            table.sql(),
+                            IS_ALWAYS,
+                            table.name().inSql(),
+                            table.column().name())
+                    == 0) {
                 return List.of();
             }
             // Autovacuum gives way only to a statement that has waited for a whole second.
             return List.of(
                     "begin",
                     "set local lock_timeout = '" + (queue ? 1200 : 100) + "ms'",
-                    "alter table " + table.name().inSql() + " alter column " + sql.quote(table.column())
-                            + " set generated by default",
-                    "commit");
+                    "alter table " + table.name().inSql() + " alter column "
+                            + table.column().quotedName() + " set generated by default",
+                    end);
+        }
+
+        @Override
+        public void requireMovable(boolean queue) throws SQLException {
+            if (KeyColumn.highest(table.sql(), "select has_sequence_privilege(?, 'UPDATE')::int", name) == 0) {
+                throw new CommandException("The user may not move " + this + ". Nothing was changed. Have a DBA run"
+                        + " \"grant update on sequence " + name + " to <your user>\", or see --sql.");
+            }
         }
 
         @Override

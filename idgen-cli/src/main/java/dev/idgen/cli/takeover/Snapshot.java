@@ -29,6 +29,11 @@ record Snapshot(
         return Math.min(table.type().maxValue(), generator.maxValue());
     }
 
+    /** Whether a node has reserved ids in the open hole. */
+    boolean isHoleInUse() {
+        return stored.counter() > stored.ceiling().above();
+    }
+
     /** Moving this generator would not keep the ids of any other out of the hole. */
     void requireNoOtherSource() {
         if (highestId > Math.max(highestOfGenerator(), stored.counter())) {
@@ -52,7 +57,8 @@ record Snapshot(
 
     /** Watching another table or sequence would miss the old writers. */
     void requireTableAndGeneratorOfStart() {
-        if (stored.ceiling().equals(Ceiling.NONE)) {
+        // What has closed a hole may have lost the start's record too.
+        if (stored.ceiling().equals(Ceiling.NONE) || stored.ceiling().isClosed()) {
             return;
         }
         requireTableOfStart();
@@ -103,8 +109,13 @@ record Snapshot(
 
     /** Throws unless old and new nodes may write together. */
     void requireSafeOverlap() throws SQLException {
+        if (stored.ceiling().isClosed()) {
+            throw new CommandException("A restore or a failover has undone a step of the takeover of " + table.name()
+                    + ", so the new nodes give no ids. Run \"takeover start\" again now.");
+        }
         if (position < stored.ceiling().upTo()) {
-            throw new CommandException("Ids can collide: " + generator + " is at " + show(position)
+            throw new CommandException("Ids can collide in " + table.name() + ": " + generator + " is at "
+                    + show(position)
                     + ", below idgen's ceiling of " + show(stored.ceiling().upTo())
                     + ". Run \"takeover start\" again now.");
         }

@@ -7,8 +7,10 @@ import dev.idgen.cli.stored.TakeoverPlan;
 import dev.idgen.cli.takeover.Dialect.Name;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.jdbc.sql.SqlRunner;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +42,7 @@ final class TakeoverOptions {
     DatabaseOptions where;
 
     interface Step {
-        void run(List<Takeover> takeovers) throws SQLException, InterruptedException;
+        void run(Dialect dialect, List<Takeover> takeovers) throws SQLException, InterruptedException;
     }
 
     /** Finds all tables first, so that a misspelt name stops the step before it has changed anything. */
@@ -50,7 +52,9 @@ final class TakeoverOptions {
         }
         try (Stores stores = where.openStores();
                 Connection connection = where.connect()) {
-            Sql sql = new Sql(connection);
+            // A stripe without the ceiling would give ids in the old generator's range.
+            StoreSet.read(stores).requireWhole();
+            SqlRunner sql = SqlRunner.on(connection, Duration.ZERO);
             Dialect dialect = Dialect.of(sql);
             List<Takeover> takeovers = new ArrayList<>();
             for (String tableName : tableNames) {
@@ -62,20 +66,16 @@ final class TakeoverOptions {
                 }
                 takeovers.add(found);
             }
-            step.run(takeovers);
+            step.run(dialect, takeovers);
         }
     }
 
-    private Takeover find(String tableName, Sql sql, Dialect dialect, Stores stores) throws SQLException {
+    private Takeover find(String tableName, SqlRunner sql, Dialect dialect, Stores stores) throws SQLException {
         Name name = dialect.findTable(tableName)
                 .orElseThrow(() -> new CommandException("There is no table " + Keys.quote(tableName) + "."));
         TargetTable table = TargetTable.read(sql, name, column);
-        // A stripe without the ceiling would give ids in the old generator's range.
-        StoreSet.read(stores).requireWhole();
-        TakeoverRecords records = new TakeoverRecords(
-                stores.combined(),
-                () -> where.openStores().combined(),
-                Keys.normalize(key != null ? key : name.name()));
+        TakeoverRecords records =
+                new TakeoverRecords(stores.combined(), Keys.normalize(key != null ? key : name.name()));
         Generator generator = findGenerator(dialect, table, records);
         if (generator.idsPerDraw() < 0) {
             throw new CommandException("A takeover needs ids that rise, but " + generator + " counts down.");
@@ -92,7 +92,8 @@ final class TakeoverOptions {
         Generator named = requireSequence(dialect, table, sequence);
         if (own != null && !own.sequence().equals(named.sequence())) {
             throw new CommandException(table + " takes its ids from " + own + ", which would count on into the hole."
-                    + " Leave out --sequence. If all writers do use " + named
+                    + " Leave out --sequence, or name the id with --column if this is not it. If all writers do use "
+                    + named
                     + ", first make the column stop generating keys.");
         }
         return named;

@@ -3,25 +3,25 @@ package dev.idgen.cli.takeover;
 import static java.util.Comparator.comparingLong;
 
 import dev.idgen.Counter;
-import dev.idgen.IdAllocator;
 import dev.idgen.SegmentStore;
+import dev.idgen.cli.stored.Floors;
 import dev.idgen.cli.stored.TakeoverPlan;
 import dev.idgen.cli.terminal.CommandException;
+import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.source.Ceiling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the store holds about one key's takeover, on every stripe. Each change of a ceiling raises its {@code above}, so
  * of two records the one with the higher value is the later.
- *
- * @param openAgain gives a second instance of the store, for an allocator, which closes the one that it uses
  */
-record TakeoverRecords(SegmentStore store, Supplier<SegmentStore> openAgain, String key) {
+record TakeoverRecords(SegmentStore store, String key) {
     /**
      * @param ceiling the latest on any stripe
      * @param published whether every stripe has that ceiling, and has told the running nodes to move above it
@@ -66,8 +66,25 @@ record TakeoverRecords(SegmentStore store, Supplier<SegmentStore> openAgain, Str
                 plans.stream().findFirst());
     }
 
-    void save(TakeoverPlan plan) {
-        store.stripes().forEach(stripe -> stripe.getAndUpdate(planName(), plan::replacing));
+    /** Throws unless the store still has this ceiling and this plan, on which a decision rests. */
+    void requireUnchanged(Ceiling ceiling, Optional<TakeoverPlan> plan) {
+        Reading now = read();
+        if (!now.ceiling.equals(ceiling) || !now.plan.equals(plan)) {
+            throw overtaken();
+        }
+    }
+
+    /** Replaces the plan that was read. Stripes may differ after an interruption, so the first one decides. */
+    void save(TakeoverPlan plan, Optional<TakeoverPlan> previous) {
+        Predicate<@Nullable Counter> isExpected =
+                stored -> stored == null || TakeoverPlan.parse(stored).equals(previous);
+        Counter found = store.stripes()
+                .get(0)
+                .getAndUpdate(planName(), stored -> isExpected.test(stored) ? plan.replacing(stored) : stored);
+        if (!isExpected.test(found) && !TakeoverPlan.parse(found).equals(Optional.of(plan))) {
+            throw overtaken();
+        }
+        store.stripes().stream().skip(1).forEach(stripe -> stripe.getAndUpdate(planName(), plan::replacing));
     }
 
     /**
@@ -75,20 +92,21 @@ record TakeoverRecords(SegmentStore store, Supplier<SegmentStore> openAgain, Str
      *
      * @param previous the ceiling on which the caller's decision rests
      */
-    void publish(Ceiling next, Ceiling previous, long maxValue) {
+    void publish(Ceiling next, Ceiling previous) {
         for (SegmentStore stripe : store.stripes()) {
             Ceiling found = Ceiling.parse(stripe.getAndUpdate(
                     Ceiling.nameFor(key),
                     stored -> mayReplace(Ceiling.parse(stored), previous) ? next.replacing(stored, key) : stored));
             if (!mayReplace(found, previous) && !found.equals(next)) {
-                throw new CommandException("Somebody else has just changed this takeover. Look at its status.");
+                throw overtaken();
             }
         }
-        // The step of a new counter binds all nodes, so it must not be larger than any that they are set to.
-        try (IdAllocator allocator =
-                IdAllocator.builder(openAgain.get()).step(1).maxValue(maxValue).build()) {
-            allocator.sequence(key).skipPast(next.above());
-        }
+        Floors.raise(store, key, next.above());
+    }
+
+    private CommandException overtaken() {
+        return new CommandException("Somebody else has changed the takeover of " + Keys.quote(key)
+                + " since this plan was made. Run the command again, for a new plan.");
     }
 
     private static boolean mayReplace(Ceiling stored, Ceiling previous) {

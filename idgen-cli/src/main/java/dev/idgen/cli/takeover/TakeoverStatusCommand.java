@@ -30,7 +30,7 @@ public final class TakeoverStatusCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws SQLException, InterruptedException {
-        options.run(takeovers -> {
+        options.run((dialect, takeovers) -> {
             List<String> problems = new ArrayList<>();
             for (Takeover takeover : takeovers) {
                 try {
@@ -54,13 +54,13 @@ public final class TakeoverStatusCommand implements Callable<Integer> {
         Ceiling hole = stored.ceiling();
         boolean follows = stored.isFinished() && now.generator().sequence().isEmpty();
         line("Column", now.table() + ", which ends at " + show(now.maxValue()));
-        line("State", stored.isOpen() ? "overlap" : stored.isFinished() ? "finished" : "not started");
+        line("State", stateOf(stored));
         line(
                 "Old generator",
                 now.generator()
                         + (follows ? ", which now follows idgen's inserts" : ", last id " + show(now.position())));
         line("idgen", "the key \"" + now.key() + "\", at " + show(stored.counter()));
-        if (stored.isOpen()) {
+        if (stored.isOpen() && !hole.isClosed()) {
             long percent = (long) (100 * hole.shareUsed(stored.counter()));
             long highest = now.table().highestIdUpTo(hole.upTo());
             line("Hole", Holes.describe(hole) + ", " + percent + "% used");
@@ -68,6 +68,13 @@ public final class TakeoverStatusCommand implements Callable<Integer> {
             line("Last id above", now.highestId() > hole.upTo() ? show(now.highestId()) : "none");
         }
         terminal.out().println();
+    }
+
+    private static String stateOf(Reading stored) {
+        if (stored.isOpen()) {
+            return stored.ceiling().isClosed() ? "undone" : "overlap";
+        }
+        return stored.isFinished() ? "finished" : "not started";
     }
 
     private void line(String label, String value) {

@@ -85,10 +85,9 @@ class FinishTest extends WithOrders {
         Ceiling hole = operator.start();
         try (JdbcSegmentStore store = JdbcSegmentStore.create(database.unpooled())) {
             Ceiling outdated = new Ceiling(hole.above() + 1, hole.upTo() + 1);
-            TakeoverRecords records = new TakeoverRecords(store, () -> store, "orders");
+            TakeoverRecords records = new TakeoverRecords(store, "orders");
 
-            assertThatThrownBy(() -> records.publish(outdated, Ceiling.NONE, Long.MAX_VALUE))
-                    .hasMessageContaining("Somebody else");
+            assertThatThrownBy(() -> records.publish(outdated, Ceiling.NONE)).hasMessageContaining("Somebody else");
         }
 
         assertThat(operator.ceiling()).isEqualTo(hole);

@@ -12,13 +12,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 class HolesTest {
     @ParameterizedTest
     @CsvSource({
-        "1000000, 2147483647, 40000000, 570000000",
-        "1000000, 9223372036854775807, 40000000, 570000000",
+        "1000, 2147483647, 700000, 10700000",
+        "1000000, 9223372036854775807, 1700000, 11700000",
+        "123456789, 2147483647, 132000000, 255000000",
+        "1000000000, 9223372036854775807, 1020000000, 1300000000",
         "2000000000, 2147483647, 2003000000, 2039000000",
-        "3000000000, 9223372036854775807, 70000000000, 1070000000000",
-        "0, 8388607, 200000, 2200000"
+        "3000000000, 9223372036854775807, 3200000000, 6200000000",
+        "0, 8388607, 40000, 560000"
     })
-    void aHoleIsAQuarterOfWhatIsLeftInAnIntOrElseInTheColumn(long used, long maxValue, long above, long upTo) {
+    void aHoleHasAsManyIdsAsWereUsedButAtMostAQuarterOfThoseLeft(long used, long maxValue, long above, long upTo) {
         assertThat(Holes.choose(used, maxValue, 1, null)).isEqualTo(new Ceiling(above, upTo));
     }
 
@@ -28,7 +30,7 @@ class HolesTest {
         for (int i = 0; i < 10_000; i++) {
             long maxValue = Long.MAX_VALUE >> random.nextInt(41);
             long used = random.nextLong(maxValue - 200_000) >> random.nextInt(64);
-            boolean needsSize = used > Integer.MAX_VALUE - 400_000_000 && used < Integer.MAX_VALUE;
+            boolean needsSize = used > Integer.MAX_VALUE - 40_000_000 && used < Integer.MAX_VALUE;
             Long size =
                     random.nextBoolean() && !needsSize ? null : random.nextLong(100_000, (maxValue - used) / 4 * 3 + 1);
 
@@ -53,11 +55,11 @@ class HolesTest {
     @Test
     void onlyAChosenSizeTakesTheIdsPastAnInt() {
         for (long maxValue : new long[] {(1L << 32) - 1, Long.MAX_VALUE}) {
-            assertThatThrownBy(() -> Holes.choose(1_800_000_000, maxValue, 1, null))
+            assertThatThrownBy(() -> Holes.choose(2_120_000_000, maxValue, 1, null))
                     .hasMessageContainingAll("past 2,147,483,647", "--size");
-            assertThat(Holes.choose(1_800_000_000, maxValue, 1, 80_000_000L).upTo())
+            assertThat(Holes.choose(2_120_000_000, maxValue, 1, 8_000_000L).upTo())
                     .isLessThan(Integer.MAX_VALUE);
-            assertThat(Holes.choose(1_800_000_000, maxValue, 1, 1_000_000_000L).upTo())
+            assertThat(Holes.choose(2_120_000_000, maxValue, 1, 1_000_000_000L).upTo())
                     .isGreaterThan(Integer.MAX_VALUE);
         }
     }

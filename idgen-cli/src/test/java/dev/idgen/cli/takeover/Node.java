@@ -1,6 +1,9 @@
 package dev.idgen.cli.takeover;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.idgen.IdAllocator;
+import dev.idgen.jdbc.JdbcSegmentStore;
+import dev.idgen.jdbc.TableSequence;
 import dev.idgen.mybatis.SegmentIdInterceptor;
 import dev.idgen.testing.TestDatabase;
 import jakarta.persistence.Entity;
@@ -11,6 +14,7 @@ import jakarta.persistence.SequenceGenerator;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
 import java.util.function.IntFunction;
@@ -146,6 +150,51 @@ record Node(Inserter inserter, List<AutoCloseable> parts) {
                     }
                 },
                 List.of(pool));
+    }
+
+    /** An old writer whose transactions read the table first, and which then leaves it alone for a while. */
+    static Node readingFirst(TestDatabase database, String table) {
+        HikariDataSource pool = database.pool(1);
+        return new Node(
+                writer -> {
+                    Thread.sleep(30);
+                    try (Connection connection = pool.getConnection();
+                            Statement statement = connection.createStatement()) {
+                        connection.setAutoCommit(false);
+                        statement.execute("select max(id) from " + table);
+                        Thread.sleep(10);
+                        statement.executeUpdate("insert into " + table + " (writer) values (" + writer + ")");
+                        // MariaDB returns no generated key from a sequence.
+                        try (ResultSet id =
+                                statement.executeQuery("select max(id) from " + table + " where writer = " + writer)) {
+                            id.next();
+                            long inserted = id.getLong(1);
+                            connection.commit();
+                            return inserted;
+                        }
+                    }
+                },
+                List.of(pool));
+    }
+
+    /** A new node without a framework. */
+    static Node plain(TestDatabase database, String table) {
+        HikariDataSource pool = database.pool(1);
+        IdAllocator allocator = IdAllocator.builder(JdbcSegmentStore.create(database.unpooled()))
+                .checkInterval(Duration.ofMillis(200))
+                .timeout(Duration.ofMinutes(1))
+                .build();
+        TableSequence ids = TableSequence.of(allocator, pool, table, "id");
+        return new Node(
+                writer -> {
+                    long id = ids.next();
+                    try (Connection connection = pool.getConnection();
+                            Statement statement = connection.createStatement()) {
+                        statement.executeUpdate("insert into " + table + " values (" + id + ", " + writer + ")");
+                    }
+                    return id;
+                },
+                List.of(allocator, pool));
     }
 
     long insert(int writer) throws Exception {

@@ -17,10 +17,19 @@ record Operator(TestDatabase database, List<String> common) {
     }
 
     Cli.Result run(String step, String... options) {
+        return Cli.idgen(arguments(step, options));
+    }
+
+    /** Leaves the step waiting at its question until {@code meanwhile} has happened. */
+    Cli.Result runAfter(Runnable meanwhile, String step, String... options) {
+        return Cli.agreeingAfter(meanwhile, arguments(step, options));
+    }
+
+    String[] arguments(String step, String... options) {
         List<String> args = new ArrayList<>(List.of("takeover", step, "orders", "--store", Cli.url(database)));
         args.addAll(common);
         args.addAll(List.of(options));
-        return Cli.idgen(args.toArray(String[]::new));
+        return args.toArray(String[]::new);
     }
 
     Ceiling start(String... options) {
@@ -38,8 +47,12 @@ record Operator(TestDatabase database, List<String> common) {
     }
 
     static Ceiling ceilingIn(TestDatabase counters) {
+        return ceilingIn(counters, "orders");
+    }
+
+    static Ceiling ceilingIn(TestDatabase counters, String key) {
         try (JdbcSegmentStore store = JdbcSegmentStore.create(counters.unpooled())) {
-            String name = Ceiling.nameFor("orders");
+            String name = Ceiling.nameFor(key);
             return Ceiling.parse(store.read(Set.of(name)).get(name));
         }
     }

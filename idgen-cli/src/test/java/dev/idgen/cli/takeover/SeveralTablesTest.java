@@ -4,8 +4,13 @@ import static dev.idgen.testing.Engine.MARIADB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.IdAllocator;
+import dev.idgen.cli.Cli;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.jdbc.JdbcSegmentStore;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -41,18 +46,82 @@ class SeveralTablesTest extends WithOrders {
     }
 
     @Test
-    void theTablesInUseAreFinishedAndAQuietOneStaysOpen() {
+    void aQuietTableKeepsAllOpenUntilTheOperatorVouchesForIt() {
         Ceiling hole = all.start();
         assertThat(nextId("orders")).isLessThan(hole.upTo());
         assertThat(nextId("items")).isLessThan(hole.upTo());
 
-        assertThat(all.finish().refused()).contains("Left open", "\"quiet\"");
+        assertThat(all.finish().refused())
+                .contains("hole of \"quiet\".", "--include-unused")
+                .doesNotContain("items");
+        assertThat(operator.ceiling()).isEqualTo(hole);
 
-        assertThat(nextId("orders")).isGreaterThan(hole.upTo());
-        assertThat(nextId("items")).isGreaterThan(hole.upTo());
-        assertThat(nextId("quiet")).isLessThan(hole.upTo());
-        all.finish().succeeded();
+        assertThat(all.run("finish", "--yes", "--watch=1", "--include-unused").succeeded())
+                .containsOnlyOnce("No node has taken an id");
+        for (String key : List.of("orders", "items", "quiet")) {
+            assertThat(nextId(key)).isGreaterThan(hole.upTo());
+        }
         assertThat(all.run("status").succeeded()).doesNotContain("overlap");
+        Cli.idgen("check", "--strict", "--store", Cli.url(database)).succeeded();
+    }
+
+    @Test
+    void theRealRunShowsTheDryRunsPlanAndAsksOnce() {
+        String plan = all.run("start", "--dry-run").succeeded();
+
+        Cli.Result result = Cli.typing("y\n").run(all.arguments("start"));
+
+        assertThat(result.succeeded()).startsWith(plan);
+        assertThat(result.err()).containsOnlyOnce("Go ahead?");
+        assertThat(all.run("status").succeeded().split("overlap", -1)).hasSize(4);
+    }
+
+    private void assertNothingChanged() {
+        assertThat(insertAsOldWriter()).isEqualTo(2);
+        assertThat(operator.ceiling()).isEqualTo(Ceiling.NONE);
+    }
+
+    @Test
+    void aLastTableWithNoRoomChangesNoOther() {
+        database.execute("alter table quiet modify id smallint auto_increment");
+
+        assertThat(all.run("start", "--yes").refused()).contains("quiet.id", "Widen the column");
+
+        assertNothingChanged();
+    }
+
+    @Test
+    void aLastTableThatIsNeverFreeChangesNoOther() throws SQLException {
+        try (Connection open = database.connect();
+                Statement statement = open.createStatement()) {
+            open.setAutoCommit(false);
+            statement.execute("select * from quiet");
+
+            assertThat(all.run("start", "--yes", "--try-for=0").refused()).contains("quiet was not free");
+        }
+        assertNothingChanged();
+    }
+
+    @Test
+    void aLastTableThatTheUserMayNotAlterChangesNoOther() {
+        String user = "no_alter_" + database.name();
+        database.execute(
+                "create user " + user + " identified by 's3cret'",
+                "grant select, insert, update, create on " + database.name() + ".* to " + user,
+                "grant alter on orders to " + user,
+                "grant alter on items to " + user);
+        String url = database.url().split("\\?", 2)[0] + "?user=" + user + "&password=s3cret";
+
+        assertThat(Cli.idgen("takeover", "start", "orders", "items", "quiet", "--yes", "--store", url)
+                        .refused())
+                .contains("ALTER command denied", "quiet");
+
+        assertNothingChanged();
+    }
+
+    @Test
+    void aNameThatNeedsQuotesIsNotTakenForItsBeginning() {
+        assertThat(operator.run("start", "--yes", "items-2025").refused()).contains("back-quotes");
     }
 
     @Test
@@ -61,7 +130,8 @@ class SeveralTablesTest extends WithOrders {
         nextId("orders");
         nextId("items");
 
-        var finish = CompletableFuture.supplyAsync(() -> all.run("finish", "--yes", "--watch", "60"));
+        var finish =
+                CompletableFuture.supplyAsync(() -> all.run("finish", "--yes", "--watch", "60", "--include-unused"));
         while (!finish.isDone()) {
             database.execute("insert into items values ()");
         }

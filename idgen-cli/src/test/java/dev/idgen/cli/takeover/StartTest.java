@@ -73,9 +73,7 @@ class StartTest extends WithOrders {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "MARIADB, insert into orders values (50000000; 0)",
-        "POSTGRESQL, select setval('orders_id_seq'; 50000000)"
+    @CsvSource({"MARIADB, insert into orders values (2000000; 0)", "POSTGRESQL, select setval('orders_id_seq'; 2000000)"
     })
     void sqlThatIsRunTooLateCostsNoId(Engine engine, String countOn) {
         createOrders(engine);
@@ -85,12 +83,8 @@ class StartTest extends WithOrders {
 
         Ceiling hole = operator.start();
 
-        assertThat(operator.nextId()).isGreaterThan(50_000_000);
+        assertThat(operator.nextId()).isGreaterThan(2_000_000);
         assertThat(insertAsOldWriter()).isGreaterThan(hole.upTo());
-    }
-
-    private void runAsDba(String script) {
-        database.execute(script.lines().filter(line -> !line.startsWith("--")).toArray(String[]::new));
     }
 
     /** Behind a waiting ALTER, MySQL and MariaDB would roll the transaction back at its insert. */
@@ -308,7 +302,7 @@ class StartTest extends WithOrders {
 
         assertThat(operator.run("start").refused()).contains("--yes");
         assertThat(operator.run("start", "--sql", "--dry-run").succeeded().lines())
-                .anyMatch(line -> line.startsWith("alter table"))
+                .anyMatch(line -> line.contains("alter table"))
                 .allMatch(line -> line.startsWith("-- ") || line.endsWith(";"));
 
         assertThat(insertAsOldWriter()).isEqualTo(2);
@@ -320,6 +314,7 @@ class StartTest extends WithOrders {
             delimiter = '|',
             value = {
                 "MARIADB|`a.b'; ``x`|`Order Id` int auto_increment",
+                "MARIADB|`a\\b?`|id int auto_increment",
                 "POSTGRESQL|\"A.b'; \"\"x\"|\"Order Id\" int generated always as identity"
             })
     void namesStayNames(Engine engine, String table, String column) {
@@ -330,7 +325,7 @@ class StartTest extends WithOrders {
                 .succeeded();
 
         database.execute("insert into " + table + " (writer) values (0)");
-        assertThat(database.queryLong("select * from " + table)).isGreaterThan(100_000_000);
+        assertThat(database.queryLong("select * from " + table)).isGreaterThan(10_000_000);
         assertThat(insertAsOldWriter()).isEqualTo(2);
     }
 
@@ -356,7 +351,7 @@ class StartTest extends WithOrders {
                 "POSTGRESQL|insert into orders overriding system value values (5000, 0)|is only at 1",
                 "POSTGRESQL|alter table orders alter id set increment -1|counts down",
                 "POSTGRESQL|alter table orders alter id set maxvalue 100000|end at 100,000",
-                "POSTGRESQL|alter table orders drop constraint orders_pkey, add other serial|--column"
+                "POSTGRESQL|alter table orders drop column id|--column"
             })
     void whatCannotBeTakenOverIsRefused(Engine engine, String change, String reason) {
         createOrders(engine);

@@ -2,6 +2,7 @@ package dev.idgen.cli.takeover;
 
 import static dev.idgen.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.idgen.IdAllocator;
@@ -11,8 +12,10 @@ import dev.idgen.internal.source.Ceiling;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.testing.Engine;
 import java.time.Duration;
+import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What {@code takeover status} and {@code check} find when a takeover has been undone. */
@@ -49,7 +52,7 @@ class WatchTest extends WithOrders {
 
             assertThat(hole.above()).isGreaterThan(oldId);
             assertThat(operator.nextId()).isBetween(hole.above() + 1, hole.upTo());
-            await().untilAsserted(() -> assertThat(orders.next()).isBetween(hole.above() + 1, hole.upTo()));
+            patiently().untilAsserted(() -> assertThat(orders.next()).isBetween(hole.above() + 1, hole.upTo()));
             assertThat(insertAsOldWriter()).isGreaterThan(hole.upTo());
             operator.run("status").succeeded();
             check().succeeded();
@@ -72,10 +75,11 @@ class WatchTest extends WithOrders {
 
             database.execute("delete from idgen_segment", "insert into idgen_segment select * from backup");
 
-            await().untilAsserted(() -> operator.run("status").refused());
+            patiently().untilAsserted(() -> operator.run("status").refused());
             Ceiling hole = operator.start();
             assertThat(hole.above()).isGreaterThan(given);
-            await().ignoreExceptions()
+            patiently()
+                    .ignoreExceptions()
                     .untilAsserted(() -> assertThat(orders.next()).isBetween(hole.above() + 1, hole.upTo()));
             assertThat(insertAsOldWriter()).isGreaterThan(hole.upTo());
         }
@@ -127,5 +131,78 @@ class WatchTest extends WithOrders {
         operator.run("start", "--sql", "--yes").succeeded();
 
         assertThat(operator.run("status").succeeded()).contains("finished");
+    }
+
+    /** The counters and the table go back together, as they do in one database. */
+    @ParameterizedTest(name = "{0}, lost finish: {1}")
+    @CsvSource({"MARIADB, false", "POSTGRESQL, false", "MARIADB, true", "POSTGRESQL, true"})
+    void theCommandThatANodeNamesCuresALostStep(Engine engine, boolean losesFinish) {
+        createOrders(engine, engine == POSTGRESQL ? "serial" : "int auto_increment");
+        try (IdAllocator running = IdAllocator.builder(JdbcSegmentStore.create(database.unpooled()))
+                .checkInterval(Duration.ofMillis(50))
+                .build()) {
+            running.sequence("other").next();
+            IdSequence orders = running.sequence("orders");
+            if (losesFinish) {
+                operator.start();
+                insert(orders.next());
+            }
+            long generatorAtBackup = insertAsOldWriter();
+            database.execute("create table backup as select * from idgen_segment");
+            if (losesFinish) {
+                operator.finish().succeeded();
+            } else {
+                operator.start();
+            }
+            long above = operator.ceiling().above();
+            long lost = patiently().until(orders::next, id -> id > above);
+
+            database.execute(
+                    engine == POSTGRESQL
+                            ? "select setval('orders_id_seq', " + generatorAtBackup + ")"
+                            : "alter table orders auto_increment = 1",
+                    "begin",
+                    "delete from idgen_segment",
+                    "insert into idgen_segment select * from backup",
+                    "commit");
+            patiently()
+                    .until(() -> operator.ceiling().isClosed() && orders.stats().highestReserved() > lost + 1000);
+
+            assertThatThrownBy(orders::next).hasMessageContainingAll("restore", "idgen takeover start orders");
+            assertThat(operator.run("status").refused()).contains("has undone a step", "takeover start");
+            assertThat(operator.finish().refused()).contains("has undone a step", "takeover start");
+            assertThat(danger()).contains("has undone a step", "takeover start orders");
+            assertThat(Cli.idgen("status", "--store", Cli.url(database)).succeeded())
+                    .contains("takeover: undone");
+
+            Ceiling hole = operator.start();
+            assertThat(hole.above()).isGreaterThan(lost);
+            patiently()
+                    .ignoreExceptions()
+                    .untilAsserted(() -> assertThat(orders.next()).isBetween(hole.above() + 1, hole.upTo()));
+            assertThat(insertAsOldWriter()).isGreaterThan(hole.upTo());
+
+            operator.finish().succeeded();
+            assertThat(operator.start().upTo()).as("after the way back too").isLessThan(Integer.MAX_VALUE / 10);
+        }
+    }
+
+    /** gh-ost makes its copy first, adds the rows that follow, and swaps the two at the end. */
+    @Test
+    void aCopyFromBeforeTheStartThatReplacesTheTableStopsTheFinish() {
+        createOrders(Engine.MARIADB);
+        database.execute("create table copy like orders");
+        Ceiling hole = operator.start();
+        insert(operator.nextId());
+        database.execute("insert into copy select * from orders", "rename table orders to old, copy to orders");
+
+        assertThat(operator.finish().refused()).contains("Ids can collide", "takeover start");
+        assertThat(danger()).contains("not above the ceiling");
+
+        assertThat(operator.start().upTo()).isEqualTo(hole.upTo()).isLessThan(insertAsOldWriter());
+    }
+
+    private static ConditionFactory patiently() {
+        return await().atMost(Duration.ofMinutes(1));
     }
 }

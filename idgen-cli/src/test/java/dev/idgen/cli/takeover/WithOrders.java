@@ -29,6 +29,10 @@ abstract class WithOrders {
         database.execute("insert into orders values (" + id + ", 0)");
     }
 
+    void runAsDba(String script) {
+        database.execute(script.lines().filter(line -> !line.startsWith("--")).toArray(String[]::new));
+    }
+
     @AfterEach
     void dropDatabase() {
         if (database != null) {

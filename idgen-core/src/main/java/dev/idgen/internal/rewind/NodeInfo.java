@@ -87,8 +87,8 @@ public record NodeInfo(String host, String application, Duration checkInterval) 
     }
 
     /**
-     * How long after its last write a node may still be running. An idle one writes at its first poll after half a
-     * minute. The rest allows for one failed poll, and for clocks that differ.
+     * How long after its last write a node may still be running. An idle one writes about once a minute, or at each
+     * poll if those are rarer. The rest allows for one failed poll, and for clocks that differ.
      */
     public Duration silentAfter() {
         return Duration.ofMinutes(1).plus(checkInterval.multipliedBy(2));

@@ -36,6 +36,11 @@ public final class OwedLeaps {
         return stored.on(store.server(), leastGeneration, clock.epochMillis());
     }
 
+    /** Whether there has been such a loss, which no node has seen yet. */
+    public boolean hasUnrecordedLoss() {
+        return record().generation() > stored.generation();
+    }
+
     public int of(Counter counter) {
         ServerRecord record = record();
         return Math.max(0, record.generation() - record.generationOf(counter, clock.epochMillis()));
