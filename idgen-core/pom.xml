@@ -11,6 +11,10 @@
   <artifactId>idgen-core</artifactId>
   <description>The allocator, the store interface and the JDBC store.</description>
 
+  <properties>
+    <agroal.version>3.0.1</agroal.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -21,6 +25,18 @@
       <artifactId>HikariCP</artifactId>
       <version>${hikari.version}</version>
       <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.agroal</groupId>
+      <artifactId>agroal-api</artifactId>
+      <version>${agroal.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.agroal</groupId>
+      <artifactId>agroal-pool</artifactId>
+      <version>${agroal.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.idgen</groupId>

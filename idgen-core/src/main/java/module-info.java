@@ -3,6 +3,7 @@ module dev.idgen {
     requires transitive java.sql;
     requires org.slf4j;
     requires static com.zaxxer.hikari;
+    requires static io.agroal.api;
     requires static org.jspecify;
 
     exports dev.idgen;

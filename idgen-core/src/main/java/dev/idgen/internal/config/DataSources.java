@@ -13,8 +13,9 @@ import javax.sql.DataSource;
 public final class DataSources {
     public static final String HIKARI = "com.zaxxer.hikari.HikariDataSource";
     public static final String DRUID = "com.alibaba.druid.pool.DruidDataSource";
+    private static final String AGROAL = "io.agroal.api.AgroalDataSource";
 
-    private static final List<String> POOLS = List.of(HIKARI, DRUID);
+    private static final List<String> POOLS = List.of(HIKARI, DRUID, AGROAL);
     private static final List<String> ROUTERS = List.of(
             "org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource",
             "com.baomidou.dynamic.datasource.ds.AbstractRoutingDataSource");
@@ -39,7 +40,7 @@ public final class DataSources {
     private DataSources() {}
 
     /**
-     * The Hikari or Druid pool behind any proxies, since only with the pool itself can the store open connections of
+     * The Hikari, Druid or Agroal pool behind any proxies, since only with the pool itself can the store open connections of
      * its own. Anything else is returned as it is, and so is a proxy that routes or that holds the pool's login.
      */
     public static DataSource withoutProxies(DataSource dataSource) {
@@ -52,6 +53,15 @@ public final class DataSources {
     /** Whether the calling thread's state chooses the database, as with Spring's routing DataSource behind any proxy. */
     public static boolean isRouter(DataSource dataSource) {
         return behind(dataSource, ROUTERS).isPresent();
+    }
+
+    /** Whether this is Agroal's pool itself, and idgen's own class loader has its classes. */
+    public static boolean isAgroal(DataSource dataSource) {
+        try {
+            return Class.forName(AGROAL).isInstance(dataSource);
+        } catch (ClassNotFoundException e) {
+            return false;
+        }
     }
 
     /** Whether a connection is ShardingSphere's, whatever pool or proxy it came through. */

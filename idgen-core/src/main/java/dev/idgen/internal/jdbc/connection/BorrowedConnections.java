@@ -41,6 +41,6 @@ final class BorrowedConnections extends ConnectionSource {
                 ? Optional.empty()
                 : Optional.of("idgen shares the application's pool and got no connection from it; callers that wait"
                         + " for ids may be holding them all. Give the counters their own DataSource"
-                        + " (idgen.datasource.url), or pass the HikariDataSource or DruidDataSource itself.");
+                        + " (idgen.datasource.url), or pass the HikariCP, Druid or Agroal pool itself.");
     }
 }

@@ -46,6 +46,10 @@ record Opener(Connector connector, Supplier<Optional<String>> url, Supplier<Obje
 
     /** Opens connections that the pool does not count, if it is one that allows that. */
     static Optional<Opener> beside(DataSource pool) {
+        if (DataSources.isAgroal(pool)) {
+            AgroalConnector agroal = new AgroalConnector(pool);
+            return Optional.of(new Opener(agroal, agroal::url));
+        }
         Supplier<Optional<String>> url = () -> DataSources.urlOf(pool);
         for (Class<?> type = pool.getClass(); type != null; type = type.getSuperclass()) {
             if (type.getName().equals(DataSources.HIKARI) && HikariConnector.accepts(pool)) {
