@@ -72,12 +72,13 @@ public final class IdAllocator implements AutoCloseable {
                 ? new StoreSource(stripes.get(0), sourceContext)
                 : new StripedSource(stripes, sourceContext);
         this.timer = new PollTimer(runtime, builder.checkInterval, this::poll);
+        StartValues startValues = builder.startValues == null ? null : new StartValues(builder.startValues, runtime);
         this.bufferContext = new BufferContext(
                 source,
                 runtime,
-                new WaitPolicy(runtime, source.health()),
+                new WaitPolicy(runtime, source.health(), startValues),
                 builder.firstTimeout,
-                builder.startValues == null ? null : new StartValues(builder.startValues, runtime));
+                startValues);
     }
 
     /** An allocator with the default settings. It closes {@code store} when it is closed itself. */

@@ -88,7 +88,8 @@ public final class IdSequence {
     public void skipPast(long value) {
         startAbove(value);
         String unconfirmed = "skipPast(" + value + ") of \"" + key() + "\" is not confirmed";
-        if (!buffer.callSource(unconfirmed, (source, onFailure) -> source.raiseFloor(buffer, value, onFailure))) {
+        if (!buffer.waits()
+                .callSource(unconfirmed, (source, onFailure) -> source.raiseFloor(buffer, value, onFailure))) {
             throw new IdGenException(unconfirmed + " by every stripe: the set has more than this process lists, or is"
                     + " being scaled out. Call it again with the full list.");
         }
@@ -151,8 +152,8 @@ public final class IdSequence {
     }
 
     private Optional<Counter> read(String name) {
-        return buffer.callSource(
-                "No answer about \"" + key() + "\"", (source, onFailure) -> source.read(name, onFailure));
+        return buffer.waits()
+                .callSource("No answer about \"" + key() + "\"", (source, onFailure) -> source.read(name, onFailure));
     }
 
     /** A snapshot, from memory. */

@@ -139,6 +139,14 @@ public interface SegmentStore extends AutoCloseable {
         return Optional.empty();
     }
 
+    /**
+     * By how much an answer from the server is late, if the reason may be that the application's threads hold all its
+     * connections; otherwise zero. Some callers who wait for ids then give up early, to free theirs. Does no I/O.
+     */
+    default Duration overdue() {
+        return Duration.ZERO;
+    }
+
     /** Closes the connections that the store keeps. The next call opens new ones. */
     default void disconnect() {}
 

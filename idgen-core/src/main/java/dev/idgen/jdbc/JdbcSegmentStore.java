@@ -33,8 +33,8 @@ import org.slf4j.LoggerFactory;
  * Keeps the counters in a table of any JDBC database, and creates the table on first use. The DDL for each database
  * is in this package's folder of the jar.
  *
- * <p>Given a {@code HikariDataSource} or a {@code DruidDataSource}, the store opens a connection of its own with the
- * pool's settings, so callers may hold the whole pool while they wait for an id. Any other DataSource is shared.
+ * <p>Given a pool of HikariCP, Druid or Agroal, the store opens a connection of its own with the pool's settings, so
+ * callers may hold the whole pool while they wait for an id. Any other DataSource is shared.
  */
 public final class JdbcSegmentStore implements SegmentStore {
     private static final Logger log = LoggerFactory.getLogger(JdbcSegmentStore.class);
@@ -237,6 +237,11 @@ public final class JdbcSegmentStore implements SegmentStore {
     @Override
     public Optional<String> timeoutHint() {
         return source.timeoutHint().or(() -> connections.dialect().flatMap(SqlDialect::timeoutHint));
+    }
+
+    @Override
+    public Duration overdue() {
+        return connections.overdue();
     }
 
     @Override

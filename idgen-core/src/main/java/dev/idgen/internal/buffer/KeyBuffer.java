@@ -14,16 +14,11 @@ import dev.idgen.internal.source.KeyRange;
 import dev.idgen.internal.source.Request;
 import dev.idgen.internal.source.Segment;
 import dev.idgen.internal.source.SegmentConsumer;
-import dev.idgen.internal.source.SegmentSource;
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Everything behind one key's hot path: its ids in memory, the callers who wait for more, and when to refill.
@@ -49,14 +44,11 @@ public final class KeyBuffer implements SegmentConsumer {
     private final DemandEstimator demand;
     private final Refills refills;
     private final Waiters waiters = new Waiters();
+    private final KeyWaits waits;
 
     private Window window = Window.NONE;
     private boolean startValueFetched;
-    private @Nullable Long firstCall;
     private long issued;
-    private long waits;
-    private long waitNanos;
-    private long timeouts;
     private long rewinds;
     private long collisions;
 
@@ -67,6 +59,7 @@ public final class KeyBuffer implements SegmentConsumer {
         this.context = context;
         this.clock = context.runtime().clock();
         this.refills = new Refills(clock);
+        this.waits = new KeyWaits(settings.timeout(), context);
         this.publish = publish;
         this.limits = new KeyLimits(key, settings);
         this.queue = new SegmentQueue(settings.startAbove());
@@ -89,27 +82,24 @@ public final class KeyBuffer implements SegmentConsumer {
 
     private boolean serveOrEnqueue(Waiter waiter) {
         edit(() -> waiters.add(waiter));
-        waits += waiter.isServed() ? 0 : 1;
+        if (!waiter.isServed()) {
+            waits.countWait();
+        }
         return waiter.isServed();
     }
 
     private void await(Waiter waiter) {
         long start = clock.nanoTime();
         try {
-            context.waits()
-                    .await(
-                            waiter.result,
-                            computeLocked(this::timeoutNanos),
-                            "No id for \"" + key + "\"",
-                            computeLocked(() -> refills.successes() == 0),
-                            () -> computeLocked(refills::currentFailure).orElse(null));
+            waits.await(
+                    waiter.result,
+                    "No id for \"" + key + "\"",
+                    () -> computeLocked(refills::currentFailure).orElse(null));
         } catch (IdGenException e) {
             runLocked(() -> giveUpUnlessServed(waiter, e));
         } finally {
-            runLocked(() -> {
-                waiters.remove(waiter);
-                waitNanos += clock.nanoTime() - start;
-            });
+            runLocked(() -> waiters.remove(waiter));
+            waits.addTime(clock.nanoTime() - start);
         }
     }
 
@@ -120,19 +110,10 @@ public final class KeyBuffer implements SegmentConsumer {
         }
         waiters.remove(waiter);
         if (failure instanceof IdTimeoutException) {
-            timeouts++;
+            waits.countTimeout();
             refills.onCallerGaveUp();
         }
         throw failure;
-    }
-
-    /** How long a caller may wait from now. The first reservation's longer time is granted once, not to each call. */
-    private long timeoutNanos() {
-        long now = clock.nanoTime();
-        long since = firstCall == null ? now : firstCall;
-        firstCall = since;
-        long leftOfFirst = refills.successes() > 0 ? 0 : context.firstTimeout().toNanos() - (now - since);
-        return Math.max(settings.timeout().toNanos(), leftOfFirst);
     }
 
     public void startAbove(long value) {
@@ -167,16 +148,8 @@ public final class KeyBuffer implements SegmentConsumer {
         });
     }
 
-    /** Makes a call to the source, and waits as long as a caller would wait for an id. */
-    public <T> T callSource(String what, BiFunction<SegmentSource, Consumer<Throwable>, CompletableFuture<T>> call) {
-        context.runtime().requireOpen();
-        AtomicReference<@Nullable Throwable> lastFailure = new AtomicReference<>();
-        CompletableFuture<T> result = call.apply(context.source(), lastFailure::set);
-        try {
-            return context.waits().await(result, computeLocked(this::timeoutNanos), what, true, lastFailure::get);
-        } finally {
-            result.cancel(false);
-        }
+    public KeyWaits waits() {
+        return waits;
     }
 
     public void countCollision() {
@@ -254,7 +227,7 @@ public final class KeyBuffer implements SegmentConsumer {
             edit(() -> queue.removeUpTo(value));
         } else {
             // No id goes, so the window stays open. The value still bars a segment that is on its way.
-            queue.removeUpTo(value);
+            queue.raiseTop(value);
         }
     }
 
@@ -272,6 +245,7 @@ public final class KeyBuffer implements SegmentConsumer {
     public void onReservation(Segment segment) {
         edit(() -> {
             refills.onSucceeded();
+            waits.onReservation();
             queue.add(segment, limits.maxValue());
         });
     }
@@ -339,9 +313,9 @@ public final class KeyBuffer implements SegmentConsumer {
                     refills.successes(),
                     refills.timeSpent(),
                     refills.failures(),
-                    waits,
-                    Duration.ofNanos(waitNanos),
-                    timeouts,
+                    waits.count(),
+                    waits.time(),
+                    waits.timeouts(),
                     rewinds,
                     collisions,
                     refills.state() == State.FAILING || refills.state() == State.REFUSED,

@@ -88,8 +88,13 @@ final class SegmentQueue {
         size -= ids;
     }
 
-    void removeUpTo(long value) {
+    /** Keeps the ids that are here, but lets no more enter at or below {@code value}. */
+    void raiseTop(long value) {
         top = Math.max(top, value);
+    }
+
+    void removeUpTo(long value) {
+        raiseTop(value);
         removeFirst(countUpTo(value));
     }
 

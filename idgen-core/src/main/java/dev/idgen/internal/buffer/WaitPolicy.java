@@ -7,9 +7,11 @@ import dev.idgen.IdExhaustedException;
 import dev.idgen.IdGenException;
 import dev.idgen.IdTimeoutException;
 import dev.idgen.StoreSetupException;
+import dev.idgen.internal.buffer.WaitingCallers.Supply;
 import dev.idgen.internal.runtime.AllocatorRuntime;
 import dev.idgen.internal.source.StoreHealth;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -17,56 +19,53 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** When the callers of one allocator stop waiting for the store, and what they are told then. */
 public final class WaitPolicy {
-    /** How often a caller who may have to yield looks at the stores. */
-    private static final Duration RECHECK_INTERVAL = Duration.ofMillis(250);
+    /** How often a waiting caller looks whether it must give way. */
+    private static final Duration RECHECK_INTERVAL = Duration.ofMillis(100);
 
-    private static final Duration YIELD_AFTER = Duration.ofSeconds(5);
-    private static final Duration YIELD_FOR = Duration.ofSeconds(2);
+    private static final String GAVE_WAY =
+            " This call gave up early, because callers who wait for ids may hold the connections that idgen needs.";
 
     private final AllocatorRuntime runtime;
     private final List<StoreHealth> stores;
-    private final AtomicInteger waitingCallers = new AtomicInteger();
-    private final AtomicLong yieldingUntil = new AtomicLong(System.nanoTime());
+    private final @Nullable StartValues startValues;
+    private final WaitingCallers callers;
 
-    public WaitPolicy(AllocatorRuntime runtime, List<StoreHealth> stores) {
+    public WaitPolicy(AllocatorRuntime runtime, List<StoreHealth> stores, @Nullable StartValues startValues) {
         this.runtime = runtime;
         this.stores = stores;
+        this.startValues = startValues;
+        this.callers = new WaitingCallers(runtime.clock(), this::supply);
     }
 
     /**
      * Waits for {@code result}. A failure is thrown anew, so that its stack trace is the caller's.
      *
      * @param what starts the message of a failure
-     * @param mayYield whether the caller {@linkplain #mustYield gives up early} for the sake of others
      * @param ownFailure gives the latest failure of the caller's own request, if it has had one
      */
-    <T> T await(
-            Future<T> result,
-            long timeoutNanos,
-            String what,
-            boolean mayYield,
-            Supplier<@Nullable Throwable> ownFailure) {
-        long start = System.nanoTime();
-        long recheck = mayYield ? RECHECK_INTERVAL.toNanos() : Long.MAX_VALUE;
-        waitingCallers.incrementAndGet();
+    <T> T await(Future<T> result, long timeoutNanos, String what, Supplier<@Nullable Throwable> ownFailure) {
+        Thread caller = Thread.currentThread();
+        long start = runtime.clock().nanoTime();
+        callers.enter(caller);
         try {
             while (true) {
                 runtime.requireOpen();
-                long now = System.nanoTime();
-                long left = timeoutNanos - (now - start);
-                if (!result.isDone() && (left <= 0 || (mayYield && mustYield(start, now)))) {
-                    throw timedOut(what, now - start, ownFailure.get());
+                long waited = runtime.clock().nanoTime() - start;
+                if (!result.isDone() && waited >= timeoutNanos) {
+                    callers.onTimeout(caller);
+                    throw timedOut(what, waited, ownFailure.get(), "");
+                }
+                if (!result.isDone() && callers.mustGiveWay(caller)) {
+                    throw timedOut(what, waited, ownFailure.get(), GAVE_WAY);
                 }
                 try {
-                    return result.get(Math.min(left, recheck), NANOSECONDS);
+                    return result.get(Math.min(timeoutNanos - waited, RECHECK_INTERVAL.toNanos()), NANOSECONDS);
                 } catch (TimeoutException e) {
                     // The next round decides whether to go on.
                 }
@@ -78,7 +77,7 @@ public final class WaitPolicy {
             Thread.currentThread().interrupt();
             throw new IdGenException(what + ": the thread was interrupted.", e);
         } finally {
-            waitingCallers.decrementAndGet();
+            callers.leave(caller);
         }
     }
 
@@ -91,26 +90,19 @@ public final class WaitPolicy {
                 : new IdGenException(what, failure);
     }
 
-    /**
-     * Whether a caller must give up early, so that the others can be served. Behind a proxy such as PgBouncer, the
-     * waiting callers' open transactions may hold every server connection, and idgen's own statements then wait for
-     * them in turn. To break that deadlock, one caller who has waited long on a silent store gives up, and for a
-     * moment so does every newcomer, who would take the freed connection. The last caller always goes on waiting.
-     */
-    private boolean mustYield(long waitStart, long now) {
-        long until = yieldingUntil.get();
-        if (waitingCallers.get() < 2) {
-            return false;
-        }
-        if (now - until < 0) {
-            return waitStart - (until - YIELD_FOR.toNanos()) > 0;
-        }
-        return now - waitStart > YIELD_AFTER.toNanos()
-                && stores.stream().allMatch(StoreHealth::isSilent)
-                && yieldingUntil.compareAndSet(until, now + YIELD_FOR.toNanos());
+    /** Any one stripe is enough. */
+    private Supply supply() {
+        Duration overdue =
+                Collections.min(stores.stream().map(StoreHealth::overdue).toList());
+        return new Supply(
+                overdue,
+                startValues == null ? Duration.ZERO : startValues.overdue(),
+                overdue.isZero()
+                        && stores.stream()
+                                .anyMatch(store -> store.currentFailure().isEmpty()));
     }
 
-    private IdTimeoutException timedOut(String what, long waitedNanos, @Nullable Throwable ownFailure) {
+    private IdTimeoutException timedOut(String what, long waitedNanos, @Nullable Throwable ownFailure, String note) {
         Throwable cause = Optional.ofNullable(ownFailure)
                 .or(() -> stores.stream()
                         .flatMap(store -> store.currentFailure().stream())
@@ -123,7 +115,8 @@ public final class WaitPolicy {
                 .map(hint -> " " + hint)
                 .collect(Collectors.joining());
         return new IdTimeoutException(
-                String.format(Locale.ROOT, "%s after %.1f s: %s%s", what, waitedNanos / 1e9, reason(cause), hints),
+                String.format(
+                        Locale.ROOT, "%s after %.1f s: %s%s%s", what, waitedNanos / 1e9, reason(cause), note, hints),
                 cause);
     }
 

@@ -13,6 +13,7 @@ import dev.idgen.internal.jdbc.sql.CounterTable;
 import dev.idgen.internal.jdbc.sql.SqlDialect;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
 import dev.idgen.internal.jdbc.sql.WriteDelay;
+import dev.idgen.internal.runtime.TimeSource;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -51,6 +52,7 @@ public final class CounterConnections {
     private final Duration statementTimeout;
     private final DestinationFinder finder;
     private final CurrentDestination current = new CurrentDestination(System::nanoTime);
+    private final Silence silence;
     private volatile @Nullable SqlDialect dialect;
     private volatile String location = "";
     private volatile boolean sampled;
@@ -60,6 +62,7 @@ public final class CounterConnections {
         this.table = table.name();
         this.statementTimeout = statementTimeout;
         this.finder = new DestinationFinder(table);
+        this.silence = new Silence(TimeSource.SYSTEM, statementTimeout, statementTimeout.plus(EXTRA_TIME_FOR_LOGIN));
     }
 
     public <T> T run(boolean reservation, Work<T> work) throws SQLException {
@@ -69,11 +72,19 @@ public final class CounterConnections {
                 : reservation ? AGE_FOR_RESERVATIONS : AGE_OTHERWISE;
         // The network timeout is the longer one, so that a statement can be cancelled on a server that still answers.
         Limits limits = new Limits(statementTimeout.plus(EXTRA_TIME_FOR_LOGIN), statementTimeout.plusSeconds(1), age);
-        if (source.borrows() && !sampled) {
-            refuseSeveralDatabases(limits);
-            sampled = true;
+        silence.onCall();
+        try {
+            if (source.borrows() && !sampled) {
+                refuseSeveralDatabases(limits);
+                sampled = true;
+            }
+            T result = run(limits, 0, work);
+            silence.onSuccess(reservation);
+            return result;
+        } catch (Throwable e) {
+            silence.onFailure(e);
+            throw e;
         }
-        return run(limits, 0, work);
     }
 
     private <T> T run(Limits limits, int passedOver, Work<T> work) throws SQLException {
@@ -124,6 +135,7 @@ public final class CounterConnections {
 
     private Destination find(SqlRunner runner, boolean borrowed) throws SQLException {
         Destination found = finder.find(runner);
+        silence.onAnswer();
         if (borrowed && !current.isInUsualDatabase(found)) {
             finder.refuseSwitchedSession(runner, found);
         }
@@ -157,6 +169,10 @@ public final class CounterConnections {
     /** Empty until the first connection. */
     public Optional<SqlDialect> dialect() {
         return Optional.ofNullable(dialect);
+    }
+
+    public Duration overdue() {
+        return silence.overdue();
     }
 
     public Optional<Server> server() {

@@ -121,9 +121,8 @@ public final class StoreHealth {
         return currentFailure == null && slowCalls == 0 && !pollIsOverdue;
     }
 
-    /** Whether the last call failed and the next hangs. A store that is only slow fails no call. */
-    public synchronized boolean isSilent() {
-        return currentFailure != null && slowCalls > 0;
+    public Duration overdue() {
+        return store.overdue();
     }
 
     /** The failure of the latest call, if it failed. */

@@ -135,6 +135,11 @@ public final class CheckedStripe implements SegmentStore {
     }
 
     @Override
+    public Duration overdue() {
+        return store.overdue();
+    }
+
+    @Override
     public void disconnect() {
         store.disconnect();
     }

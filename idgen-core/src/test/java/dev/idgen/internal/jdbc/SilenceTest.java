@@ -1,0 +1,76 @@
+package dev.idgen.internal.jdbc;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.idgen.MovableClock;
+import java.sql.SQLException;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+/** The times are long, since the clock also moves by itself. */
+class SilenceTest {
+    private final MovableClock clock = new MovableClock();
+    private final Silence silence = new Silence(clock, ofSeconds(200), ofSeconds(500));
+
+    private void reserve() {
+        silence.onCall();
+        silence.onSuccess(true);
+    }
+
+    private void failAfter(Duration time, SQLException failure) {
+        silence.onCall();
+        clock.advance(time);
+        silence.onFailure(failure);
+    }
+
+    @Test
+    void aStartHasMoreTime() {
+        silence.onCall();
+        clock.advance(ofSeconds(400));
+        assertThat(silence.overdue()).isZero();
+
+        clock.advance(ofSeconds(200));
+        assertThat(silence.overdue()).isGreaterThanOrEqualTo(ofSeconds(100));
+    }
+
+    @Test
+    void aSlowCallThatGetsAnswersIsNotOverdueAndNorIsAnIdleStore() {
+        reserve();
+        silence.onCall();
+        for (int statement = 0; statement < 5; statement++) {
+            clock.advance(ofSeconds(100));
+            assertThat(silence.overdue()).isZero();
+            silence.onAnswer();
+        }
+        silence.onSuccess(false);
+        clock.advance(Duration.ofDays(1));
+
+        assertThat(silence.overdue()).isZero();
+    }
+
+    @Test
+    void itRunsOnThroughTimeoutsUntilAnAnswerComes() {
+        reserve();
+        failAfter(ofSeconds(300), new SQLException("Read timed out", "08006"));
+        failAfter(ofSeconds(1), new SQLException("Connection refused", "08001"));
+        assertThat(silence.overdue()).isPositive();
+
+        reserve();
+        assertThat(silence.overdue()).isZero();
+    }
+
+    @Test
+    void promptRefusalsCountOnlyIfTheyAreAPoolsOwn() {
+        reserve();
+        for (int attempt = 0; attempt < 5; attempt++) {
+            failAfter(ofSeconds(100), new SQLException("No connection", new SQLException("Refused", "08001")));
+        }
+        assertThat(silence.overdue()).isZero();
+
+        for (int attempt = 0; attempt < 5; attempt++) {
+            failAfter(ofSeconds(100), new SQLException("Pool exhausted"));
+        }
+        assertThat(silence.overdue()).isPositive();
+    }
+}

@@ -1,0 +1,206 @@
+package dev.idgen.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.idgen.Concurrently;
+import dev.idgen.IdAllocator;
+import dev.idgen.IdGenException;
+import dev.idgen.IdTimeoutException;
+import dev.idgen.internal.table.IdSource;
+import dev.idgen.internal.table.IdType;
+import dev.idgen.internal.table.KeyColumn;
+import dev.idgen.internal.table.KeyTables;
+import dev.idgen.internal.table.TableBindings;
+import dev.idgen.testing.Engine;
+import dev.idgen.testing.PgBouncer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ToLongFunction;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/**
+ * More callers than connections, each of which holds one while it asks for an id, and comes again at once.
+ *
+ * <p>The callers' own timeouts are longer than a test, so only giving way can end a deadlock. Each test prints how long
+ * no row was inserted.
+ */
+class ScarceConnectionsTest extends JdbcFixture {
+    private static final int CALLERS = 40;
+    private static final long FLOOR = 50_000_000;
+
+    enum Bottleneck {
+        PGBOUNCER(20),
+        DBCP2(8),
+        AGROAL(20);
+
+        final int connections;
+
+        Bottleneck(int connections) {
+            this.connections = connections;
+        }
+    }
+
+    @BeforeEach
+    void createTable() {
+        database = closing(Engine.POSTGRESQL.newDatabase());
+        // With a generator and a row, a first id takes several questions to the store.
+        database.execute("create table orders (id bigserial primary key)", "insert into orders default values");
+    }
+
+    private DataSource poolWith(Bottleneck bottleneck) throws SQLException {
+        return switch (bottleneck) {
+            case PGBOUNCER ->
+                closing(PgBouncer.inFrontOf(database, "default_pool_size = " + bottleneck.connections))
+                        .database()
+                        .pool(CALLERS);
+            case DBCP2 -> dbcp(database, bottleneck.connections);
+            case AGROAL -> closing(AgroalTest.pool(database, bottleneck.connections, settings -> settings));
+        };
+    }
+
+    private static IdAllocator.Builder endless(IdAllocator.Builder builder) {
+        return builder.timeout(Duration.ofHours(1));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void insertsFlowAfterAColdStart(Bottleneck bottleneck) throws SQLException {
+        DataSource pool = poolWith(bottleneck);
+        IdAllocator node = node(JdbcSegmentStore.create(pool), ScarceConnectionsTest::endless);
+
+        Traffic traffic = closing(new Traffic(pool, bottleneck.connections, node));
+
+        traffic.awaitFlowAbove(0, bottleneck + ", cold start");
+        assertThat(traffic.failures.get() > 0).isEqualTo(bottleneck != Bottleneck.AGROAL);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void andAfterARaisedFloor(Bottleneck bottleneck) throws SQLException {
+        DataSource pool = poolWith(bottleneck);
+        // With so many ids, the node learns of the floor from a poll, and has no refill under way.
+        IdAllocator node = node(
+                JdbcSegmentStore.create(pool),
+                builder -> endless(builder).step(1_000_000).checkInterval(Duration.ofSeconds(1)));
+        ToLongFunction<Connection> ids = Traffic.idsOfTable(node);
+        try (Connection connection = database.connect()) {
+            ids.applyAsLong(connection);
+        }
+        Traffic traffic = closing(new Traffic(pool, bottleneck.connections, node, ids));
+        traffic.awaitFlowAbove(0, bottleneck + ", before");
+
+        node().sequence("orders").skipPast(FLOOR);
+
+        traffic.awaitFlowAbove(FLOOR, bottleneck + ", raised floor");
+    }
+
+    @Test
+    void soTheyDoIfOnlyTheStartValueNeedsThePool() {
+        DataSource pool = dbcp(database, 8);
+        IdAllocator node = node(builder -> endless(builder).startAbove(key -> {
+            try (Connection connection = pool.getConnection()) {
+                return FLOOR;
+            } catch (SQLException e) {
+                throw new IdGenException("No connection", e);
+            }
+        }));
+
+        closing(new Traffic(pool, 8, node)).awaitFlowAbove(FLOOR, "Start value");
+    }
+
+    @Test
+    void soTheyDoInAPoolOfOne() {
+        DataSource pool = dbcp(database, 1);
+        Duration timeout = Duration.ofSeconds(1);
+        IdAllocator node = node(
+                JdbcSegmentStore.create(pool),
+                builder -> builder.timeout(timeout).firstTimeout(timeout));
+        // A table cannot be read and asked about with one connection, so this is a bare key.
+        node.sequence("orders").startAbove(1);
+
+        closing(new Traffic(pool, 1, node, connection -> node.sequence("orders").next()))
+                .awaitFlowAbove(0, "One connection");
+    }
+
+    /** Threads that read, draw an id and insert, in one transaction. The first of them take every connection. */
+    private static final class Traffic implements AutoCloseable {
+        private final AtomicInteger failures = new AtomicInteger();
+        private final AtomicLong latestId = new AtomicLong();
+        private final AtomicLong latestInsert = new AtomicLong(System.nanoTime());
+        private final AtomicLong longestPause = new AtomicLong();
+        private final IdAllocator node;
+        private final CountDownLatch allTaken;
+        private final CompletableFuture<List<Void>> threads;
+        private volatile boolean stopped;
+
+        Traffic(DataSource pool, int connections, IdAllocator node) {
+            this(pool, connections, node, idsOfTable(node));
+        }
+
+        static ToLongFunction<Connection> idsOfTable(IdAllocator node) {
+            IdSource orders =
+                    new TableBindings(() -> node).ids("", new KeyColumn("orders", "id"), "orders", KeyTables.NONE);
+            return connection -> (Long) orders.next(IdType.LONG, () -> connection);
+        }
+
+        Traffic(DataSource pool, int connections, IdAllocator node, ToLongFunction<Connection> ids) {
+            this.node = node;
+            this.allTaken = new CountDownLatch(connections);
+            this.threads = Concurrently.start(() -> Concurrently.run(CALLERS, thread -> {
+                while (!stopped) {
+                    insert(pool, ids);
+                }
+                return null;
+            }));
+        }
+
+        private void insert(DataSource pool, ToLongFunction<Connection> ids) throws SQLException, InterruptedException {
+            try (Connection connection = pool.getConnection();
+                    Statement statement = connection.createStatement()) {
+                connection.setAutoCommit(false);
+                statement.execute("select pg_sleep(0.005)");
+                allTaken.countDown();
+                allTaken.await();
+                long id = ids.applyAsLong(connection);
+                statement.execute("insert into orders values (" + id + ")");
+                connection.commit();
+                long now = System.nanoTime();
+                longestPause.accumulateAndGet(now - latestInsert.getAndSet(now), Math::max);
+                latestId.accumulateAndGet(id, Math::max);
+            } catch (IdTimeoutException e) {
+                failures.incrementAndGet();
+            } catch (IdGenException e) {
+                if (!stopped) {
+                    throw e;
+                }
+            }
+        }
+
+        /** Waits for more than one segment's worth of rows, so that the next refill has worked under load too. */
+        void awaitFlowAbove(long id, String event) {
+            patiently().until(() -> latestId.get() > id + 1200 || threads.isDone());
+            assertThat(threads).isNotDone();
+            System.out.printf(
+                    "%s: no insert for %d ms; %d calls have failed%n",
+                    event, longestPause.getAndSet(0) / 1_000_000, failures.get());
+        }
+
+        @Override
+        public void close() {
+            stopped = true;
+            node.close();
+            threads.join();
+        }
+    }
+}
