@@ -95,6 +95,33 @@ public final class IdSequence {
         }
     }
 
+    /**
+     * Makes sure that this process does not hand out {@code id}, for a row that brings its own. An id above the counter
+     * also moves the counter, so that no process reserves it. An id that any process has handed out costs no ids, and
+     * at most one reading of the counter. An id that another process holds in memory is not taken away from it.
+     *
+     * @throws IdTimeoutException if the store must be asked, and does not answer in time
+     */
+    public void exclude(long id) {
+        if (buffer.tryExclude(id)) {
+            return;
+        }
+        // Another process may have reserved the id since this one last saw the counter.
+        read(key()).ifPresent(counter -> buffer.onCounterRead(counter, false));
+        if (buffer.tryExclude(id) || id > ceiling()) {
+            return;
+        }
+        try {
+            // Drawing the id itself takes the counter past it. Unlike skipPast, this costs an import one write for
+            // each segment, not one for each row.
+            startAbove(id - 1);
+            next();
+            startAbove(id);
+        } catch (IdExhaustedException e) {
+            // The key will never give this id.
+        }
+    }
+
     /** Counts an insert that found its id taken, and then does {@link #skipPast} with the table's highest id. */
     public void reportCollision(long highestTaken) {
         buffer.countCollision();

@@ -133,6 +133,22 @@ public final class KeyBuffer implements SegmentConsumer {
         return computeLocked(() -> id > limits.highestReserved() || queue.indexOf(id) >= window.used());
     }
 
+    /** Returns false, and does nothing, if the id is above the counter as this process last saw it. */
+    public boolean tryExclude(long id) {
+        return computeLocked(() -> {
+            if (id > limits.highestReserved()) {
+                return limits.isOutOfRange(id);
+            }
+            if (queue.indexOf(id) >= window.used()) {
+                dropUpTo(id);
+            } else {
+                // A segment on its way, or a later one from a stripe that lags, could still contain the id.
+                queue.raiseTop(id);
+            }
+            return true;
+        });
+    }
+
     public void changeRange(UnaryOperator<KeyRange> change) {
         runLocked(() -> {
             KeyRange next = change.apply(limits.range());

@@ -75,6 +75,11 @@ final class KeyLimits {
         return !ceiling.isLifted() && highestReserved <= ceiling.upTo();
     }
 
+    /** Whether the id is beyond the key's end, or is the old generator's in a takeover. */
+    boolean isOutOfRange(long id) {
+        return id > maxValue() || (isUnderCeiling() && id > ceiling.upTo());
+    }
+
     void requireInRange(long value) {
         if (value > maxValue()) {
             throw exhausted("continue above " + value);

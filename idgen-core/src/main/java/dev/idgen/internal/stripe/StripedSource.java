@@ -9,7 +9,6 @@ import dev.idgen.internal.source.SegmentSource;
 import dev.idgen.internal.source.SourceContext;
 import dev.idgen.internal.source.StoreHealth;
 import dev.idgen.internal.source.StoreSource;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -55,26 +54,28 @@ public final class StripedSource implements SegmentSource {
         return result;
     }
 
-    /** One stripe's answer is enough. But the row may be on only one, so an empty answer waits briefly for the others. */
+    /**
+     * Gives the highest of the stripes' rows. One answer is enough, but it waits briefly for the others, since the row
+     * may be missing or lower on that stripe.
+     */
     @Override
     public CompletableFuture<Optional<Counter>> read(String name, Consumer<Throwable> onFailure) {
         CompletableFuture<Optional<Counter>> result = new CompletableFuture<>();
         var answers = askAll(stripe -> stripe.read(name, onFailure), result);
+        Runnable settle = () -> result.complete(answers.stream()
+                .filter(answer -> answer.isDone() && !answer.isCompletedExceptionally())
+                .flatMap(answer -> answer.join().stream())
+                .max(Comparator.comparingLong(Counter::top)));
         for (var answer : answers) {
-            var unused = answer.thenAccept(row -> {
-                Duration wait = row.isPresent() ? Duration.ZERO : runtime.slowCallThreshold();
-                var unusedTimer = runtime.schedule(() -> result.complete(row), wait);
+            var unused = answer.thenRun(() -> {
+                var unusedTimer = runtime.schedule(settle, runtime.slowCallThreshold());
             });
         }
         var unused = allOf(answers).whenComplete((none, failure) -> {
-            var given = answers.stream()
-                    .filter(answer -> !answer.isCompletedExceptionally())
-                    .toList();
-            if (given.isEmpty()) {
+            if (answers.stream().allMatch(CompletableFuture::isCompletedExceptionally)) {
                 result.completeExceptionally(failure);
             } else {
-                result.complete(
-                        given.stream().flatMap(answer -> answer.join().stream()).findFirst());
+                settle.run();
             }
         });
         return result;

@@ -9,6 +9,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -50,9 +51,17 @@ final class FormattedIds extends IdSource {
 
     @Override
     public void keep(Object presetId, Supplier<Connection> connection) {
-        FormattedSequence numbers = sequence();
+        ifOfFormat(presetId, sequence()::startAbove);
+    }
+
+    @Override
+    public void keepUpTo(Object highestId, Supplier<Connection> connection) {
+        ifOfFormat(highestId, sequence()::startAbove);
+    }
+
+    private static void ifOfFormat(Object id, Consumer<String> action) {
         try {
-            numbers.startAbove(presetId.toString());
+            action.accept(id.toString());
         } catch (IllegalArgumentException e) {
             // The format will never give this value, so it cannot collide.
         }

@@ -60,8 +60,11 @@ public abstract sealed class IdSource permits PlainIds, FormattedIds {
      */
     public abstract Object[] next(int count, IdType type, Supplier<Connection> connection);
 
-    /** Notes that an insert brings its own id, so that later ids are above it. */
+    /** Notes that a row brings its own id, so that no later row gets it. An id that came from idgen costs nothing. */
     public abstract void keep(Object presetId, Supplier<Connection> connection);
+
+    /** Notes that any id up to this one may be taken. Unlike {@link #keep}, it drops the lower ids in memory. */
+    public abstract void keepUpTo(Object highestId, Supplier<Connection> connection);
 
     /** Whether an id that was drawn for another table on this key is above this table's rows and fits its column. */
     public abstract boolean isAboveRows(Object id, Supplier<Connection> connection);

@@ -19,10 +19,8 @@ final class PlainIds extends IdSource {
     /** Null until the table has been read. */
     private volatile @Nullable Binding binding;
 
-    // These only spare repeated calls of the sequence, so a lost update does no harm.
-    private volatile int fittedTypes; // A bit for each IdType.
-    private volatile long highestReserved;
-    private volatile long lastCeiling = Long.MAX_VALUE;
+    /** A bit for each IdType. It only spares repeated calls of the sequence, so a lost update does no harm. */
+    private volatile int fittedTypes;
 
     private record Binding(IdSequence sequence, ColumnType type, long highestId) {}
 
@@ -110,33 +108,19 @@ final class PlainIds extends IdSource {
         if (id <= bound.highestId || id > bound.type.maxValue()) {
             return;
         }
-        IdSequence sequence =
-                sequenceFor(Objects.requireNonNullElse(IdType.of(presetId.getClass()), IdType.LONG), bound);
-        try {
-            if (id > highestReserved) {
-                highestReserved = sequence.stats().highestReserved();
-            }
-            if (id > highestReserved) {
-                if (isAboveCeiling(id, sequence)) {
-                    return;
-                }
-                // Drawing the id itself takes the store's counter past it for every node. Unlike skipPast, this costs
-                // an import one write for each segment, not one for each row.
-                sequence.startAbove(id - 1);
-                sequence.next();
-            }
-            sequence.startAbove(id);
-        } catch (IdExhaustedException e) {
-            // The key will never give this id, so it cannot collide.
-        }
+        sequenceFor(Objects.requireNonNullElse(IdType.of(presetId.getClass()), IdType.LONG), bound)
+                .exclude(id);
     }
 
-    /** Asks the store only if the last answer does not settle it. A counter above a ceiling shows that it was lifted. */
-    private boolean isAboveCeiling(long id, IdSequence sequence) {
-        if (id <= lastCeiling || highestReserved > lastCeiling) {
-            lastCeiling = sequence.ceiling();
+    @Override
+    public void keepUpTo(Object highestId, Supplier<Connection> connection) {
+        keep(highestId, connection);
+        IdSequence sequence = bound(connection).sequence;
+        long id = IdType.unbox(highestId);
+        // If the counter is still below the id, the key will never give it.
+        if (id <= Math.min(sequence.stats().highestReserved(), sequence.stats().maxValue())) {
+            sequence.startAbove(id);
         }
-        return id > lastCeiling;
     }
 
     @Override
