@@ -14,6 +14,7 @@ import java.util.List;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -43,6 +44,20 @@ class InjectedAllocatorTest extends ApplicationFixture {
                 shop.execute("drop table idgen_segment");
             }
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"idgen.step=10, shop", "idgen.application=checkout, checkout"})
+    void operatorsSeeTheApplicationsName(String setting, String shown) {
+        application()
+                .withPropertyValues("spring.application.name=shop", setting)
+                .run(context -> {
+                    next(context);
+                    assertThat(database.queryLong(
+                                    "select count(*) from idgen_segment where description like '% application=" + shown
+                                            + "'"))
+                            .isOne();
+                });
     }
 
     record FirstOrder(long id) {

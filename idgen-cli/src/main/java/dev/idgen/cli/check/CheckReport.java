@@ -2,8 +2,8 @@ package dev.idgen.cli.check;
 
 import dev.idgen.cli.check.Finding.Level;
 import dev.idgen.cli.stored.KeyState;
-import dev.idgen.cli.terminal.Table;
 import dev.idgen.cli.terminal.Terminal;
+import dev.idgen.cli.terminal.TextTable;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,7 +23,7 @@ final class CheckReport {
             key.exists() ? result.counter() : "none",
             key.ceiling().isLifted() ? "-" : key.ceiling().upTo(),
             result.generatesKeys() ? "yes" : "no",
-            Table.percent(result.used()),
+            TextTable.percent(result.used()),
             result.room(),
             worstOf(result.findings()) == Level.NOTE ? Level.OK : worstOf(result.findings())
         });
@@ -66,7 +66,7 @@ final class CheckReport {
     }
 
     void print(PrintWriter out) {
-        try (Table table = new Table(
+        try (TextTable table = new TextTable(
                 out, "TABLE", "KEY", "HIGHEST ID", "COUNTER", "CEILING", "GENERATES KEYS", "USED", "ROOM", "RESULT")) {
             rows.forEach(table::add);
         }

@@ -1,6 +1,6 @@
 package dev.idgen.cli.check;
 
-import static dev.idgen.cli.terminal.Table.percent;
+import static dev.idgen.cli.terminal.TextTable.percent;
 
 import dev.idgen.cli.check.Finding.Level;
 import dev.idgen.cli.stored.KeyState;

@@ -10,8 +10,8 @@ import dev.idgen.cli.tables.TableOptions;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.cli.terminal.Confirmation;
 import dev.idgen.cli.terminal.Progress;
-import dev.idgen.cli.terminal.Table;
 import dev.idgen.cli.terminal.Terminal;
+import dev.idgen.cli.terminal.TextTable;
 import dev.idgen.cli.terminal.WholeNumber;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.table.ColumnType;
@@ -143,7 +143,7 @@ public final class RaiseAllCommand implements Callable<Integer> {
 
     private void printPlan(StoreSet set, Stores stores) {
         terminal.out().println("Store: " + stores + (set.formsASet() ? ", which become a new set" : ""));
-        try (Table plan = new Table(terminal.out(), "KEY", "IS AT", "CONTINUES ABOVE", "NOTES")) {
+        try (TextTable plan = new TextTable(terminal.out(), "KEY", "IS AT", "CONTINUES ABOVE", "NOTES")) {
             set.forEachKey(key -> plan.add(key.key(), key.value(), raised(key), noteOn(key)));
         }
         terminal.out().println("This cannot be undone.");
@@ -156,7 +156,7 @@ public final class RaiseAllCommand implements Callable<Integer> {
         Long end = columnEnds.get(key.key());
         return end == null
                 ? "has no table here, so see to it that the value fits"
-                : Table.percent(raised(key) / (double) end) + " of its column";
+                : TextTable.percent(raised(key) / (double) end) + " of its column";
     }
 
     private long raised(KeyState key) {

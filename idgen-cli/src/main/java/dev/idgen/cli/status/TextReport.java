@@ -1,12 +1,12 @@
 package dev.idgen.cli.status;
 
-import static dev.idgen.cli.terminal.Table.percent;
+import static dev.idgen.cli.terminal.TextTable.percent;
 
 import dev.idgen.cli.stored.KeyState;
 import dev.idgen.cli.stored.Nodes;
 import dev.idgen.cli.stored.StoreState;
-import dev.idgen.cli.terminal.Table;
 import dev.idgen.cli.terminal.Terminal;
+import dev.idgen.cli.terminal.TextTable;
 import dev.idgen.internal.rewind.NodeInfo;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.internal.stripe.membership.StripeRecord;
@@ -18,17 +18,17 @@ import java.util.StringJoiner;
 /** The status as tables. */
 final class TextReport implements Report {
     private final PrintWriter out;
-    private final Table keys;
+    private final TextTable keys;
     private long count;
 
     TextReport(PrintWriter out) {
         this.out = out;
-        this.keys = new Table(out, "KEY", "VALUE", "OF INT", "OF BIGINT", "NOTES");
+        this.keys = new TextTable(out, "KEY", "VALUE", "OF INT", "OF BIGINT", "NOTES");
     }
 
     @Override
     public void stores(List<Store> stores, List<String> problems) {
-        try (Table table = new Table(out, "STORE", "STRIPE", "GENERATION", "LIVING NODES", "SILENT", "WHERE")) {
+        try (TextTable table = new TextTable(out, "STORE", "STRIPE", "GENERATION", "LIVING NODES", "SILENT", "WHERE")) {
             for (Store store : stores) {
                 StoreState state = store.state();
                 Nodes nodes = store.nodes();
@@ -44,7 +44,7 @@ final class TextReport implements Report {
         problems.forEach(problem -> out.println(Terminal.printable(problem)));
         out.println();
         if (stores.stream().anyMatch(store -> store.nodes().living() > 0)) {
-            try (Table table = new Table(out, "STORE", "HOST", "APPLICATION", "LAST SEEN", "NODE")) {
+            try (TextTable table = new TextTable(out, "STORE", "HOST", "APPLICATION", "LAST SEEN", "NODE")) {
                 for (Store store : stores) {
                     for (Nodes.Node node : store.nodes().listed()) {
                         table.add(

@@ -40,7 +40,7 @@ record AutoIncrement(TargetTable table, boolean mariaDb) implements Generator {
 
     @Override
     public long position() throws SQLException {
-        return Math.max(0, askAboutTable("select auto_increment" + MySqlDialect.IN_CATALOGUE) - 1);
+        return Math.max(0, askAboutTable("select auto_increment" + MySqlDatabase.IN_CATALOGUE) - 1);
     }
 
     @Override
@@ -66,7 +66,7 @@ record AutoIncrement(TargetTable table, boolean mariaDb) implements Generator {
                 + ", algorithm = inplace, lock = " + (mariaDb ? "none" : "exclusive");
         List<String> statements = new ArrayList<>(List.of(limitLockWait(queue)));
         if (!mariaDb) {
-            statements.add(MySqlDialect.NO_CACHED_STATISTICS);
+            statements.add(MySqlDatabase.NO_CACHED_STATISTICS);
         }
         statements.add("set @idgen_move = (select if(auto_increment > " + target + ", 'do 0', " + literal(alter)
                 + ") from information_schema.tables where table_schema = "

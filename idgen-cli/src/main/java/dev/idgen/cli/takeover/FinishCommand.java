@@ -52,7 +52,7 @@ public final class FinishCommand implements Callable<Integer> {
         if (watchSeconds < 1) {
             throw new CommandException("--watch must be at least 1 second.");
         }
-        options.run((dialect, takeovers) -> finish(takeovers));
+        options.run((database, takeovers) -> finish(takeovers));
         return ExitCode.OK;
     }
 

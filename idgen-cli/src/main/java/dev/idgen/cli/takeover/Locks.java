@@ -3,7 +3,7 @@ package dev.idgen.cli.takeover;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.idgen.cli.takeover.Dialect.Name;
+import dev.idgen.cli.takeover.TargetDatabase.Name;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
 import java.sql.SQLException;

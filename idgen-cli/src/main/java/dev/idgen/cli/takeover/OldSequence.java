@@ -1,6 +1,6 @@
 package dev.idgen.cli.takeover;
 
-import dev.idgen.cli.takeover.Dialect.Name;
+import dev.idgen.cli.takeover.TargetDatabase.Name;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
 import dev.idgen.internal.table.KeyColumn;
 import java.sql.Connection;
@@ -19,9 +19,9 @@ public record OldSequence(long position, long highestId) {
     public static Optional<OldSequence> read(Connection connection, KeyColumn column, String sequence)
             throws SQLException {
         SqlRunner sql = SqlRunner.on(connection, Duration.ZERO);
-        Dialect dialect = Dialect.of(sql);
-        Name name = dialect.findTable(column.table()).orElseThrow();
-        Generator generator = dialect.findSequence(TargetTable.read(sql, name, column.column()), sequence)
+        TargetDatabase database = TargetDatabase.of(sql);
+        Name name = database.findTable(column.table()).orElseThrow();
+        Generator generator = database.findSequence(TargetTable.read(sql, name, column.column()), sequence)
                 .orElse(null);
         if (generator == null) {
             return Optional.empty();

@@ -63,7 +63,7 @@ public final class StartCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    private void start(Dialect dialect, List<Takeover> takeovers) throws SQLException, InterruptedException {
+    private void start(TargetDatabase database, List<Takeover> takeovers) throws SQLException, InterruptedException {
         StartPlan plan = new StartPlan(takeovers, size, queue);
         if (!printSql) {
             plan.requireMovable();
@@ -82,7 +82,7 @@ public final class StartCommand implements Callable<Integer> {
             return;
         }
         for (HoleChoice table : plan.tables()) {
-            dialect.excludeOtherStarts(table.before().table().name());
+            database.excludeOtherStarts(table.before().table().name());
         }
         Duration patience = Duration.ofSeconds(trySeconds);
         plan.rehearse(patience);

@@ -4,7 +4,7 @@ import dev.idgen.cli.connect.DatabaseOptions;
 import dev.idgen.cli.connect.Stores;
 import dev.idgen.cli.stored.StoreSet;
 import dev.idgen.cli.stored.TakeoverPlan;
-import dev.idgen.cli.takeover.Dialect.Name;
+import dev.idgen.cli.takeover.TargetDatabase.Name;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
@@ -42,7 +42,7 @@ final class TakeoverOptions {
     DatabaseOptions where;
 
     interface Step {
-        void run(Dialect dialect, List<Takeover> takeovers) throws SQLException, InterruptedException;
+        void run(TargetDatabase database, List<Takeover> takeovers) throws SQLException, InterruptedException;
     }
 
     /** Finds all tables first, so that a misspelt name stops the step before it has changed anything. */
@@ -55,10 +55,10 @@ final class TakeoverOptions {
             // A stripe without the ceiling would give ids in the old generator's range.
             StoreSet.read(stores).requireWhole();
             SqlRunner sql = SqlRunner.on(connection, Duration.ZERO);
-            Dialect dialect = Dialect.of(sql);
+            TargetDatabase database = TargetDatabase.of(sql);
             List<Takeover> takeovers = new ArrayList<>();
             for (String tableName : tableNames) {
-                Takeover found = find(tableName, sql, dialect, stores);
+                Takeover found = find(tableName, sql, database, stores);
                 String itsKey = found.records().key();
                 if (takeovers.stream().anyMatch(other -> other.records().key().equals(itsKey))) {
                     throw new CommandException("Two of the tables would have the key \"" + itsKey
@@ -66,17 +66,17 @@ final class TakeoverOptions {
                 }
                 takeovers.add(found);
             }
-            step.run(dialect, takeovers);
+            step.run(database, takeovers);
         }
     }
 
-    private Takeover find(String tableName, SqlRunner sql, Dialect dialect, Stores stores) throws SQLException {
-        Name name = dialect.findTable(tableName)
+    private Takeover find(String tableName, SqlRunner sql, TargetDatabase database, Stores stores) throws SQLException {
+        Name name = database.findTable(tableName)
                 .orElseThrow(() -> new CommandException("There is no table " + Keys.quote(tableName) + "."));
         TargetTable table = TargetTable.read(sql, name, column);
         TakeoverRecords records =
                 new TakeoverRecords(stores.combined(), Keys.normalize(key != null ? key : name.name()));
-        Generator generator = findGenerator(dialect, table, records);
+        Generator generator = findGenerator(database, table, records);
         if (generator.idsPerDraw() < 0) {
             throw new CommandException("A takeover needs ids that rise, but " + generator + " counts down.");
         }
@@ -84,12 +84,13 @@ final class TakeoverOptions {
     }
 
     /** The one that is named, or else the column's own, or else the sequence of an earlier start. */
-    private Generator findGenerator(Dialect dialect, TargetTable table, TakeoverRecords records) throws SQLException {
-        Generator own = dialect.findColumnGenerator(table).orElse(null);
+    private Generator findGenerator(TargetDatabase database, TargetTable table, TakeoverRecords records)
+            throws SQLException {
+        Generator own = database.findColumnGenerator(table).orElse(null);
         if (sequence == null) {
-            return own != null ? own : requireSequence(dialect, table, sequenceOfLastStart(table, records));
+            return own != null ? own : requireSequence(database, table, sequenceOfLastStart(table, records));
         }
-        Generator named = requireSequence(dialect, table, sequence);
+        Generator named = requireSequence(database, table, sequence);
         if (own != null && !own.sequence().equals(named.sequence())) {
             throw new CommandException(table + " takes its ids from " + own + ", which would count on into the hole."
                     + " Leave out --sequence, or name the id with --column if this is not it. If all writers do use "
@@ -109,8 +110,9 @@ final class TakeoverOptions {
                         table + " generates no keys. If its ids come from a sequence, name that with --sequence."));
     }
 
-    private static Generator requireSequence(Dialect dialect, TargetTable table, String name) throws SQLException {
-        return dialect.findSequence(table, name)
+    private static Generator requireSequence(TargetDatabase database, TargetTable table, String name)
+            throws SQLException {
+        return database.findSequence(table, name)
                 .orElseThrow(
                         () -> new CommandException(
                                 "There is no sequence " + Keys.quote(name)

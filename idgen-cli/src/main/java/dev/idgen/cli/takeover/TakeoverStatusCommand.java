@@ -30,7 +30,7 @@ public final class TakeoverStatusCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws SQLException, InterruptedException {
-        options.run((dialect, takeovers) -> {
+        options.run((database, takeovers) -> {
             List<String> problems = new ArrayList<>();
             for (Takeover takeover : takeovers) {
                 try {

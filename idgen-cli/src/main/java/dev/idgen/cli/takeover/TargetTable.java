@@ -1,6 +1,6 @@
 package dev.idgen.cli.takeover;
 
-import dev.idgen.cli.takeover.Dialect.Name;
+import dev.idgen.cli.takeover.TargetDatabase.Name;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.jdbc.sql.SqlRunner;

@@ -59,8 +59,12 @@ record Operator(TestDatabase database, List<String> common) {
 
     /** The first id of a node that starts now. */
     long nextId() {
+        return nextIdOf("orders");
+    }
+
+    long nextIdOf(String key) {
         try (IdAllocator node = IdAllocator.create(JdbcSegmentStore.create(database.unpooled()))) {
-            return node.sequence("orders").next();
+            return node.sequence(key).next();
         }
     }
 

@@ -3,10 +3,8 @@ package dev.idgen.cli.takeover;
 import static dev.idgen.testing.Engine.MARIADB;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.idgen.IdAllocator;
 import dev.idgen.cli.Cli;
 import dev.idgen.internal.source.Ceiling;
-import dev.idgen.jdbc.JdbcSegmentStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -28,12 +26,6 @@ class SeveralTablesTest extends WithOrders {
         all = new Operator(database, "items", "quiet");
     }
 
-    private long nextId(String key) {
-        try (IdAllocator node = IdAllocator.create(JdbcSegmentStore.create(database.unpooled()))) {
-            return node.sequence(key).next();
-        }
-    }
-
     @Test
     void aMistakeOrADryRunChangesNoTable() {
         assertThat(all.run("start", "--yes", "itmes").refused()).contains("no table \"itmes\"");
@@ -48,8 +40,8 @@ class SeveralTablesTest extends WithOrders {
     @Test
     void aQuietTableKeepsAllOpenUntilTheOperatorVouchesForIt() {
         Ceiling hole = all.start();
-        assertThat(nextId("orders")).isLessThan(hole.upTo());
-        assertThat(nextId("items")).isLessThan(hole.upTo());
+        assertThat(operator.nextIdOf("orders")).isLessThan(hole.upTo());
+        assertThat(operator.nextIdOf("items")).isLessThan(hole.upTo());
 
         assertThat(all.finish().refused())
                 .contains("hole of \"quiet\".", "--include-unused")
@@ -59,7 +51,7 @@ class SeveralTablesTest extends WithOrders {
         assertThat(all.run("finish", "--yes", "--watch=1", "--include-unused").succeeded())
                 .containsOnlyOnce("No node has taken an id");
         for (String key : List.of("orders", "items", "quiet")) {
-            assertThat(nextId(key)).isGreaterThan(hole.upTo());
+            assertThat(operator.nextIdOf(key)).isGreaterThan(hole.upTo());
         }
         assertThat(all.run("status").succeeded()).doesNotContain("overlap");
         Cli.idgen("check", "--strict", "--store", Cli.url(database)).succeeded();
@@ -127,8 +119,8 @@ class SeveralTablesTest extends WithOrders {
     @Test
     void anOldWriterOfOneTableKeepsAllOpen() {
         Ceiling hole = all.start();
-        nextId("orders");
-        nextId("items");
+        operator.nextIdOf("orders");
+        operator.nextIdOf("items");
 
         var finish =
                 CompletableFuture.supplyAsync(() -> all.run("finish", "--yes", "--watch", "60", "--include-unused"));

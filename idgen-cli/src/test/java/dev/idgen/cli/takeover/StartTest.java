@@ -147,6 +147,8 @@ class StartTest extends WithOrders {
         createOrders(Engine.MYSQL);
         database.execute(
                 "drop table orders",
+                // A second table makes the start rehearse, which must take no lock either.
+                "create table items (id int auto_increment primary key)",
                 "create table writers (id int primary key) select 1 as id",
                 "create table orders (id int auto_increment primary key, writer int not null, item text not null,"
                         + " foreign key (writer) references writers (id))");
@@ -156,7 +158,7 @@ class StartTest extends WithOrders {
             open.setAutoCommit(false);
             reader.execute("select * from orders");
 
-            CompletableFuture<Ceiling> start = CompletableFuture.supplyAsync(() -> operator.start());
+            CompletableFuture<Ceiling> start = CompletableFuture.supplyAsync(() -> operator.start("items"));
             while (!start.isDone()) {
                 database.execute(insert);
             }
@@ -383,6 +385,6 @@ class StartTest extends WithOrders {
     @ParameterizedTest
     @CsvSource({"5.7.44-log, false", "8.0.11, true", "10.2.3-MariaDB, false", "10.11.6-MariaDB-0+deb12u1, true"})
     void serversThatForgetAutoIncrementAreKnown(String version, boolean keepsIt) {
-        assertThat(MySqlDialect.keepsAutoIncrement(version)).isEqualTo(keepsIt);
+        assertThat(MySqlDatabase.keepsAutoIncrement(version)).isEqualTo(keepsIt);
     }
 }

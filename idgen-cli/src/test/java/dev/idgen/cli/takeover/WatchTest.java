@@ -11,6 +11,10 @@ import dev.idgen.cli.Cli;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.LocalServer;
+import dev.idgen.testing.TcpSwitch;
+import dev.idgen.testing.TestDatabase;
+import java.io.IOException;
 import java.time.Duration;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
@@ -184,6 +188,37 @@ class WatchTest extends WithOrders {
 
             operator.finish().succeeded();
             assertThat(operator.start().upTo()).as("after the way back too").isLessThan(Integer.MAX_VALUE / 10);
+        }
+    }
+
+    @Test
+    void aFailoverThatLosesTheStartStopsRunningAndNewNodes() throws IOException {
+        try (LocalServer primary = LocalServer.mariadb()) {
+            TestDatabase shop = primary.newDatabase();
+            shop.execute("create table orders (id int auto_increment primary key, writer int)");
+            try (LocalServer replica = primary.copy();
+                    TcpSwitch address = new TcpSwitch(shop);
+                    IdAllocator running = IdAllocator.builder(
+                                    JdbcSegmentStore.create(address.database().unpooled()))
+                            .checkInterval(Duration.ofMillis(50))
+                            .build()) {
+                Operator throughAddress = new Operator(address.database());
+                Ceiling lost = throughAddress.start();
+                IdSequence orders = running.sequence("orders");
+                orders.next();
+                TestDatabase promoted = replica.copyOf(shop);
+                new Operator(promoted).nextIdOf("other");
+
+                address.moveTo(promoted);
+                patiently()
+                        .until(() -> Operator.ceilingIn(promoted).isClosed()
+                                && orders.stats().held() == 0);
+
+                assertThatThrownBy(orders::next).hasMessageContainingAll("a failover", "idgen takeover start orders");
+                assertThatThrownBy(throughAddress::nextId).hasMessageContaining("idgen takeover start orders");
+                Ceiling hole = throughAddress.start();
+                assertThat(throughAddress.nextId()).isBetween(lost.upTo() + 1, hole.upTo());
+            }
         }
     }
 

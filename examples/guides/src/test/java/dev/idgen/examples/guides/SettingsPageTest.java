@@ -62,7 +62,7 @@ class SettingsPageTest {
             String first = names.replaceFirst("`.*", "");
             for (String name : names.split("`, `", -1)) {
                 String whole = name.startsWith(".") ? first.substring(0, first.lastIndexOf('.')) + name : name;
-                defaults.put(whole, row.group(2).replace("`", ""));
+                defaults.put(whole, row.group(2).replace("`", "").replaceFirst("^None$", ""));
             }
         });
         return defaults;

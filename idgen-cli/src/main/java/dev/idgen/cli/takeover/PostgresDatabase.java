@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** PostgreSQL, where identity and serial columns draw from a sequence too. */
-record PostgresDialect(SqlRunner sql) implements Dialect {
+record PostgresDatabase(SqlRunner sql) implements TargetDatabase {
     private static final String TABLE = """
             select current_database(), nspname, relname, format('%I.%I', nspname, relname)
             from pg_class c join pg_namespace n on n.oid = relnamespace

@@ -5,14 +5,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Prints rows in columns, a batch at a time, so that any number of rows fits in memory. Closing prints the rest. */
-public final class Table implements AutoCloseable {
+public final class TextTable implements AutoCloseable {
     private static final int ROWS_IN_A_BATCH = 5000;
 
     private final PrintWriter out;
     private final int[] widths;
     private final List<String[]> batch = new ArrayList<>();
 
-    public Table(PrintWriter out, String... headings) {
+    public TextTable(PrintWriter out, String... headings) {
         this.out = out;
         this.widths = new int[headings.length];
         add((Object[]) headings);

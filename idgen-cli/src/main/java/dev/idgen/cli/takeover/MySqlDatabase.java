@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** AUTO_INCREMENT on MySQL and MariaDB, and MariaDB's sequences. */
-record MySqlDialect(SqlRunner sql, boolean mariaDb) implements Dialect {
+record MySqlDatabase(SqlRunner sql, boolean mariaDb) implements TargetDatabase {
     static final String IN_CATALOGUE = " from information_schema.tables where table_schema = ? and table_name = ?";
 
     /** Otherwise MySQL's catalogue answers from a cache that may be a day old. */
@@ -25,7 +25,7 @@ record MySqlDialect(SqlRunner sql, boolean mariaDb) implements Dialect {
     /** How some versions of Galera, and Percona's cluster in its strict mode, refuse GET_LOCK. */
     private static final List<Integer> NO_USER_LOCKS = List.of(1235, 1105);
 
-    static MySqlDialect of(SqlRunner sql) throws SQLException {
+    static MySqlDatabase of(SqlRunner sql) throws SQLException {
         String version = sql.rows("select version()", row -> row.getString(1)).get(0);
         boolean mariaDb = version.contains("MariaDB");
         if (!keepsAutoIncrement(version)) {
@@ -35,7 +35,7 @@ record MySqlDialect(SqlRunner sql, boolean mariaDb) implements Dialect {
         if (!mariaDb) {
             sql.execute(List.of(NO_CACHED_STATISTICS));
         }
-        return new MySqlDialect(sql, mariaDb);
+        return new MySqlDatabase(sql, mariaDb);
     }
 
     static boolean keepsAutoIncrement(String version) {

@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what the operator has named in one kind of database. */
-interface Dialect {
+interface TargetDatabase {
     /**
      * A table or a sequence, spelt as in the catalogue.
      *
@@ -21,11 +21,11 @@ interface Dialect {
         }
     }
 
-    static Dialect of(SqlRunner sql) throws SQLException {
+    static TargetDatabase of(SqlRunner sql) throws SQLException {
         String product = sql.connection().getMetaData().getDatabaseProductName();
         return switch (product) {
-            case "MySQL", "MariaDB" -> MySqlDialect.of(sql);
-            case "PostgreSQL" -> new PostgresDialect(sql);
+            case "MySQL", "MariaDB" -> MySqlDatabase.of(sql);
+            case "PostgreSQL" -> new PostgresDatabase(sql);
             default ->
                 throw new CommandException("A takeover needs MySQL, MariaDB or PostgreSQL, but the database is "
                         + product + ". Move this table with a gap, as docs/reference/other-generators.md describes.");
