@@ -1,6 +1,5 @@
 package dev.idgen.hibernate.internal.ids;
 
-import dev.idgen.IdAllocator;
 import dev.idgen.hibernate.internal.mapping.IdMapping;
 import dev.idgen.internal.table.IdSource;
 import dev.idgen.internal.table.IdType;
@@ -58,24 +57,15 @@ final class EntityIds {
     }
 
     /**
-     * Treats the id as a preset one if idgen could still hand it out. Most upserts are updates, often of a row from
-     * another node's higher segment, and starting above that row would waste this node's segment each time.
+     * Keeps later ids clear of one that an upsert writes.
      *
      * @param session null before Hibernate 7.2. The table cannot be read then, so nothing happens until the first draw,
      *     which finds the row in the table
      */
-    void upserting(
-            @Nullable SharedSessionContractImplementor session,
-            Object entity,
-            Object id,
-            Supplier<IdAllocator> allocator) {
+    void upserting(@Nullable SharedSessionContractImplementor session, Object entity, Object id) {
         IdSource source = session == null ? drawnFrom : tableOf(entity).sourceFor(session);
-        Supplier<Connection> connection =
-                () -> connectionOf(Objects.requireNonNull(session)).get();
-        if (source != null
-                && source.isAboveRows(id, connection)
-                && allocator.get().sequence(source.key()).isAhead(IdType.unbox(id))) {
-            source.keep(id, connection);
+        if (source != null) {
+            source.keep(id, () -> connectionOf(Objects.requireNonNull(session)).get());
         }
     }
 

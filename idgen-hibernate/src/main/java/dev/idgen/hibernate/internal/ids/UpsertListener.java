@@ -49,7 +49,7 @@ final class UpsertListener implements PreUpsertEventListener {
             }
         } else if (mapping.format().isEmpty()) {
             var session = (SharedSessionContractImplementor) Reflection.REQUIRED.invoke(GET_SESSION, event);
-            factory.idsFor(mapping).upserting(session, event.getEntity(), id, factory::allocator);
+            factory.idsFor(mapping).upserting(session, event.getEntity(), id);
         }
     }
 
