@@ -22,11 +22,13 @@ class DemoTest {
     record Run(int status, String output) {}
 
     @Test
-    void entitiesGetIdsAndARollbackKeepsTheReservation() throws Exception {
-        Run run = start(Map.of());
+    void entitiesGetIdsWhileTransactionsHoldThePoolAndAfterARollback() throws Exception {
+        Run run = start(
+                Map.of(), "-Dquarkus.datasource.jdbc.max-size=1", "-Dquarkus.datasource.jdbc.acquisition-timeout=60s");
 
         assertThat(run.output())
-                .contains("Rolled back order 1001", "Saved order 1002", "Saved customer 1", "Drew ticket 1")
+                .contains("Saved customers [1, 2, 3, 4, 5, 6, 7, 8]")
+                .contains("Rolled back order 1001", "Saved order 1002", "Drew ticket 1")
                 .doesNotContain("WARN");
         assertThat(run.status()).isZero();
         assertThat(query("select id from orders")).containsExactly(1002L);
