@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.ibatis.executor.Executor;
 import org.apache.ibatis.plugin.Plugin;
+import org.hibernate.event.spi.PreUpsertEvent;
 import org.junit.jupiter.api.Test;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.boot.diagnostics.FailureAnalyzer;
@@ -60,6 +61,7 @@ class PackagingTest {
                 .matches(resource().forResource("dev/idgen/jdbc/postgresql.sql"))
                 .matches(reflection().onMethod(DruidDataSource.class, "init").invoke())
                 .matches(reflection().onType(SegmentIdGenerator.class))
+                .matches(reflection().onType(PreUpsertEvent.class))
                 .matches(reflection().onField(Plugin.class, "target"))
                 .matches(proxies().forInterfaces(Executor.class));
     }

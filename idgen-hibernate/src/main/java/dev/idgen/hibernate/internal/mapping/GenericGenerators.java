@@ -46,7 +46,7 @@ public final class GenericGenerators {
     }
 
     private static String text(GenericGenerator generator, String attribute) {
-        Optional<Method> declared = Stream.of(GenericGenerator.class.getDeclaredMethods())
+        Optional<Method> declared = Stream.of(GenericGenerator.class.getMethods())
                 .filter(method -> method.getName().equals(attribute))
                 .findFirst();
         return declared.map(method -> (String) Reflection.REQUIRED.invoke(method, generator))

@@ -22,6 +22,8 @@ public final class IdgenRuntimeHints implements RuntimeHintsRegistrar {
             "com.alibaba.druid.pool.DruidAbstractDataSource$PhysicalConnectionInfo",
             "io.lettuce.core.RedisClient",
             "jakarta.persistence.EntityManagerFactory",
+            "org.hibernate.annotations.GenericGenerator",
+            "org.hibernate.event.spi.PreUpsertEvent",
             "org.springframework.orm.hibernate5.LocalSessionFactoryBean",
             "org.springframework.orm.jpa.hibernate.LocalSessionFactoryBean",
             EXECUTOR,
