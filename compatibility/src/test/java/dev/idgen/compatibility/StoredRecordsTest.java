@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /**
- * Opens what the release 41334ba stored, which added generations and the records of servers, growth and takeovers. The
+ * Opens what release 0.2 (commit 41334ba) stored, which added generations and the records of servers, growth and takeovers. The
  * files are the output of mariadb-dump, pg_dump and HGETALL, less comments and session settings.
  *
  * <p>A node drew orders, tickets above 2^53, invoice numbers, and millions of ids of "busy". Then the server changed.
@@ -50,7 +50,7 @@ class StoredRecordsTest extends FrozenStores {
     }
 
     StoredRecordsTest() {
-        super("release-41334ba");
+        super("release-0.2");
     }
 
     private Supplier<SegmentStore> load(Frozen frozen) throws IOException {
