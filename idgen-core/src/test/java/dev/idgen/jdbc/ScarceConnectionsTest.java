@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.idgen.Concurrently;
 import dev.idgen.IdAllocator;
 import dev.idgen.IdGenException;
+import dev.idgen.IdSequence;
 import dev.idgen.IdTimeoutException;
+import dev.idgen.SegmentStore;
 import dev.idgen.internal.table.IdSource;
 import dev.idgen.internal.table.IdType;
 import dev.idgen.internal.table.KeyColumn;
@@ -24,6 +26,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.ToLongFunction;
 import javax.sql.DataSource;
+import org.apache.commons.dbcp2.BasicDataSource;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -120,7 +123,22 @@ class ScarceConnectionsTest extends JdbcFixture {
     }
 
     @Test
-    void soTheyDoInAPoolOfOne() {
+    void aCrowdedPoolGetsItsConnectionBackOnceTheIdsHaveCome() throws Exception {
+        BasicDataSource pool = dbcp(database, 1);
+        SegmentStore store = JdbcSegmentStore.create(pool);
+        IdSequence sequence = node(store, builder -> builder.checkInterval(Duration.ofDays(1))).sequence("k");
+        CompletableFuture<Long> id;
+        try (Connection held = pool.getConnection()) {
+            id = Concurrently.start(sequence::next);
+            patiently().until(() -> !store.overdue().isZero());
+        }
+
+        assertThat(id.join()).isEqualTo(1);
+        patiently().until(() -> pool.getNumActive() == 0);
+    }
+
+    @Test
+    void insertsFlowEvenInAPoolOfOne() {
         DataSource pool = dbcp(database, 1);
         Duration timeout = Duration.ofSeconds(1);
         IdAllocator node = node(

@@ -4,6 +4,7 @@ import dev.idgen.SegmentStore.Server;
 import dev.idgen.SegmentStore.TableCreation;
 import dev.idgen.StoreSetupException;
 import dev.idgen.internal.config.DataSources;
+import dev.idgen.internal.jdbc.connection.BorrowedConnections;
 import dev.idgen.internal.jdbc.connection.ConnectionSource;
 import dev.idgen.internal.jdbc.connection.ConnectionSource.Limits;
 import dev.idgen.internal.jdbc.server.CurrentDestination;
@@ -20,10 +21,10 @@ import java.sql.SQLException;
 import java.sql.SQLTransientException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -74,8 +75,8 @@ public final class CounterConnections {
         Limits limits = new Limits(statementTimeout.plus(EXTRA_TIME_FOR_LOGIN), statementTimeout.plusSeconds(1), age);
         silence.onCall();
         try {
-            if (source.borrows() && !sampled) {
-                refuseSeveralDatabases(limits);
+            if (source instanceof BorrowedConnections pool && !sampled) {
+                refuseSeveralDatabases(pool, limits);
                 sampled = true;
             }
             T result = run(limits, 0, work);
@@ -119,18 +120,18 @@ public final class CounterConnections {
      * A DataSource that spreads its connections over several databases must be found out before the first id, since
      * two processes could each start in another one.
      */
-    private void refuseSeveralDatabases(Limits limits) throws SQLException {
-        Set<String> servers = new HashSet<>();
-        for (int i = 0; i < SAMPLED_CONNECTIONS; i++) {
-            Destination found =
-                    source.withConnection(limits, (connection, borrowed) -> find(runnerOn(connection), borrowed));
+    private void refuseSeveralDatabases(BorrowedConnections pool, Limits limits) throws SQLException {
+        Set<String> servers = ConcurrentHashMap.newKeySet();
+        pool.sample(SAMPLED_CONNECTIONS, limits, (connection, borrowed) -> {
+            Destination found = find(runnerOn(connection), borrowed);
             current.moveTo(found, false);
             found.runningServer().ifPresent(servers::add);
             if (servers.size() > 1) {
                 Object[] both = servers.toArray();
                 throw CurrentDestination.severalDatabases(both[0], both[1]);
             }
-        }
+            return found;
+        });
     }
 
     private Destination find(SqlRunner runner, boolean borrowed) throws SQLException {

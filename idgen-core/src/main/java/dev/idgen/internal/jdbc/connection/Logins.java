@@ -73,11 +73,16 @@ final class Logins {
         try {
             return result.join();
         } catch (CompletionException e) {
-            if (e.getCause() instanceof IdGenException own) {
-                throw own;
-            }
-            throw e.getCause() instanceof SQLException failure ? failure : new SQLException(e.getCause());
+            throw rethrow(e.getCause());
         }
+    }
+
+    /** Passes on another thread's failure: throws one of idgen's own, and returns any other as an SQLException. */
+    static SQLException rethrow(@Nullable Throwable failure) {
+        if (failure instanceof IdGenException own) {
+            throw own;
+        }
+        return failure instanceof SQLException error ? error : new SQLException(failure);
     }
 
     /** Lets the next login through at once. */
