@@ -158,17 +158,6 @@ public final class IdSequence {
     }
 
     /**
-     * Whether {@code id} may still be handed out: this process holds it, or it is above the counter. An id that another
-     * process holds does not count. Asks the store only about an id above the counter as this process last saw it.
-     */
-    public boolean isAhead(long id) {
-        if (id > stats().highestReserved()) {
-            read(key()).ifPresent(counter -> buffer.onCounterRead(counter, false));
-        }
-        return buffer.isAhead(id);
-    }
-
-    /**
      * During a takeover, the largest id that is idgen's. A table's rows above it are the old generator's, so they must
      * not go into {@link #startAbove}. Otherwise {@link Long#MAX_VALUE}. Asks the store.
      */

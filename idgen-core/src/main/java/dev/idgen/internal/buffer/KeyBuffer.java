@@ -128,12 +128,10 @@ public final class KeyBuffer implements SegmentConsumer {
         return computeLocked(() -> queue.top() > 0);
     }
 
-    /** Whether the id is in memory, or above all that is known to be reserved. */
-    public boolean isAhead(long id) {
-        return computeLocked(() -> id > limits.highestReserved() || queue.indexOf(id) >= window.used());
-    }
-
-    /** Returns false, and does nothing, if the id is above the counter as this process last saw it. */
+    /**
+     * Keeps the id from being handed out here. Returns false, and does nothing, if the key could give the id and the
+     * counter, as this process last saw it, has not reached it.
+     */
     public boolean tryExclude(long id) {
         return computeLocked(() -> {
             if (id > limits.highestReserved()) {
