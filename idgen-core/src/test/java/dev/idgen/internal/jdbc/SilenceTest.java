@@ -52,7 +52,7 @@ class SilenceTest {
     @Test
     void itRunsOnThroughTimeoutsUntilAnAnswerComes() {
         reserve();
-        failAfter(ofSeconds(300), new SQLException("Read timed out", "08006"));
+        failAfter(ofSeconds(310), new SQLException("Read timed out", "08006"));
         failAfter(ofSeconds(1), new SQLException("Connection refused", "08001"));
         assertThat(silence.overdue()).isPositive();
 
