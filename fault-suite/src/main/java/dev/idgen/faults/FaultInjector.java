@@ -23,6 +23,9 @@ final class FaultInjector {
     /** How far a burst carries each counter. */
     private static final long BURST = 4_000_000;
 
+    /** A node that has reserved this many ids is near its full demand. */
+    private static final long WARM = 16_000_000;
+
     private static final int MOST_LAZY_CRASHES = 10;
 
     private final List<Server> servers;
@@ -168,6 +171,7 @@ final class FaultInjector {
 
     /** The dump makes the table anew, which any process can see. So it excuses no duplicate. */
     private void dumpAndLoad(Fault fault, int store, JdbcServer server) {
+        awaitSteadyDemand();
         Consumer<TestDatabase> dump = server.dump(directory.resolve("counters.dump"));
         Map<String, Long> dumped = server.countersIn(dump);
         returnToCopy(fault, store, new Loss(false, () -> {
@@ -176,7 +180,18 @@ final class FaultInjector {
         }));
     }
 
+    /**
+     * A leap is sized by the demand that the surviving copy has seen. New nodes multiply their segments within seconds,
+     * so a copy from before that could lose more ids than idgen promises to cover.
+     */
+    private void awaitSteadyDemand() {
+        for (int slot = 0; slot < Fleet.SIZE; slot++) {
+            fleet.awaitReserved(slot, Node.DEFAULT_RUNWAY_KEY, WARM);
+        }
+    }
+
     private void failOver(Fault fault, int store) {
+        awaitSteadyDemand();
         Server server = servers.get(store);
         try (Proxy replication = server.startReplica()) {
             replication.blackHole();
