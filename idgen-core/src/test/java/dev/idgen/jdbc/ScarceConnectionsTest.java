@@ -126,7 +126,8 @@ class ScarceConnectionsTest extends JdbcFixture {
     void aCrowdedPoolGetsItsConnectionBackOnceTheIdsHaveCome() throws Exception {
         BasicDataSource pool = dbcp(database, 1);
         SegmentStore store = JdbcSegmentStore.create(pool);
-        IdSequence sequence = node(store, builder -> builder.checkInterval(Duration.ofDays(1))).sequence("k");
+        IdSequence sequence = node(store, builder -> builder.checkInterval(Duration.ofDays(1)))
+                .sequence("k");
         CompletableFuture<Long> id;
         try (Connection held = pool.getConnection()) {
             id = Concurrently.start(sequence::next);

@@ -35,7 +35,6 @@ public final class KeyBuffer implements SegmentConsumer {
 
     private final ReentrantLock lock = new ReentrantLock();
     private final String key;
-    private final KeySettings settings;
     private final BufferContext context;
     private final TimeSource clock;
     private final Consumer<Window> publish;
@@ -55,7 +54,6 @@ public final class KeyBuffer implements SegmentConsumer {
     /** {@code publish} hands each new window to the callers. */
     public KeyBuffer(String key, KeySettings settings, BufferContext context, Consumer<Window> publish) {
         this.key = key;
-        this.settings = settings;
         this.context = context;
         this.clock = context.runtime().clock();
         this.refills = new Refills(clock);

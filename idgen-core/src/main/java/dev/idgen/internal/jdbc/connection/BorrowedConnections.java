@@ -74,7 +74,9 @@ public final class BorrowedConnections extends ConnectionSource {
         ExecutorService threads = Executors.newFixedThreadPool(SAMPLES_AT_ONCE, BorrowedConnections::daemon);
         try {
             Callable<T> task = () -> useNew(limits, work);
-            for (Future<T> result : Collections.nCopies(left, task).stream().map(threads::submit).toList()) {
+            for (Future<T> result : Collections.nCopies(left, task).stream()
+                    .map(threads::submit)
+                    .toList()) {
                 result.get();
             }
         } catch (ExecutionException e) {
