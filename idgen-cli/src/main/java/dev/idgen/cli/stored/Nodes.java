@@ -19,7 +19,7 @@ public final class Nodes {
     private static final Duration LONGEST_CHECK_INTERVAL = Duration.ofDays(1);
     private static final int MOST_LISTED = 1000;
 
-    /** @param info empty for a node of 0.2.0 */
+    /** One process. Its {@code info} is empty if it has idgen 0.2.0. */
     public record Node(String id, Instant lastSeen, Optional<NodeInfo> info) {}
 
     private final Instant now = Instant.now();
