@@ -165,19 +165,27 @@ public final class JdbcSegmentStore implements SegmentStore {
     }
 
     private void create(SqlRunner runner) throws SQLException {
+        SQLException failure = null;
         try {
             runner.update(runner.dialect().ddl(table.name()));
             log.info("Created the counter table {}.", this);
-        } catch (SQLException failure) {
-            try {
-                // Another process may have been quicker; each database reports that in its own way.
-                table.probe(runner);
-            } catch (SQLException stillMissing) {
-                if (SqlErrors.isRefusedStatement(failure) && !SqlErrors.isExistingTable(failure)) {
-                    throw missingTable(runner, "idgen may not create it: " + failure.getMessage(), failure);
-                }
-                throw new IdGenException("Could not create " + this + ": " + failure.getMessage(), failure);
+        } catch (SQLException e) {
+            failure = e;
+        }
+        try {
+            // Another process may have been quicker; each database reports that in its own way.
+            table.probe(runner);
+        } catch (SQLException unusable) {
+            if (failure == null || !SqlErrors.isMissingTable(unusable)) {
+                throw unusable;
             }
+            if (SqlErrors.needsJtaTransaction(failure)) {
+                throw failure;
+            }
+            if (SqlErrors.isRefusedStatement(failure) && !SqlErrors.isExistingTable(failure)) {
+                throw missingTable(runner, "idgen may not create it: " + failure.getMessage(), failure);
+            }
+            throw new IdGenException("Could not create " + this + ": " + failure.getMessage(), failure);
         }
     }
 

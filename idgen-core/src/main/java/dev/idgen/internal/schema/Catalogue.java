@@ -22,7 +22,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -33,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lists tables and reads their shapes, on the caller's connection. {@link #read} asks only the catalogue, so it needs no
  * right on the table, and a missing table does not abort a PostgreSQL transaction.
+ *
+ * <p>JDBC's metadata is all that it needs. {@link ProductQueries} only add to that.
  */
 public final class Catalogue {
     private static final List<String> TABLES = List.of("TABLE", "BASE TABLE", "PARTITIONED TABLE");
@@ -70,6 +71,7 @@ public final class Catalogue {
     private final String version;
 
     private final boolean sharded;
+    private final ProductQueries product;
 
     private record Location(
             @Nullable String catalog, @Nullable String schema, String table) {
@@ -89,6 +91,7 @@ public final class Catalogue {
 
     public Catalogue(Connection connection) throws SQLException {
         this.sql = SqlRunner.on(connection, Duration.ZERO);
+        this.product = new ProductQueries(sql);
         this.metadata = connection.getMetaData();
         this.dialect = sql.dialect();
         this.version = metadata.getDatabaseProductVersion();
@@ -165,7 +168,8 @@ public final class Catalogue {
     }
 
     private boolean isKnownProduct() {
-        return dialect.isMySqlOrMariaDb() || dialect == SqlDialect.POSTGRESQL || dialect == SqlDialect.H2;
+        return !product.wereRefused()
+                && (dialect.isMySqlOrMariaDb() || dialect == SqlDialect.POSTGRESQL || dialect == SqlDialect.H2);
     }
 
     /** The shape of any table that can be queried, such as a synonym or ShardingSphere's logical table. */
@@ -224,7 +228,9 @@ public final class Catalogue {
         if (sharded || dialect != SqlDialect.POSTGRESQL) {
             return !sharded;
         }
-        return firstColumn(POSTGRESQL_NAMESAKES, stored(name.last(), false)).size() != 1;
+        return product.firstColumn(POSTGRESQL_NAMESAKES, stored(name.last(), false))
+                        .size()
+                != 1;
     }
 
     private String quote(String identifier) throws SQLException {
@@ -240,15 +246,15 @@ public final class Catalogue {
         if (sharded || (dialect == SqlDialect.POSTGRESQL && name.toString().matches("(.*\\.)?`.*"))) {
             return List.of();
         }
-        if (dialect == SqlDialect.POSTGRESQL) {
-            // Only the server knows its search path.
-            return sql.rows(
-                    POSTGRESQL_LOCATION,
-                    row -> new Location(null, row.getString(1), row.getString(2)),
-                    name.toString());
-        }
+        // Only the server knows its search path.
+        Optional<List<Location>> found = dialect != SqlDialect.POSTGRESQL
+                ? Optional.empty()
+                : product.ask(same -> same.rows(
+                        POSTGRESQL_LOCATION,
+                        row -> new Location(null, row.getString(1), row.getString(2)),
+                        name.toString()));
         // Some databases fold even a quoted name.
-        return List.of(locate(name, false), locate(name, true));
+        return found.isPresent() ? found.get() : List.of(locate(name, false), locate(name, true));
     }
 
     private Location locate(SqlName name, boolean foldQuoted) throws SQLException {
@@ -277,7 +283,7 @@ public final class Catalogue {
 
     private List<Column> columns(Location table) throws SQLException {
         List<String> invisible = dialect.isMySqlOrMariaDb()
-                ? firstColumn(MYSQL_INVISIBLE_COLUMNS, table.schema, table.table)
+                ? product.firstColumn(MYSQL_INVISIBLE_COLUMNS, table.schema, table.table)
                 : List.of();
         List<Column> columns = new ArrayList<>();
         for (CatalogueRow row : readAndClose(metadata.getColumns(table.catalog, table.schema, table.table, "%"))) {
@@ -294,9 +300,13 @@ public final class Catalogue {
         String defaultValue = row.get("COLUMN_DEF");
         if (type == Types.DISTINCT && dialect == SqlDialect.POSTGRESQL) {
             type = Integer.parseInt(row.get("SOURCE_DATA_TYPE"));
-            List<String> inherited = firstColumn(POSTGRESQL_DOMAIN_DEFAULT, table.schema, table.table, name);
-            defaultValue = defaultValue.isEmpty() ? inherited.get(0) : defaultValue;
-        } else if (dialect.isMySqlOrMariaDb() && BARE_TEXT.matcher(defaultValue).matches()) {
+            List<String> inherited = product.firstColumn(POSTGRESQL_DOMAIN_DEFAULT, table.schema, table.table, name);
+            defaultValue = defaultValue.isEmpty() ? String.join("", inherited) : defaultValue;
+        } else if (row.get("TYPE_NAME").matches("(?i)(numeric|decimal)\\b.*")) {
+            // SQLite's driver calls these FLOAT.
+            type = Types.NUMERIC;
+        }
+        if (dialect.isMySqlOrMariaDb() && BARE_TEXT.matcher(defaultValue).matches()) {
             defaultValue = "'" + defaultValue + "'";
         }
         boolean automatic = row.get("IS_AUTOINCREMENT").equals("YES");
@@ -321,9 +331,13 @@ public final class Catalogue {
     }
 
     private OtherKeySource otherKeySource(Location table) throws SQLException {
-        if (!showsKeyGeneration()) {
-            return new OtherKeySource(true, triggersCanChangeRows(), "it may have a trigger");
-        } else if (list(table, VIEWS).stream().anyMatch(table::owns)) {
+        Optional<OtherKeySource> shown =
+                showsKeyGeneration() ? product.ask(same -> shownKeySource(table)) : Optional.empty();
+        return shown.orElse(new OtherKeySource(true, triggersCanChangeRows(), "it may have a trigger"));
+    }
+
+    private OtherKeySource shownKeySource(Location table) throws SQLException {
+        if (list(table, VIEWS).stream().anyMatch(table::owns)) {
             return new OtherKeySource(true, true, "it is a view of a table that may generate the keys");
         } else if (version.contains("TiDB")) {
             String show = "show create table " + quote(String.valueOf(table.schema)) + "." + quote(table.table);
@@ -332,7 +346,7 @@ public final class Catalogue {
                     : OtherKeySource.NONE;
         }
         String query = dialect == SqlDialect.POSTGRESQL ? POSTGRESQL_TRIGGERS : STANDARD_TRIGGERS;
-        List<String> triggers = firstColumn(query, table.schema, table.table);
+        List<String> triggers = sql.rows(query, row -> row.getString(1), table.schema, table.table);
         if (!triggers.isEmpty()) {
             return new OtherKeySource(true, true, "it has the before-insert trigger " + triggers.get(0));
         }
@@ -349,9 +363,5 @@ public final class Catalogue {
         return dialect.isMySqlOrMariaDb()
                 && !version.contains("MariaDB")
                 && !MySqlTriggers.areVisible(sql.connection(), String.valueOf(table.schema), table.table);
-    }
-
-    private List<String> firstColumn(String query, @Nullable Object... arguments) throws SQLException {
-        return sql.rows(query, row -> Objects.toString(row.getString(1), ""), arguments);
     }
 }

@@ -1,13 +1,13 @@
 package dev.idgen.internal.table;
 
 import dev.idgen.internal.jdbc.sql.SqlDialect;
-import dev.idgen.internal.jdbc.sql.SqlRunner;
 import java.math.BigInteger;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Types;
-import java.time.Duration;
 import java.util.Locale;
 import java.util.Set;
 
@@ -22,17 +22,18 @@ public record ColumnType(boolean text, int length, long maxValue, boolean genera
             Set.of(Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.NCHAR, Types.NVARCHAR, Types.LONGNVARCHAR);
 
     public static ColumnType read(Connection connection, KeyColumn column) throws SQLException {
-        SqlRunner sql = SqlRunner.on(connection, Duration.ZERO);
-        return sql.query(column.selectNothing(), none -> {
+        // Not prepared: PostgreSQL refuses a prepared query once its column has been widened.
+        try (Statement statement = connection.createStatement();
+                ResultSet none = statement.executeQuery(column.selectNothing())) {
             ResultSetMetaData type = none.getMetaData();
             // SQLite stores any value in any column, whatever its declared size.
-            long maxValue = sql.dialect() == SqlDialect.SQLITE ? Long.MAX_VALUE : maxValueOf(type);
+            boolean unlimited = SqlDialect.of(connection.getMetaData()) == SqlDialect.SQLITE;
             return new ColumnType(
                     TEXT_TYPES.contains(type.getColumnType(1)),
                     type.getPrecision(1),
-                    maxValue,
+                    unlimited ? Long.MAX_VALUE : maxValueOf(type),
                     type.isAutoIncrement(1));
-        });
+        }
     }
 
     private static long maxValueOf(ResultSetMetaData column) throws SQLException {

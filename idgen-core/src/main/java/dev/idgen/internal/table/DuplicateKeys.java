@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the error of an insert whose key was already taken. */
+/** Reads what a failed insert's error says for certain. Where that is nothing, {@link ForeignRows} asks the table. */
 final class DuplicateKeys {
     /** Causes can form a loop. */
     private static final int MOST_CAUSES = 20;
@@ -24,14 +24,14 @@ final class DuplicateKeys {
 
     private DuplicateKeys() {}
 
-    /** The driver's own duplicate-key error, under any wrappers of frameworks and batches. */
-    static @Nullable SQLException findIn(Throwable failure) {
+    /** The driver's own error, under any wrappers of frameworks and batches. Null if it is clearly no duplicate key. */
+    static @Nullable SQLException suspectIn(Throwable failure) {
         return Stream.iterate(failure, Objects::nonNull, DuplicateKeys::causeOf)
                 .limit(MOST_CAUSES)
                 .filter(SQLException.class::isInstance)
                 .map(SQLException.class::cast)
-                .filter(SqlErrors::isDuplicateKey)
                 .reduce((wrapper, cause) -> cause)
+                .filter(error -> !SqlErrors.isPassing(error) && !SqlErrors.isRefusedStatement(error))
                 .orElse(null);
     }
 
@@ -41,8 +41,13 @@ final class DuplicateKeys {
                 : failure.getCause();
     }
 
-    /** False also where the message does not tell, as on Oracle. */
-    static boolean namesPrimaryKey(SQLException duplicate) {
-        return PRIMARY_KEY.matcher(String.valueOf(duplicate.getMessage())).find();
+    /**
+     * Whether the error itself shows a duplicate primary key. That helps where the row cannot be seen, as under row-level
+     * security or in an old snapshot.
+     */
+    static boolean namesPrimaryKey(SQLException error) {
+        // SQLite has no states. Class 23 is the standard's for a violated constraint.
+        return Objects.requireNonNullElse(error.getSQLState(), "23").startsWith("23")
+                && PRIMARY_KEY.matcher(String.valueOf(error.getMessage())).find();
     }
 }

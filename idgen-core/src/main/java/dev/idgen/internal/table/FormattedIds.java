@@ -93,11 +93,21 @@ final class FormattedIds extends IdSource {
     }
 
     private void heal(Suspicion suspicion, String nextValue, Connection connection) {
-        if (confirm(suspicion, nextValue, connection)) {
+        if (confirm(suspicion, nextValue, connection, sql -> hasForeignRows(sql, nextValue))) {
             String prefix = prefixOf(nextValue);
             String highest = startAboveRows(connection, prefix, null);
             settle(suspicion, prefix, highest, ADVICE, () -> sequence().reportCollision(highest));
         }
+    }
+
+    private boolean hasForeignRows(SqlRunner sql, String nextValue) {
+        String prefix = prefixOf(nextValue);
+        long next = Long.parseLong(nextValue.substring(prefix.length()));
+        return ForeignRows.areAhead(
+                allocator.get().sequence(prefix),
+                next,
+                sql,
+                same -> numbersIn(values(same, column, prefix, next - 1, "asc", ForeignRows.ROWS_TO_LOOK_AT), prefix));
     }
 
     /**
@@ -113,8 +123,7 @@ final class FormattedIds extends IdSource {
                 .map(ExistingRows::column)
                 .mapToLong(in -> in.read(connection, sql -> highestNumber(sql, in, prefix)))
                 .reduce(highestOfOthers == null ? 0 : highestOfOthers, Math::max);
-        String digits = Long.toString(number);
-        String highest = prefix + "0".repeat(format.width() - digits.length()) + digits;
+        String highest = render(prefix, number);
         if (number > 0) {
             sequence().startAbove(highest);
         }
@@ -132,28 +141,47 @@ final class FormattedIds extends IdSource {
     }
 
     private long highestNumber(SqlRunner sql, KeyColumn in, String prefix) throws SQLException {
-        int width = format.width();
-        String name = in.column();
-        String query = "select " + name + " from " + in.table() + " where rtrim(" + name + ") like ? escape '!' and "
-                + name + " between ? and ? order by " + name + " desc"
-                + sql.dialect().limit(ROWS_TO_LOOK_AT);
-        String pattern = prefix.replaceAll("[!%_\\[]", "!$0") + "_".repeat(width);
-        // A query for many rows cannot be marked for the primary without locking them. But splitters keep a
-        // transaction there once it has arrived, which the reads before this one see to.
-        List<String> values = sql.rows(
-                query, row -> row.getString(1), pattern, prefix + "0".repeat(width), prefix + "9".repeat(width));
-        for (String value : values) {
-            // Values of other shapes may sort in between, and a CHAR column pads with spaces.
-            String number = value.substring(prefix.length()).stripTrailing();
-            if (number.matches("[0-9]{" + width + "}")) {
-                return Long.parseLong(number);
-            }
+        List<String> values = values(sql, in, prefix, 0, "desc", ROWS_TO_LOOK_AT);
+        List<Long> numbers = numbersIn(values, prefix);
+        if (!numbers.isEmpty()) {
+            return numbers.get(0);
         }
         if (values.size() < ROWS_TO_LOOK_AT) {
             return 0;
         }
         throw new IdGenException("Cannot find the highest number after \"" + prefix + "\" in " + in.table()
                 + ": too many other values of the same length start that way. Choose another prefix.");
+    }
+
+    /** The column's values from the number {@code lowest} on. Some of other shapes may sort in between. */
+    private List<String> values(SqlRunner sql, KeyColumn in, String prefix, long lowest, String direction, int limit)
+            throws SQLException {
+        // LIKE checks only the length, with and without a CHAR column's padding, so that nothing needs escaping.
+        String query = "select %1$s from %2$s where %1$s between ? and ? and (%1$s like '%3$s' or %1$s like '%3$s %%')"
+                + " order by %1$s %4$s";
+        // A query for many rows cannot be marked for the primary without locking them. But splitters keep a
+        // transaction there once it has arrived, which the reads before this one see to.
+        return sql.firstRows(
+                limit,
+                query.formatted(in.column(), in.table(), "_".repeat(prefix.length() + format.width()), direction),
+                row -> row.getString(1),
+                render(prefix, lowest),
+                prefix + "9".repeat(format.width()));
+    }
+
+    /** The prefix may differ in letter case, since the column's collation may take such values for the same. */
+    private List<Long> numbersIn(List<String> values, String prefix) {
+        return values.stream()
+                .filter(value -> value.regionMatches(true, 0, prefix, 0, prefix.length()))
+                .map(value -> value.substring(prefix.length()).stripTrailing())
+                .filter(number -> number.matches("[0-9]{" + format.width() + "}"))
+                .map(Long::valueOf)
+                .toList();
+    }
+
+    private String render(String prefix, long number) {
+        String digits = Long.toString(number);
+        return prefix + "0".repeat(format.width() - digits.length()) + digits;
     }
 
     private String prefixOf(String value) {

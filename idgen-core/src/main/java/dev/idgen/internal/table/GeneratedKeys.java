@@ -1,5 +1,7 @@
 package dev.idgen.internal.table;
 
+import dev.idgen.internal.jdbc.sql.Savepoints;
+import dev.idgen.internal.jdbc.sql.SqlErrors;
 import dev.idgen.internal.jdbc.sql.SqlFunction;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
 import dev.idgen.internal.table.KeyColumn.GeneratorQuery;
@@ -8,7 +10,11 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -22,68 +28,100 @@ public final class GeneratedKeys {
     private static final String MYSQL =
             "select auto_increment - 1 from information_schema.tables where table_schema = ? and table_name = ?";
     // The view's last_value is null if the user has no right on the sequence, or if it is new or was restarted.
-    private static final String POSTGRESQL = "select name, last_value, has_sequence_privilege(name, 'SELECT')"
+    private static final String POSTGRESQL_IDENTITY = "select name, last_value, has_sequence_privilege(name, 'SELECT')"
             + " from pg_get_serial_sequence(to_regclass(?)::text, ?) name"
             + " join pg_sequences on format('%I.%I', schemaname, sequencename) = name";
+    // The sequence in a column's default, which several tables may share. An identity column has no default.
+    private static final String POSTGRESQL_DEFAULT = """
+            select format('%I.%I', nspname, relname), last_value, has_sequence_privilege(c.oid, 'SELECT')
+            from pg_attribute
+              join pg_attrdef d on adrelid = attrelid and adnum = attnum
+              join pg_depend on classid = 'pg_attrdef'::regclass and objid = d.oid
+              join pg_class c on c.oid = refobjid
+              join pg_namespace n on n.oid = relnamespace
+              join pg_sequences on schemaname = nspname and sequencename = relname
+            where attrelid = to_regclass(?) and attname = ?""";
     private static final String H2 = "select identity_base - 1 from information_schema.columns"
             + " where table_schema = ? and table_name = ? and column_name = ?";
     private static final String SQLITE = "select seq from sqlite_sequence where name = ? collate nocase";
+    private static final String SQLITE_HAS_LIST = "select 1 from sqlite_master where name = 'sqlite_sequence'";
 
     private GeneratedKeys() {}
 
-    /** The last key that the column has generated, or 0 if the database does not tell. */
+    /** The last key that the column has generated. If the database does not tell, it is 0, and the log says so. */
     public static long last(Connection connection, KeyColumn column) {
-        return readOrWarn(
+        return last(
                 connection,
                 column,
-                sql -> sql.query(column.selectNothing(), none -> last(sql, column, none.getMetaData())));
+                cause -> LOG.warn(
+                        "Cannot read how far the generator of {} has counted: {}", column, cause.getMessage()));
+    }
+
+    static long last(Connection connection, KeyColumn column, Consumer<SQLException> ifUnknown) {
+        return read(
+                connection,
+                sql -> sql.query(column.selectNothing(), none -> last(sql, column, none.getMetaData())),
+                ifUnknown);
     }
 
     /** No key from the column's separate sequence or table is higher. It is 0 if there is none, or it was dropped. */
-    static long lastOfOldGenerator(Connection connection, KeyColumn column) {
+    static long lastOfOldGenerator(Connection connection, KeyColumn column, Consumer<SQLException> ifUnknown) {
         GeneratorQuery query = column.generator();
         if (query == null) {
             return 0;
         }
-        SqlFunction<SqlRunner, Long> read =
-                sql -> KeyColumn.highest(sql, query.sql(), query.parameters().toArray());
-        long next = readOrWarn(
-                connection, column, sql -> OptionalTable.read(sql, read).orElse(0L));
+        long next = read(
+                connection,
+                sql -> KeyColumn.highest(sql, query.sql(), query.parameters().toArray()),
+                cause -> {
+                    if (!SqlErrors.isMissingTable(cause)) {
+                        ifUnknown.accept(cause);
+                    }
+                });
         return Math.max(0, next * query.idsPerValue() - 1);
     }
 
-    private static long readOrWarn(Connection connection, KeyColumn column, SqlFunction<SqlRunner, Long> read) {
+    private static long read(
+            Connection connection, SqlFunction<SqlRunner, Long> query, Consumer<SQLException> ifUnknown) {
         try {
-            return read.apply(SqlRunner.on(connection, Duration.ZERO));
-        } catch (SQLException | RuntimeException e) {
-            // ShardingSphere refuses catalogue queries with unchecked exceptions.
-            LOG.warn(
-                    "Cannot read how far the generator of {} has counted: {}. If its newest rows were deleted and their ids"
-                            + " must not return, set the key's start-above.",
-                    column,
-                    e.toString());
-            return 0;
+            return Savepoints.around(SqlRunner.on(connection, Duration.ZERO), query);
+        } catch (SQLException e) {
+            ifUnknown.accept(e);
+        } catch (RuntimeException e) {
+            // ShardingSphere refuses queries with unchecked exceptions.
+            ifUnknown.accept(new SQLException(e.toString(), e));
         }
+        return 0;
     }
 
     private static long last(SqlRunner sql, KeyColumn column, ResultSetMetaData names) throws SQLException {
         String table = names.getTableName(1);
         return switch (sql.dialect()) {
-            // MySQL 8 may answer from a day-old cache in information_schema, and ANSI mode hides the other.
-            case MYSQL, MARIADB ->
-                Math.max(
-                        sql.query("show create table " + column.table(), GeneratedKeys::fromDefinition),
-                        KeyColumn.highest(sql, MYSQL, names.getCatalogName(1), table));
-            case POSTGRESQL ->
-                sql.query(
-                        POSTGRESQL,
-                        found -> found.next() ? fromSequence(sql, found) : 0,
-                        column.table(),
-                        names.getColumnName(1));
+            case MYSQL, MARIADB -> {
+                // MySQL 8 may answer from a day-old cache in information_schema. But ANSI mode hides the table's
+                // options.
+                String definition = sql.rows("show create table " + column.table(), row -> row.getString(2))
+                        .get(0);
+                yield definition.contains("\n) ENGINE=")
+                        ? fromDefinition(definition)
+                        : KeyColumn.highest(sql, MYSQL, names.getCatalogName(1), table);
+            }
+            case POSTGRESQL -> onPostgres(sql, column.table(), names.getColumnName(1));
             case H2 -> KeyColumn.highest(sql, H2, names.getSchemaName(1), table, names.getColumnName(1));
-            case SQLITE -> KeyColumn.highest(sql, SQLITE, table);
-            default -> 0;
+            // Only a table with AUTOINCREMENT remembers its deleted rows, and the first such table creates that list.
+            case SQLITE -> sql.query(SQLITE_HAS_LIST, ResultSet::next) ? KeyColumn.highest(sql, SQLITE, table) : 0;
+            default -> throw new SQLFeatureNotSupportedException("idgen knows no way to ask this database");
         };
+    }
+
+    private static long onPostgres(SqlRunner sql, String table, String column) throws SQLException {
+        for (String query : List.of(POSTGRESQL_DEFAULT, POSTGRESQL_IDENTITY)) {
+            List<Long> found = sql.rows(query, sequence -> fromSequence(sql, sequence), table, column);
+            if (!found.isEmpty()) {
+                return Collections.max(found);
+            }
+        }
+        throw new SQLException("the catalogue does not show its sequence");
     }
 
     private static long fromSequence(SqlRunner sql, ResultSet sequence) throws SQLException {
@@ -97,8 +135,8 @@ public final class GeneratedKeys {
                 sql, "select case when is_called then last_value else last_value - 1 end from " + name);
     }
 
-    private static long fromDefinition(ResultSet definition) throws SQLException {
-        Matcher next = AUTO_INCREMENT.matcher(definition.next() ? definition.getString(2) : "");
+    private static long fromDefinition(String definition) {
+        Matcher next = AUTO_INCREMENT.matcher(definition);
         return next.find() ? KeyColumn.clamp(new BigDecimal(next.group(1)).subtract(BigDecimal.ONE)) : 0;
     }
 }

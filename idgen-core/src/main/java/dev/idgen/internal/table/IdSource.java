@@ -1,6 +1,8 @@
 package dev.idgen.internal.table;
 
 import dev.idgen.IdGenException;
+import dev.idgen.internal.jdbc.sql.SqlFunction;
+import dev.idgen.internal.jdbc.sql.SqlRunner;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -25,12 +27,16 @@ public abstract sealed class IdSource permits PlainIds, FormattedIds {
 
     private static final Logger LOG = LoggerFactory.getLogger(IdSource.class);
 
-    /**
-     * Carries the news of a duplicate key from a failed insert to the next draw.
-     *
-     * @param certain false if the duplicate may be in another unique column, such as an email address
-     */
-    record Suspicion(boolean certain) {}
+    /** What points to a collision, the weakest sign first. */
+    enum Sign {
+        IGNORED_ROW,
+        /** It may have failed on another unique column, such as an email address. */
+        FAILED_INSERT,
+        DUPLICATE_ID
+    }
+
+    /** Carries the news from a failed insert to the next draw. It is compared by identity, to tell new news from old. */
+    record Suspicion(Sign sign) {}
 
     final KeyColumn column;
     final SharedKey shared;
@@ -73,22 +79,23 @@ public abstract sealed class IdSource permits PlainIds, FormattedIds {
     public abstract long maxValue(Supplier<Connection> connection);
 
     /**
-     * Notes a failed insert or batch. After a duplicate key, the next draw reads the tables again and moves every node
-     * past their rows. That cannot happen here, because PostgreSQL runs nothing more in a transaction that has failed.
+     * Notes a failed insert or batch. The next draw asks the table whether other rows are in the way, and if so moves
+     * every node past them. That cannot happen here, because PostgreSQL runs nothing more in a transaction that has
+     * failed.
      *
      * @param idsWereDrawn whether every row's id came from idgen
      * @return whether the error shows that an id from idgen was already taken
      */
     public boolean insertFailed(Throwable failure, boolean idsWereDrawn) {
-        SQLException duplicate = DuplicateKeys.findIn(failure);
-        if (duplicate == null) {
+        SQLException error = DuplicateKeys.suspectIn(failure);
+        if (error == null) {
             return false;
         }
-        if (!idsWereDrawn || !DuplicateKeys.namesPrimaryKey(duplicate)) {
-            recheck();
+        if (!idsWereDrawn || !DuplicateKeys.namesPrimaryKey(error)) {
+            suspect(Sign.FAILED_INSERT);
             return false;
         }
-        pending.set(new Suspicion(true));
+        pending.set(new Suspicion(Sign.DUPLICATE_ID));
         LOG.warn(
                 "An insert failed because its id from idgen was already taken in {}. Something else wrote that row: an"
                         + " import, another writer or a second counter. The next id will be above the table's rows.",
@@ -98,7 +105,11 @@ public abstract sealed class IdSource permits PlainIds, FormattedIds {
 
     /** Makes the next draw look for its id in the table, for when the database has ignored a row without an error. */
     public void recheck() {
-        pending.compareAndSet(null, new Suspicion(false));
+        suspect(Sign.IGNORED_ROW);
+    }
+
+    private void suspect(Sign sign) {
+        pending.updateAndGet(known -> known == null || known.sign().compareTo(sign) < 0 ? new Suspicion(sign) : known);
     }
 
     /** Reads this table, which comes first, and if asked the others on its key. */
@@ -112,9 +123,15 @@ public abstract sealed class IdSource permits PlainIds, FormattedIds {
         });
     }
 
-    /** Whether there was a collision. Where the error left that open, there was if the next id is taken too. */
-    final boolean confirm(Suspicion suspicion, Object nextId, Connection connection) {
-        if (suspicion.certain() || column.read(connection, sql -> column.contains(sql, nextId))) {
+    /**
+     * Whether there was a collision. Where the error left that open, there was if the next id is taken too, or if a
+     * failed insert is explained by {@link ForeignRows}.
+     */
+    final boolean confirm(
+            Suspicion suspicion, Object nextId, Connection connection, SqlFunction<SqlRunner, Boolean> hasForeignRows) {
+        SqlFunction<SqlRunner, Boolean> isInTheWay = sql ->
+                column.contains(sql, nextId) || (suspicion.sign() == Sign.FAILED_INSERT && hasForeignRows.apply(sql));
+        if (suspicion.sign() == Sign.DUPLICATE_ID || column.read(connection, isInTheWay)) {
             return true;
         }
         pending.compareAndSet(suspicion, null);

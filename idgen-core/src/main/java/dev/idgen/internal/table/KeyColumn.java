@@ -72,6 +72,13 @@ public record KeyColumn(
         return highest(sql, rows + " order by " + column + " desc limit 1 for update");
     }
 
+    /** The lowest ids of a numeric column that are at least {@code from}. */
+    List<Long> idsFrom(SqlRunner sql, long from, int limit) throws SQLException {
+        String query =
+                "select " + column + " from " + table + " where " + column + " >= " + from + " order by " + column;
+        return sql.firstRows(limit, query, row -> clamp(row.getBigDecimal(1)));
+    }
+
     boolean hasRows(SqlRunner sql) throws SQLException {
         return hasValue(sql, selectMax());
     }

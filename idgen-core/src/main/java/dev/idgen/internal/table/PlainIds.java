@@ -4,10 +4,14 @@ import dev.idgen.IdAllocator;
 import dev.idgen.IdExhaustedException;
 import dev.idgen.IdGenException;
 import dev.idgen.IdSequence;
+import dev.idgen.internal.jdbc.sql.SqlFunction;
+import dev.idgen.internal.jdbc.sql.SqlRunner;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Whole numbers from one key, above the rows of all its tables and within this table's column. */
@@ -19,10 +23,12 @@ final class PlainIds extends IdSource {
     /** Null until the table has been read. */
     private volatile @Nullable Binding binding;
 
-    /** A bit for each IdType. It only spares repeated calls of the sequence, so a lost update does no harm. */
-    private volatile int fittedTypes;
-
-    private record Binding(IdSequence sequence, ColumnType type, long highestId) {}
+    /** @param fittedTypes a bit for each IdType that the sequence has been told of, which spares repeated calls */
+    private record Binding(IdSequence sequence, ColumnType type, long highestId, AtomicInteger fittedTypes) {
+        Binding(IdSequence sequence, ColumnType type, long highestId) {
+            this(sequence, type, highestId, new AtomicInteger());
+        }
+    }
 
     PlainIds(
             Supplier<IdAllocator> allocator,
@@ -48,13 +54,37 @@ final class PlainIds extends IdSource {
             return super.next(type, connection);
         }
         Binding bound = bound(connection);
-        return box(sequenceFor(type, bound).next(), type, bound);
+        try {
+            return box(sequenceFor(type, bound).next(), type, bound);
+        } catch (IdExhaustedException e) {
+            requireWiderColumn(e, bound, connection.get());
+            return next(type, connection);
+        }
     }
 
     @Override
     public Object[] next(int count, IdType type, Supplier<Connection> connection) {
         Suspicion suspicion = pending.get();
         Binding bound = bound(connection);
+        try {
+            return draw(count, type, suspicion, bound, connection);
+        } catch (IdExhaustedException e) {
+            requireWiderColumn(e, bound, connection.get());
+            return next(count, type, connection);
+        }
+    }
+
+    /** Goes on with the column as it is now, if it has been widened since it was read. */
+    private void requireWiderColumn(IdExhaustedException exhausted, Binding bound, Connection connection) {
+        ColumnType now = column.read(connection, sql -> ColumnType.read(connection, column));
+        if (now.maxValue() <= bound.type.maxValue()) {
+            throw exhausted;
+        }
+        binding = new Binding(bound.sequence, now, bound.highestId);
+    }
+
+    private Object[] draw(
+            int count, IdType type, @Nullable Suspicion suspicion, Binding bound, Supplier<Connection> connection) {
         IdSequence sequence = sequenceFor(type, bound);
         long[] ids = sequence.next(count);
         if (suspicion != null && count > 0 && heal(suspicion, ids[0], bound, connection.get())) {
@@ -67,12 +97,12 @@ final class PlainIds extends IdSource {
         return boxed;
     }
 
-    @SuppressWarnings({"EnumOrdinal", "NonAtomicVolatileUpdate"}) // A set costs each id a hash look-up.
-    private IdSequence sequenceFor(IdType type, Binding bound) {
+    @SuppressWarnings("EnumOrdinal") // A set costs each id a hash look-up.
+    private static IdSequence sequenceFor(IdType type, Binding bound) {
         int bit = 1 << type.ordinal();
-        if ((fittedTypes & bit) == 0) {
+        if ((bound.fittedTypes.get() & bit) == 0) {
             bound.sequence.fitTo(Math.min(type.maxValue(), bound.type.maxValue()));
-            fittedTypes |= bit;
+            bound.fittedTypes.updateAndGet(bits -> bits | bit);
         }
         return bound.sequence;
     }
@@ -151,7 +181,15 @@ final class PlainIds extends IdSource {
         requireStart(sequence, tables);
         // A counter that exists stays where it is: a column's own generator may have been moved far ahead on purpose.
         boolean mayBeBehindGenerator = tables.stream().anyMatch(ExistingRows::hasGenerator) && !sequence.hasCounter();
-        long highest = highestId(connection, tables, mayBeBehindGenerator, sequence);
+        ToLongFunction<ExistingRows> generated = rows -> {
+            if (!mayBeBehindGenerator) {
+                return 0;
+            }
+            return start.coversRows() || sequence.hasStart()
+                    ? lastGeneratedIfKnown(rows, connection)
+                    : rows.requireLastGenerated(connection, key);
+        };
+        long highest = highestId(connection, tables, generated, sequence);
         long above = Math.max(highest, Math.max(start.above(), Objects.requireNonNullElse(highestOfOthers, 0L)));
         makeRoom(sequence, above, type);
         sequence.startAbove(above);
@@ -159,13 +197,21 @@ final class PlainIds extends IdSource {
         return new Binding(sequence, type, Math.max(highest, start.above()));
     }
 
+    /** For a key that has a counter or a start value, and so does not depend on the answer. */
+    private static long lastGeneratedIfKnown(ExistingRows rows, Connection connection) {
+        return rows.lastGenerated(connection, unknown -> {});
+    }
+
     /** Ids that the counter has passed are below any ceiling, so the store need not be asked about them. */
     private static long highestId(
-            Connection connection, List<ExistingRows> tables, boolean withGenerators, IdSequence sequence) {
+            Connection connection,
+            List<ExistingRows> tables,
+            ToLongFunction<ExistingRows> generated,
+            IdSequence sequence) {
         return ExistingRows.highestId(
                 connection,
                 tables,
-                withGenerators,
+                generated,
                 found -> found <= sequence.stats().highestReserved() ? Long.MAX_VALUE : sequence.ceiling());
     }
 
@@ -181,15 +227,20 @@ final class PlainIds extends IdSource {
 
     /** Returns whether there was a collision, so that ids drawn before now may be taken. */
     private boolean heal(Suspicion suspicion, long nextId, Binding bound, Connection connection) {
-        if (!confirm(suspicion, bound.type.text() ? Long.toString(nextId) : nextId, connection)) {
+        IdSequence sequence = bound.sequence;
+        // A text column does not sort its numbers, so only the next id can be looked for.
+        SqlFunction<SqlRunner, Boolean> hasForeignRows = sql -> !bound.type.text()
+                && ForeignRows.areAhead(
+                        sequence, nextId, sql, same -> column.idsFrom(same, nextId - 1, ForeignRows.ROWS_TO_LOOK_AT));
+        if (!confirm(suspicion, bound.type.text() ? Long.toString(nextId) : nextId, connection, hasForeignRows)) {
             return false;
         }
-        IdSequence sequence = bound.sequence;
         boolean inHole = sequence.stats().holeUsed().isPresent();
         if (inHole && bound.type.generatesKeys() && giveUpHoleIfReached(suspicion, bound, connection)) {
             return true;
         }
-        long found = highestId(connection, readTables(connection, true), true, sequence);
+        long found = highestId(
+                connection, readTables(connection, true), rows -> lastGeneratedIfKnown(rows, connection), sequence);
         if (found < nextId && !bound.type.text()) {
             found = Math.max(
                     found, column.read(connection, sql -> column.highestIdBeyondSnapshot(sql, sequence::ceiling)));

@@ -63,7 +63,10 @@ public final class TableBindings {
      */
     public static long highestId(Connection connection, List<KeyColumn> columns, boolean newCounter, long ceiling) {
         return ExistingRows.highestId(
-                connection, ExistingRows.readAll(connection, columns), newCounter, found -> ceiling);
+                connection,
+                ExistingRows.readAll(connection, columns),
+                rows -> newCounter ? rows.requireLastGenerated(connection, "<key>") : 0,
+                found -> ceiling);
     }
 
     private IdSource source(Table table, Function<SharedKey, IdSource> factory) {

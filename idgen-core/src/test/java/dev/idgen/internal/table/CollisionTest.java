@@ -13,6 +13,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Ids that something else has taken. */
 class CollisionTest extends TableFixture {
@@ -78,6 +79,36 @@ class CollisionTest extends TableFixture {
         assertThat(orders.insertFailed(catchThrowable(() -> insert(next(orders), "a")), true))
                 .isFalse();
         assertThat(next(orders)).isGreaterThan(20_001);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"generate_series(2, 300, 3)", "unnest(array[2, 900])", "generate_series(2, 90000, 5000)"})
+    void anImportWithGapsCostsOneInsertWhateverTheKeyIsCalled(String ids) throws SQLException {
+        open(Engine.POSTGRESQL, "create table orders (id bigint constraint pk_orders primary key, email text)");
+        IdSource orders = orders();
+        next(orders);
+        shop.execute("insert into orders (id) select " + ids);
+
+        orders.insertFailed(catchThrowable(() -> insert(next(orders), "a")), true);
+
+        long highest = shop.queryLong("select max(id) from orders");
+        assertThat(next(orders)).isEqualTo(highest + 1);
+        assertThat(counter("orders").floor()).isEqualTo(highest);
+    }
+
+    @Test
+    void rowsOfAnotherNodeAndOfTheFailedBatchAreNoCollision() throws SQLException {
+        open(Engine.H2, ORDERS);
+        IdSource orders = orders(node(settings -> settings.checkInterval(Duration.ofHours(1))));
+        insert(next(orders), "taken");
+        insert(next(orders()), "from a segment that the first node has not heard of");
+        long first = next(orders);
+        insert(next(orders), "the driver has gone on with the batch");
+
+        orders.insertFailed(catchThrowable(() -> insert(first, "taken")), true);
+
+        assertThat(next(orders)).isEqualTo(4);
+        assertThat(counter("orders").floor()).isZero();
     }
 
     @Test

@@ -41,6 +41,32 @@ class LimitsTest extends TableFixture {
         assertThat(orders.maxValue(() -> connection)).isEqualTo(maxValue);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "H2, alter column id bigint",
+        "POSTGRESQL, alter column id type bigint",
+        "MARIADB, modify id bigint",
+    })
+    void insertsGoOnOnceAFullColumnIsWidened(Engine engine, String widen) throws SQLException {
+        open(engine, "create table orders (id smallint)", "insert into orders values (32765)");
+        IdSource single = orders();
+        IdSource batches = orders();
+        assertThat(single.next(2, IdType.LONG, () -> connection)).containsExactly(32766L, 32767L);
+        connection.setAutoCommit(false);
+        // Often enough for PostgreSQL's driver to prepare a query on the server.
+        for (int i = 0; i < 8; i++) {
+            assertThatThrownBy(() -> next(single)).isInstanceOf(IdExhaustedException.class);
+            assertThatThrownBy(() -> batches.next(2, IdType.LONG, () -> connection))
+                    .isInstanceOf(IdExhaustedException.class);
+        }
+        connection.rollback();
+
+        shop.execute("alter table orders " + widen);
+
+        assertThat(next(single)).isEqualTo(32768);
+        assertThat(batches.next(2, IdType.LONG, () -> connection)).hasSize(2).allMatch(id -> (Long) id > 32768);
+    }
+
     @Test
     void aNarrowObjectFailsAlone() throws SQLException {
         open(Engine.H2, "create table orders (id bigint)", "insert into orders values (2147483646)");

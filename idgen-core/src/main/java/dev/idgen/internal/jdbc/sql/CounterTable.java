@@ -35,6 +35,9 @@ public abstract sealed class CounterTable permits IdgenTable, ForeignTable {
     final String maxColumn;
     final String select;
 
+    private volatile boolean hasBeenFound;
+    private volatile boolean countsRows = true;
+
     /** {@link #counterIn} gets the columns in this order. */
     CounterTable(String table, String keyColumn, String maxColumn, String otherColumns) {
         this.table = table;
@@ -70,17 +73,61 @@ public abstract sealed class CounterTable permits IdgenTable, ForeignTable {
     /**
      * Runs reads that must see every earlier change. The transaction starts with an UPDATE of no row, because a proxy
      * that splits reads from writes may send even a transaction's first SELECT to a replica.
+     *
+     * @throws SQLException one that {@link SqlErrors#isMissingTable} recognises if the table is missing, on any database
      */
     public <T> T onPrimary(SqlRunner runner, SqlFunction<SqlRunner, T> reads) throws SQLException {
-        return runner.inTransaction(unused -> {
-            // On SQLite it would wait for the application's own transaction.
-            if (runner.dialect() != SqlDialect.SQLITE) {
-                try (Cleanup unusedSetting = runner.galera() ? awaitOtherMembers(runner) : () -> {}) {
-                    runner.update("update " + table + " set " + maxColumn + " = " + maxColumn + " where 1 = 0");
+        requireNotKnownMissing(runner);
+        for (boolean first = true; ; first = false) {
+            try {
+                T result = runner.inTransaction(unused -> {
+                    updateNoRow(runner);
+                    return reads.apply(runner);
+                });
+                hasBeenFound = true;
+                return result;
+            } catch (SQLException e) {
+                if (new MissingTable(runner, table).explains(e)) {
+                    throw missing(e);
+                }
+                // Another process may have created the table between the failure and the question.
+                if (!first || !SqlErrors.isRefusedStatement(e)) {
+                    throw e;
                 }
             }
-            return reads.apply(runner);
-        });
+        }
+    }
+
+    private void updateNoRow(SqlRunner runner) throws SQLException {
+        // On SQLite it would wait for the application's own transaction.
+        if (runner.dialect() == SqlDialect.SQLITE) {
+            return;
+        }
+        try (Cleanup unused = runner.galera() ? awaitOtherMembers(runner) : () -> {}) {
+            if (runner.update(touch("1 = 0")) < 0) {
+                countsRows = false;
+            }
+        }
+    }
+
+    private String touch(String condition) {
+        return "update " + table + " set " + maxColumn + " = " + maxColumn + " where " + condition;
+    }
+
+    /** False once the server has left an update count open. */
+    boolean countsRows() {
+        return countsRows;
+    }
+
+    /** Spares a first start the statements that would fail. */
+    void requireNotKnownMissing(SqlRunner runner) throws SQLException {
+        if (!hasBeenFound && new MissingTable(runner, table).isForeseen(maxColumn)) {
+            throw missing(null);
+        }
+    }
+
+    private SQLException missing(@Nullable SQLException cause) {
+        return new SQLException("There is no table " + table, "42S02", cause);
     }
 
     /**
@@ -104,6 +151,12 @@ public abstract sealed class CounterTable permits IdgenTable, ForeignTable {
         List<Counter> rows = runner.rows(select + " where " + keyColumn + " = ?", this::counterIn, name);
         rows.sort(BY_HEIGHT.reversed());
         return rows;
+    }
+
+    /** As {@link #rows}, and no one else can change them until the transaction ends. */
+    List<Counter> lockedRows(SqlRunner runner, String name) throws SQLException {
+        runner.update(touch(keyColumn + " = ?"), name);
+        return rows(runner, name);
     }
 
     static boolean isSameRow(Counter one, Counter another) {
@@ -131,9 +184,11 @@ public abstract sealed class CounterTable permits IdgenTable, ForeignTable {
      */
     public Page scan(SqlRunner runner, String prefix, @Nullable String cursor) throws SQLException {
         String from = cursor == null ? prefix : cursor;
-        String page = " order by " + keyColumn + runner.dialect().limit(ROWS_IN_A_QUERY);
-        List<Map.Entry<String, Counter>> rows =
-                from.isEmpty() ? select(runner, page) : select(runner, " where " + keyColumn + " >= ?" + page, from);
+        String order = " order by " + keyColumn;
+        List<Map.Entry<String, Counter>> rows = from.isEmpty()
+                ? runner.firstRows(ROWS_IN_A_QUERY, select + order, this::entryIn)
+                : runner.firstRows(
+                        ROWS_IN_A_QUERY, select + " where " + keyColumn + " >= ?" + order, this::entryIn, from);
         Map<String, Counter> counters = byName(rows);
         counters.keySet().removeIf(name -> !name.startsWith(prefix));
         if (rows.size() < ROWS_IN_A_QUERY) {
@@ -152,7 +207,11 @@ public abstract sealed class CounterTable permits IdgenTable, ForeignTable {
 
     private List<Map.Entry<String, Counter>> select(SqlRunner runner, String clauses, Object... parameters)
             throws SQLException {
-        return runner.rows(select + clauses, row -> Map.entry(row.getString(1), counterIn(row)), parameters);
+        return runner.rows(select + clauses, this::entryIn, parameters);
+    }
+
+    private Map.Entry<String, Counter> entryIn(ResultSet row) throws SQLException {
+        return Map.entry(row.getString(1), counterIn(row));
     }
 
     private static Map<String, Counter> byName(List<Map.Entry<String, Counter>> rows) {

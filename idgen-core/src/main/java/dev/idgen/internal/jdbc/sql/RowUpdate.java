@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One atomic change to one row, by compare-and-set in auto-commit. That holds no lock across a round trip and works at
  * any isolation level. Its update count can also be trusted, which is not so in a transaction that the server or a proxy
- * may replay at the commit.
+ * may replay at the commit. Only where the server reports no counts, as SQL Server with NOCOUNT ON, is the row locked
+ * and compared in a transaction.
  *
  * <p>Attempts come in rounds. The last of a round reads on the primary, so a stale replica cannot mislead it for ever.
  * A random pause between rounds thins out the rivals.
@@ -35,21 +36,24 @@ public record RowUpdate(CounterTable table, SqlRunner runner, String name, Chang
     public Optional<Counter> run() throws SQLException {
         long deadline =
                 System.nanoTime() + STATEMENT_TIMEOUTS_IN_ALL * runner.timeout().toNanos();
+        table.requireNotKnownMissing(runner);
         SQLException lastLoss = null;
         for (int number = 1; ; number++) {
             boolean endsRound = number % ATTEMPTS_IN_A_ROUND == 0;
+            Attempt attempt = null;
+            boolean done = false;
             try {
-                Attempt attempt = prepare(endsRound);
-                if (Objects.equals(attempt.before, attempt.after) || write(attempt)) {
-                    WriteDelay.flush(runner);
-                    return Optional.ofNullable(attempt.before);
-                }
+                attempt = prepare(endsRound);
+                done = Objects.equals(attempt.before, attempt.after) || write(attempt);
             } catch (SQLException e) {
-                // A replica may not have the table yet.
-                if (!SqlErrors.isLostRace(e) && (endsRound || !SqlErrors.isMissingTable(e))) {
+                if (!isWorthRepeating(e, attempt, endsRound)) {
                     throw e;
                 }
                 lastLoss = e;
+            }
+            if (done) {
+                WriteDelay.flush(runner);
+                return Optional.ofNullable(Objects.requireNonNull(attempt).before);
             }
             if (endsRound) {
                 if (System.nanoTime() - deadline > 0) {
@@ -72,7 +76,30 @@ public record RowUpdate(CounterTable table, SqlRunner runner, String name, Chang
         return writes || onPrimary ? new Attempt(rows, before, after) : prepare(true);
     }
 
+    /** @param attempt null if the reading has failed */
+    private boolean isWorthRepeating(SQLException failure, @Nullable Attempt attempt, boolean endsRound)
+            throws SQLException {
+        if (SqlErrors.isPassing(failure)) {
+            return SqlErrors.isRolledBack(failure);
+        } else if (attempt == null) {
+            // A replica may not have the table yet.
+            return !endsRound;
+        }
+        // Each database has its own errors for a duplicate key and for a conflict between transactions. What they have
+        // in common is that the row is no longer as it was read.
+        return !table.onPrimary(runner, primary -> table.rows(primary, name)).equals(attempt.rows);
+    }
+
     private boolean write(Attempt attempt) throws SQLException {
+        if (table.countsRows()) {
+            return compareAndSet(attempt);
+        }
+        // Reading the row afterwards could not replace the count, since a rival may have written the very same values.
+        return runner.inTransaction(
+                locking -> table.lockedRows(locking, name).equals(attempt.rows) && compareAndSet(attempt));
+    }
+
+    private boolean compareAndSet(Attempt attempt) throws SQLException {
         for (Counter row : attempt.rows) {
             // A lower row goes first, or a process that has seen only that one could still reserve from it.
             if (!CounterTable.isSameRow(row, attempt.rows.get(0)) && !table.replace(runner, name, row, null)) {

@@ -71,11 +71,8 @@ public enum SqlDialect {
         return this == H2 || this == HSQLDB || this == SQLITE;
     }
 
-    /** In the SQL, because JDBC's setMaxRows hides the limit from PostgreSQL's planner and changes MySQL's session. */
-    public String limit(int rows) {
-        return switch (this) {
-            case SQLSERVER, ORACLE, STANDARD -> " offset 0 rows fetch next " + rows + " rows only";
-            default -> " limit " + rows;
-        };
+    /** JDBC's setMaxRows would hide the limit from PostgreSQL's planner, and change MySQL's session. */
+    boolean prefersLimitClause() {
+        return this == POSTGRESQL || isMySqlOrMariaDb();
     }
 }

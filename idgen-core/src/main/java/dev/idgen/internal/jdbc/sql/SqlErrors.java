@@ -1,6 +1,7 @@
 package dev.idgen.internal.jdbc.sql;
 
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -8,10 +9,11 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
 /**
- * Sorts the drivers' exceptions by what can be done about them.
+ * Sorts the drivers' exceptions by what can be done about them. No result depends on these lists being complete: an
+ * error that they lack gets a less helpful message, or makes idgen ask the database what has happened.
  *
  * <p>Each kind is a list of labels. A label is an SQLState, a class of them such as {@code 23xxx}, or a vendor's own
- * code. MariaDB shares MySQL's codes, states that start with 90 are H2's, and negative codes are HSQLDB's and Db2's.
+ * code. MariaDB shares MySQL's codes, and states that start with 90 are H2's.
  */
 public final class SqlErrors {
     /** Oracle and SQLite start the message with the error's name. */
@@ -19,19 +21,28 @@ public final class SqlErrors {
 
     private SqlErrors() {}
 
-    /** Db2's state for it, 42704, is left out: PostgreSQL gives that for any undefined object, such as a setting. */
+    /** Whether the error itself says so. {@link MissingTable} finds out about any other. */
     public static boolean isMissingTable(SQLException e) {
-        return is(e, "42S02 42S03 42S04 42P01 42X05 ORA-00942 MSSQL-208 -5501 -204")
-                || (is(e, "SQLITE_ERROR") && message(e).contains("no such table"));
+        return is(e, "42S02 42S03 42S04 42P01");
     }
 
     public static boolean isExistingTable(SQLException e) {
-        return is(e, "42S01 42P07 42710 42504 ORA-00955 MSSQL-2714");
+        return is(e, "42S01 42P07");
     }
 
-    public static boolean isDuplicateKey(SQLException e) {
-        return is(e, "23505 MySQL-1062 MSSQL-2601 MSSQL-2627 ORA-00001")
-                || is(e, "SQLITE_CONSTRAINT_PRIMARYKEY SQLITE_CONSTRAINT_UNIQUE");
+    /** The user has no right on the table, for which these databases also leave it out of their catalogue. */
+    static boolean isHiddenTable(SQLException e) {
+        return is(e, "MySQL-1142 MySQL-1143 MSSQL-229");
+    }
+
+    /** The error says nothing about the statement: a lost connection, a rollback, a lack of resources or a timeout. */
+    public static boolean isPassing(SQLException e) {
+        return e instanceof SQLTimeoutException || is(e, "08xxx 25P02 40xxx 53xxx 55P03 57xxx 70xxx");
+    }
+
+    /** The database has undone the statement in favour of another transaction. */
+    static boolean isRolledBack(SQLException e) {
+        return is(e, "40xxx");
     }
 
     /** The table has a mandatory column, a check or a foreign key that the row does not satisfy. */
@@ -39,13 +50,6 @@ public final class SqlErrors {
         return is(e, "23502 23503 23513 23514 MySQL-1048 MySQL-1364 MySQL-1452 MySQL-3819 MySQL-4025")
                 || is(e, "ORA-01400 ORA-01407 ORA-02290 ORA-02291 MSSQL-515 MSSQL-547")
                 || is(e, "SQLITE_CONSTRAINT_NOTNULL SQLITE_CONSTRAINT_CHECK");
-    }
-
-    /** Another node got there first, and nothing was changed. */
-    static boolean isLostRace(SQLException e) {
-        return isDuplicateKey(e)
-                || (is(e, "23xxx") && !isRefusedRow(e))
-                || is(e, "40001 40P01 MySQL-3101 ORA-08177 MSSQL-3960");
     }
 
     /**
@@ -56,11 +60,6 @@ public final class SqlErrors {
         return (is(e, "42xxx") && !is(e, "42P05"))
                 || is(e, "3F000 90079 90096 MSSQL-207 MSSQL-229 MSSQL-230 MSSQL-262 MSSQL-2760 SQLITE_ERROR")
                 || isRefusedRow(e);
-    }
-
-    /** The server lacks a function or variable, or withholds it. */
-    public static boolean isUnsupported(SQLException e) {
-        return isRefusedStatement(e) || is(e, "0A000 55000 MySQL-1193");
     }
 
     /** Atomikos sets no SQLState. */
@@ -111,9 +110,7 @@ public final class SqlErrors {
         return name.lookingAt()
                 ? Stream.of(name.group(1))
                 : Stream.of(
-                        code < 0 ? Integer.toString(code) : "",
-                        state.startsWith("S0") ? "" : "MySQL-" + code,
-                        state.equals("HY000") ? "" : "MSSQL-" + code);
+                        state.startsWith("S0") ? "" : "MySQL-" + code, state.equals("HY000") ? "" : "MSSQL-" + code);
     }
 
     private static String message(SQLException e) {

@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLTransientException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,9 +33,15 @@ public record SqlRunner(Connection connection, SqlDialect dialect, Duration time
 
     /** Runs an INSERT or UPDATE, durably if the session can ask for that. Returns whether it found a row. */
     boolean write(String sql, Object... parameters) throws SQLException {
-        return dialect == SqlDialect.POSTGRESQL
-                ? query(sql + " returning " + POSTGRESQL_DURABLY, ResultSet::next, parameters)
-                : update(sql, parameters) > 0;
+        if (dialect == SqlDialect.POSTGRESQL) {
+            return query(sql + " returning " + POSTGRESQL_DURABLY, ResultSet::next, parameters);
+        }
+        int count = update(sql, parameters);
+        // In a transaction, the caller has locked the row and knows that it is there.
+        if (count < 0 && connection.getAutoCommit()) {
+            throw new SQLTransientException("The server did not say whether it has changed the row", "08007");
+        }
+        return count != 0;
     }
 
     /** {@link #write} for a DELETE, after which Druid's parser accepts no RETURNING with an expression. */
@@ -72,15 +79,31 @@ public record SqlRunner(Connection connection, SqlDialect dialect, Duration time
     }
 
     /** What {@code mapper} makes of each row. */
-    public <T> List<T> rows(String sql, SqlFunction<ResultSet, T> mapper, Object... parameters) throws SQLException {
-        SqlFunction<ResultSet, List<T>> reader = result -> {
-            List<T> rows = new ArrayList<>();
-            while (result.next()) {
-                rows.add(mapper.apply(result));
+    public <T> List<T> rows(String sql, SqlFunction<ResultSet, T> mapper, @Nullable Object... parameters)
+            throws SQLException {
+        return query(sql, result -> mapAll(result, mapper), parameters);
+    }
+
+    /** As {@link #rows}, for the first {@code limit} rows of a query that ends with its ORDER BY. */
+    public <T> List<T> firstRows(int limit, String sql, SqlFunction<ResultSet, T> mapper, Object... parameters)
+            throws SQLException {
+        if (dialect.prefersLimitClause()) {
+            return rows(sql + " limit " + limit, mapper, parameters);
+        }
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            statement.setMaxRows(limit);
+            try (ResultSet result = bind(statement, parameters).executeQuery()) {
+                return mapAll(result, mapper);
             }
-            return rows;
-        };
-        return query(sql, reader, parameters);
+        }
+    }
+
+    private static <T> List<T> mapAll(ResultSet result, SqlFunction<ResultSet, T> mapper) throws SQLException {
+        List<T> rows = new ArrayList<>();
+        while (result.next()) {
+            rows.add(mapper.apply(result));
+        }
+        return rows;
     }
 
     private void limitTime(Statement statement) throws SQLException {

@@ -1,0 +1,110 @@
+package dev.idgen.internal.jdbc.sql;
+
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds out whether a table is missing. Many drivers have no SQLState of its own for that, so the database is asked.
+ *
+ * <p>A wrong "yes" could start a second counter table beside the real one. So any doubt gives "no", and the caller
+ * reports the driver's own error.
+ */
+public final class MissingTable {
+    /** Gives a row if the table is missing. A missing right still raises its error. */
+    private static final String MARIADB_WITHOUT_ERROR = "begin not atomic declare exit handler for sqlstate '42S02'"
+            + " select 1; update %1$s set %2$s = %2$s where 1 = 0; select 1 from dual where 1 = 0; end";
+
+    private final SqlRunner sql;
+    private final String table;
+    private final String name;
+    private final @Nullable String qualifier;
+
+    /** @param table as it stands in SQL */
+    public MissingTable(SqlRunner sql, String table) {
+        List<String> parts = List.of(table.replaceAll("[\"`\\[\\]]", "").split("\\.", -1));
+        this.sql = sql;
+        this.table = table;
+        this.name = parts.get(parts.size() - 1);
+        this.qualifier = parts.size() < 2 ? null : parts.get(parts.size() - 2);
+    }
+
+    /** Whether this is why a statement on the table has failed. The connection must be able to run others. */
+    public boolean explains(SQLException failure) {
+        if (SqlErrors.isMissingTable(failure)) {
+            return true;
+        } else if (SqlErrors.isPassing(failure) || SqlErrors.isHiddenTable(failure) || table.startsWith("(")) {
+            return false;
+        }
+        try {
+            Set<String> schemas = schemasWithIt();
+            // A search path may lead the name to another schema's table. It does not if that one can be read.
+            return !isIn(schemas)
+                    && !isReadable(table)
+                    && (qualifier != null || schemas.stream().allMatch(schema -> isReadable(schema + "." + name)));
+        } catch (SQLException unanswered) {
+            failure.addSuppressed(unanswered);
+            return false;
+        }
+    }
+
+    /**
+     * Whether the table is known to be missing before any statement has failed. Only MariaDB is asked, since its driver
+     * logs a warning for each error. Its catalogue alone would not do: that also hides a table from a user who has no
+     * right on it.
+     */
+    boolean isForeseen(String anyColumn) throws SQLException {
+        try {
+            return sql.dialect() == SqlDialect.MARIADB
+                    && !isIn(schemasWithIt())
+                    && sql.query(MARIADB_WITHOUT_ERROR.formatted(table, anyColumn), ResultSet::next);
+        } catch (SQLException e) {
+            if (SqlErrors.isPassing(e)) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /** The schemas in which the catalogue shows anything of that name. The empty one is for a database without any. */
+    private Set<String> schemasWithIt() throws SQLException {
+        Connection connection = sql.connection();
+        DatabaseMetaData catalogue = connection.getMetaData();
+        boolean inOtherCatalog = qualifier != null && !catalogue.supportsSchemasInDataManipulation();
+        String catalog = inOtherCatalog ? qualifier : connection.getCatalog();
+        Set<String> schemas = new HashSet<>();
+        for (String spelling :
+                Set.copyOf(List.of(name, name.toLowerCase(Locale.ROOT), name.toUpperCase(Locale.ROOT)))) {
+            try (ResultSet found = catalogue.getTables(catalog, null, spelling, null)) {
+                while (found.next()) {
+                    String schema = Objects.requireNonNullElse(found.getString("TABLE_SCHEM"), "");
+                    // The name is taken as a pattern, in which _ is any character.
+                    if (name.equalsIgnoreCase(found.getString("TABLE_NAME"))) {
+                        schemas.add(schema);
+                    }
+                }
+            }
+        }
+        return schemas;
+    }
+
+    private boolean isIn(Set<String> schemas) throws SQLException {
+        String home = qualifier == null ? sql.connection().getSchema() : qualifier;
+        return schemas.stream().anyMatch(schema -> schema.isEmpty() || schema.equalsIgnoreCase(home));
+    }
+
+    private boolean isReadable(String written) {
+        try {
+            return sql.query("select 1 from " + written + " where 1 = 0", none -> true);
+        } catch (SQLException e) {
+            return false;
+        }
+    }
+}
