@@ -1,6 +1,7 @@
 package dev.idgen;
 
 import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.source.KeyRange;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -92,6 +93,9 @@ public final class FormattedSequence {
         IdSequence counter = allocator.sequence(prefix, format::applyStepTo);
         if (!counter.equals(latest.get())) {
             counter.fitTo(largest);
+            if (format.hasDate()) {
+                counter.buffer().changeRange(KeyRange::dated);
+            }
         }
         return counter;
     }

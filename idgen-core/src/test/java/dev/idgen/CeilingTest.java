@@ -83,7 +83,7 @@ class CeilingTest extends OnH2 {
 
         store.answerAs(new Server("replica", "run", Duration.ZERO));
 
-        assertThat(sequence.next(1000)[0]).isBetween(100_000L, 200_000L);
+        assertThat(sequence.next(1000)[0]).isBetween(1_250_000L, 1_260_000L);
     }
 
     @Test

@@ -10,10 +10,10 @@ import org.junit.jupiter.api.Test;
 
 /** The allocator's rule for failovers and restarts. How each store names its server is tested with that store. */
 class ServerChangeTest extends OnH2 {
-    private static final long ONE_LEAP = 1L << 24;
+    private static final long ONE_LEAP = 1L << 20;
 
     /** The leap also grows with the time since the store was last marked as alive. */
-    private static final long MARGIN = 1_000_000;
+    private static final long MARGIN = 500_000;
 
     private static final Duration NEVER = Duration.ofDays(1);
     private static final Duration LAZY = Duration.ofMillis(1);
@@ -50,11 +50,15 @@ class ServerChangeTest extends OnH2 {
     void aNewProcessLeapsAsFarAsTheCountersEarlierGrowthDemands() {
         IdSequence busy = node(storeOn(PRIMARY), b -> b.step(10_000_000).checkInterval(NEVER))
                 .sequence("k");
+        busy.fitTo(Long.MAX_VALUE);
         busy.next();
         busy.startAbove(10_000_000);
         busy.next();
 
-        assertThat(job(REPLICA, "k", 1)).isGreaterThan(160_000_000);
+        IdSequence newcomer = node(storeOn(REPLICA), b -> b).sequence("k");
+        newcomer.fitTo(Long.MAX_VALUE);
+
+        assertThat(newcomer.next()).isGreaterThan(160_000_000);
     }
 
     @Test
@@ -106,7 +110,7 @@ class ServerChangeTest extends OnH2 {
         sequence.fitTo(Long.MAX_VALUE);
         sequence.fitTo(8_388_607);
 
-        assertThat(sequence.next()).isBetween(100_000L, 200_000L);
+        assertThat(sequence.next()).isBetween(5000L, 10_000L);
     }
 
     @Test

@@ -50,9 +50,12 @@ final class DemandEstimator {
         return idsPerNano * 1e9;
     }
 
-    /** Tied to what has been issued, so that a restart wastes little. */
+    /**
+     * Tied to what has been issued lately. So a restart wastes little, and a sudden burst does not move the counter
+     * further than a leap would cover.
+     */
     private long mostToHold(long remaining, long step) {
-        return Math.min(KeyRange.largestSegment(remaining, step), (long) (10.0 * issued));
+        return Math.min(KeyRange.largestSegment(remaining, step), (long) (10.0 * (issued - older.issued)));
     }
 
     private long idsFor(double runways) {

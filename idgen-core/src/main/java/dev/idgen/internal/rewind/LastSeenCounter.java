@@ -23,6 +23,11 @@ public record LastSeenCounter(long top, long growth, long token, int setSize) {
         return generation() < record.generation() || isContradictedBy(counter);
     }
 
+    /** Whether {@code counter} is again as it was before a leap that this process has seen. */
+    public boolean isOverwrittenBy(Counter counter) {
+        return counter.birth() != 0 && counter.top() < top && CounterToken.generationOf(counter.birth()) < generation();
+    }
+
     boolean isContradictedBy(Counter counter) {
         return top > 0 && (counter.top() < top || counter.birth() != token);
     }

@@ -6,8 +6,10 @@ import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
 import dev.idgen.SegmentStore.Server;
 import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.rewind.SingleServerGuard.Findings;
 import dev.idgen.internal.runtime.TimeSource;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -24,7 +26,7 @@ import org.slf4j.LoggerFactory;
  * <p>There are three kinds of evidence. The record names another server than the one that answers: that shows a
  * failover or a switch-over to any process. The table is younger than its {@link TableRecord}: that shows any process a
  * dump that was loaded back. Or this process's {@link Witness} went back: that shows every other restore on the same
- * server. The methods block.
+ * server. The {@link SingleServerGuard} keeps two servers from starting generations in turn. The methods block.
  */
 public final class RewindDetector {
     private static final Logger log = LoggerFactory.getLogger(IdAllocator.class);
@@ -34,6 +36,8 @@ public final class RewindDetector {
 
     private final SegmentStore store;
     private final TimeSource clock;
+    private final Duration checkInterval;
+    private final SingleServerGuard guard;
     private final Supplier<NodeInfo> node;
     private final Consumer<String> onRewind;
 
@@ -49,16 +53,25 @@ public final class RewindDetector {
     public record Check(Witness witness, Optional<Server> server, ServerRecord record, TableRecord table) {}
 
     /** {@code onRewind} gets the evidence in words. */
-    public RewindDetector(SegmentStore store, TimeSource clock, Supplier<NodeInfo> node, Consumer<String> onRewind) {
+    public RewindDetector(
+            SegmentStore store,
+            TimeSource clock,
+            Duration checkInterval,
+            Supplier<NodeInfo> node,
+            Consumer<String> onRewind) {
         this.store = store;
         this.clock = clock;
+        this.checkInterval = checkInterval;
+        this.guard = new SingleServerGuard(store, clock, checkInterval);
         this.node = node;
         this.onRewind = onRewind;
     }
 
     /** The records that a reading must ask for, so that it can be checked. */
     public Set<String> recordNames() {
-        return Set.of(Keys.SERVER, Keys.TABLE);
+        Set<String> names = new HashSet<>(guard.recordNames());
+        names.addAll(Set.of(Keys.SERVER, Keys.TABLE));
+        return names;
     }
 
     /**
@@ -66,8 +79,9 @@ public final class RewindDetector {
      * that loses the change then also lowers the witness, so we notice it.
      *
      * @param found a fresh reading that asked for {@link #recordNames} and for the counters at hand
+     * @param overwritten whether one of those {@linkplain LastSeenCounter#isOverwrittenBy was overwritten}
      */
-    public Check check(Map<String, Counter> found, IfMissing ifMissing) {
+    public Check check(Map<String, Counter> found, boolean overwritten, IfMissing ifMissing) {
         if (store.isForeign()) {
             Check blank = new Check(witness, Optional.empty(), ServerRecord.BLANK, TableRecord.parse(null, store));
             lastCheck = blank;
@@ -78,7 +92,7 @@ public final class RewindDetector {
             throw new IdGenException("The counters in " + store + " are gone. In case they are being restored, idgen"
                     + " writes nothing there until a caller has to wait for an id.");
         }
-        return raiseAndRecord(found, ifMissing);
+        return raiseAndRecord(found, overwritten, ifMissing);
     }
 
     /**
@@ -87,14 +101,14 @@ public final class RewindDetector {
      *
      * @param found as for {@link #check}, and with {@link #witnessName}
      */
-    public ServerRecord checkWhileIdle(Map<String, Counter> found, Duration checkInterval) {
+    public ServerRecord checkWhileIdle(Map<String, Counter> found) {
         Check last = lastCheck;
         if (last != null
                 && isAsBefore(last, found)
                 && (!last.witness.isDue(clock.epochMillis(), checkInterval) || raise(last.witness, IfMissing.LEAVE))) {
             return last.record;
         }
-        return check(found, IfMissing.LEAVE).record;
+        return check(found, false, IfMissing.LEAVE).record;
     }
 
     private boolean isAsBefore(Check last, Map<String, Counter> found) {
@@ -102,12 +116,13 @@ public final class RewindDetector {
         return last.witness.equals(witness)
                 && last.witness.isIntactIn(found)
                 && isOnSameServer(last)
+                && !guard.hasNewsIn(found)
                 && TableRecord.parse(found.get(Keys.TABLE), store).equals(last.table)
                 && record.usedAt(0).equals(last.record.usedAt(0))
                 && clock.epochMillis() - record.alive() < RENEW_WHEN_IDLE_AFTER.toMillis();
     }
 
-    private Check raiseAndRecord(Map<String, Counter> found, IfMissing ifMissing) {
+    private Check raiseAndRecord(Map<String, Counter> found, boolean overwritten, IfMissing ifMissing) {
         Witness current;
         ServerRecord known;
         synchronized (this) {
@@ -124,14 +139,18 @@ public final class RewindDetector {
         TableRecord table = TableRecord.update(store, found.get(Keys.TABLE), storedGeneration, ifMissing);
         // Each node whose witness went back asks for the generation after the one that it knew, so they all agree.
         int leastGeneration = Math.max(table.generation(), known.generation() + (intact ? 0 : 1));
-        ServerRecord record = updateRecord(found.get(Keys.SERVER), server, leastGeneration, table, ifMissing);
+        Supplier<ServerRecord> update =
+                () -> updateRecord(found.get(Keys.SERVER), server, leastGeneration, table, ifMissing);
+        ServerRecord record = server.map(it -> new Findings(it, known, leastGeneration, !intact, overwritten))
+                .map(findings -> guard.admit(found, findings, ifMissing, update))
+                .orElseGet(update);
         if (record.written() != known.written()) {
             server.ifPresent(it -> LazyCommits.awaitFlush(it, record, clock));
         }
         Check check = new Check(current, server, record, table);
         adopt(check, intact);
         // The new witness must be in the store before it can show anything.
-        return intact ? check : raiseAndRecord(store.read(recordNames()), ifMissing);
+        return intact ? check : raiseAndRecord(store.read(recordNames()), false, ifMissing);
     }
 
     private boolean raise(Witness raised, IfMissing ifMissing) {
@@ -212,6 +231,21 @@ public final class RewindDetector {
         }
     }
 
+    /**
+     * Throws if {@code counter} is from a generation that began after {@code check}. Its ids may then belong to another
+     * server, whose changes replication has just brought here.
+     */
+    public void requireSameGeneration(Check check, Counter counter) {
+        int checked = check.record.generation();
+        if (CounterToken.generationOf(counter.birth()) > checked
+                && ServerRecord.parse(store.read(Set.of(Keys.SERVER)).get(Keys.SERVER), store)
+                                .generation()
+                        > checked) {
+            throw new IdGenException(
+                    "The counters in " + store + " have just leapt, so the last change is made again.");
+        }
+    }
+
     private boolean isOnSameServer(Check check) {
         return ServerNames.areSame(store.server(), check.server) && !check.table.isOlderThan(store.tableCreation());
     }
@@ -219,6 +253,11 @@ public final class RewindDetector {
     /** Whether this process has written to the store. */
     public boolean hasChecked() {
         return lastCheck != null;
+    }
+
+    /** Whether the last check found two servers in use. The other server's nodes must then keep hearing from this one. */
+    public boolean isRefusing() {
+        return guard.isRefusing();
     }
 
     /** Whether this process has seen a rewind, and has not yet been able to start a new generation for it. */

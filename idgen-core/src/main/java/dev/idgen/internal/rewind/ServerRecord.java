@@ -111,6 +111,10 @@ public record ServerRecord(int generation, Losses losses, long written, long ali
         return now - alive > RENEW_AFTER.toMillis() ? usedAt(now) : this;
     }
 
+    boolean namesAnotherThan(ServerRecord other) {
+        return !server.equals(NONE) && !server.equals(other.server);
+    }
+
     ServerRecord usedAt(long time) {
         return new ServerRecord(generation, losses, written, time, server, run);
     }

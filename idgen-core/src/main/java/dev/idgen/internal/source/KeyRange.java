@@ -10,17 +10,22 @@ import java.util.stream.Stream;
  * @param limit no id may be larger
  * @param columnLimits in ascending order, the largest values of the columns that take the key's ids. The key ends with
  *     the widest. While it is below a narrower one, it is as sparing as if it ended there.
+ * @param isDated whether the key is a dated counter, which the next date replaces. Its leaps need not be thrifty.
  */
-public record KeyRange(long limit, List<Long> columnLimits) {
+public record KeyRange(long limit, List<Long> columnLimits, boolean isDated) {
     /** A default step leaves room for this many segments, since each restart of each node wastes one or two. */
     private static final long FEWEST_SEGMENTS = 8192;
 
     public KeyRange(long limit) {
-        this(limit, List.of());
+        this(limit, List.of(), false);
+    }
+
+    public KeyRange dated() {
+        return new KeyRange(limit, columnLimits, true);
     }
 
     public KeyRange limitedTo(long value) {
-        return new KeyRange(Math.min(limit, value), columnLimits);
+        return new KeyRange(Math.min(limit, value), columnLimits, isDated);
     }
 
     public KeyRange withColumnLimit(long value) {
@@ -30,7 +35,8 @@ public record KeyRange(long limit, List<Long> columnLimits) {
                         limit,
                         Stream.concat(columnLimits.stream(), Stream.of(value))
                                 .sorted()
-                                .toList());
+                                .toList(),
+                        isDated);
     }
 
     /** The key's largest id. */

@@ -7,6 +7,7 @@ import dev.idgen.SegmentStore;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.rewind.CounterRepair;
 import dev.idgen.internal.rewind.CounterToken;
+import dev.idgen.internal.rewind.DemandRecord;
 import dev.idgen.internal.rewind.GrowthRecord;
 import dev.idgen.internal.rewind.IfMissing;
 import dev.idgen.internal.rewind.LastSeenCounter;
@@ -112,6 +113,10 @@ final class Reserver {
         return lastSeen;
     }
 
+    private LastSeenCounter lastSeen(String key) {
+        return lastSeen.getOrDefault(key, LastSeenCounter.NEVER);
+    }
+
     void recordCounter(String key, Counter counter) {
         lastSeen.compute(
                 key,
@@ -122,41 +127,50 @@ final class Reserver {
     private final class Update {
         private final Ceiling ceiling;
         private final Request request;
-        private final KeyRange rangeOfLeaps;
+        private final LeapSize leapSize;
         private final IfMissing ifMissing;
         private final GrowthRecord growth;
         private final Check check;
+        private Counter cutFrom;
         private Counter counter;
         private boolean rewound;
 
         Update(Request request, IfMissing ifMissing) {
             String growthName = GrowthRecord.nameFor(request.key());
             String ceilingName = Ceiling.nameFor(request.key());
+            String demandName = DemandRecord.nameFor(request.key());
             Set<String> names = new HashSet<>(detector.recordNames());
-            names.addAll(List.of(request.key(), growthName, ceilingName, Keys.STRIPE));
+            names.addAll(List.of(request.key(), growthName, demandName, ceilingName, Keys.STRIPE));
+            // Taken first, or another thread's reservation could make the reading look overwritten.
+            LastSeenCounter seen = lastSeen(request.key());
             Map<String, Counter> found = store.read(names);
             placement.onRecordRead(found.get(Keys.STRIPE));
             this.ifMissing = ifMissing;
             this.growth = GrowthRecord.parse(growthName, found.get(growthName));
-            this.check = detector.check(found, ifMissing);
+            Counter read = found.getOrDefault(request.key(), Counter.unused(request.step()));
+            this.check = detector.check(found, seen.isOverwrittenBy(read), ifMissing);
             this.ceiling = ceilings.check(request.key(), found.get(ceilingName), ifMissing);
             this.request = request.within(ceiling);
-            // The next hole opens above the counter, which must therefore be past all ids that were lost.
-            this.rangeOfLeaps = (ceiling.isClosed() ? request : this.request).range();
-            this.counter = Counter.unused(request.step());
+            this.leapSize = new LeapSize(
+                    request.range(),
+                    ceiling,
+                    Math.max(growth.ids(), seen.growth()),
+                    DemandRecord.parse(found.get(demandName)),
+                    clock.epochMillis());
+            this.cutFrom = read;
+            this.counter = read;
         }
 
         /** Applies {@code change} atomically, and returns the counter that it was applied to, which is after any leap. */
         Counter apply(UnaryOperator<Counter> change) {
             String key = request.key();
             Counter unused = Counter.unused(request.step());
-            LastSeenCounter seen = lastSeen.getOrDefault(key, LastSeenCounter.NEVER);
+            LastSeenCounter seen = lastSeen(key);
             CounterRepair repair = new CounterRepair(
                     check.record(),
                     seen,
-                    Math.max(growth.ids(), seen.growth()),
                     request.above(),
-                    rangeOfLeaps::endAbove,
+                    leapSize,
                     store.isForeign() ? 0 : CounterToken.random(),
                     clock.epochMillis());
             Counter stored = requireNonNullElse(
@@ -164,18 +178,19 @@ final class Reserver {
                             store, key, found -> change.apply(repair.apply(requireNonNullElse(found, unused)))),
                     unused);
             detector.requireSameServer(check);
+            detector.requireSameGeneration(check, stored);
 
-            Counter repaired = repair.apply(stored);
-            counter = change.apply(repaired);
+            cutFrom = repair.apply(stored);
+            counter = change.apply(cutFrom);
             if (seen.top() > 0 && seen.needsRepair(stored, check.record())) {
                 rewound = true;
-                leaps.add(new Leap(key, repaired.floor(), seen.setSize()));
+                leaps.add(new Leap(key, cutFrom.floor(), seen.setSize()));
                 if (seen.generation() == check.record().generation()) {
                     health.onRewind("\"" + key + "\" had reached " + seen.top() + ", and was deleted or lowered");
                 }
             }
             recordCounter(key, counter);
-            return repaired;
+            return cutFrom;
         }
 
         /** Under a closed ceiling the floor rises to it, so that every node drops the ids that it holds. */
@@ -186,14 +201,29 @@ final class Reserver {
 
         void confirm(SegmentConsumer consumer) {
             if (!store.isForeign()) {
-                growth.raiseTo(
-                        lastSeen.getOrDefault(request.key(), LastSeenCounter.NEVER)
-                                .growth(),
-                        store);
+                growth.raiseTo(lastSeen(request.key()).growth(), store);
+                recordDemand();
             }
             detector.confirm(check);
             consumer.onCeilingRead(ceiling);
             consumer.onCounterRead(counter, rewound);
+        }
+
+        private void recordDemand() {
+            long now = leapSize.now();
+            if (!leapSize.isWorthRecording(counter, leapSize.demand())) {
+                return;
+            }
+            long segmentAbove = Math.max(Math.max(cutFrom.top(), counter.floor()), request.above());
+            ifMissing.getAndUpdate(store, DemandRecord.nameFor(request.key()), stored -> {
+                Optional<DemandRecord> known = DemandRecord.parse(stored);
+                return leapSize.isWorthRecording(counter, known)
+                        ? known.orElse(DemandRecord.startingAt(cutFrom.top(), now))
+                                .caughtUpWith(cutFrom, now)
+                                .plusSegment(segmentAbove, counter.top())
+                                .replacing(stored)
+                        : stored;
+            });
         }
     }
 }

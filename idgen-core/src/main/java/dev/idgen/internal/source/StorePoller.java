@@ -63,7 +63,7 @@ final class StorePoller {
 
         Map<String, Counter> found = store.read(names);
         placement.onRecordRead(found.get(Keys.STRIPE));
-        if (!detector.hasChecked()) {
+        if (!detector.hasChecked() && !detector.isRefusing()) {
             return List.of();
         }
         ServerRecord record = check(found, known.keySet());
@@ -94,8 +94,8 @@ final class StorePoller {
                 .mapToLong(key -> found.getOrDefault(key, Counter.unused(1)).top())
                 .sum();
         ServerRecord record = sum == witnessedSum
-                ? detector.checkWhileIdle(found, context.checkInterval())
-                : detector.check(found, IfMissing.LEAVE).record();
+                ? detector.checkWhileIdle(found)
+                : detector.check(found, false, IfMissing.LEAVE).record();
         witnessedSum = sum;
         return record;
     }

@@ -55,7 +55,8 @@ public final class StoreSource implements SegmentSource {
         this.runtime = context.runtime();
         this.placement = new Placement(store, context.setSize());
         this.health = new StoreHealth(store, context.checkInterval(), runtime.clock(), this::discardAllIds);
-        this.detector = new RewindDetector(store, runtime.clock(), context::node, health::onRewind);
+        this.detector =
+                new RewindDetector(store, runtime.clock(), context.checkInterval(), context::node, health::onRewind);
         this.reserver = new Reserver(store, placement, detector, health, runtime.clock());
         this.poller = new StorePoller(store, placement, detector, reserver, context);
         this.sweeper = new WitnessSweeper(store, runtime.clock());

@@ -11,20 +11,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** How often a counter leaps, and from where. How far is the subject of {@code LeapSizeTest}. */
 class CounterRepairTest {
     private static final long ONE_LEAP = 1L << 24;
     private static final long NOW = Duration.ofDays(20_000).toMillis();
 
-    private static Counter repair(LastSeenCounter seen, Counter counter, long maxValue) {
-        return new CounterRepair(
-                        ServerRecord.BLANK,
-                        seen,
-                        seen.growth(),
-                        0,
-                        value -> maxValue,
-                        CounterToken.random(),
-                        System.currentTimeMillis())
-                .apply(counter);
+    private static Counter repair(LastSeenCounter seen, Counter counter) {
+        CounterRepair.Distance distance = (row, from, losses) -> GrowthRecord.leapFor(seen.growth());
+        return new CounterRepair(ServerRecord.BLANK, seen, 0, distance, CounterToken.random(), NOW).apply(counter);
     }
 
     /** As a process that has just started would repair it. */
@@ -35,28 +29,8 @@ class CounterRepairTest {
     }
 
     private static Counter repairUnder(ServerRecord record, long startAbove, Counter counter) {
-        return new CounterRepair(record, LastSeenCounter.NEVER, 0, startAbove, value -> Long.MAX_VALUE, 77, NOW)
-                .apply(counter);
-    }
-
-    @Test
-    void aThirtyTwoBitKeySurvivesHundredsOfRewinds() {
-        Counter counter = Counter.unused(1000).raisedTo(1000);
-        for (int rewind = 0; rewind < 300; rewind++) {
-            Counter repaired =
-                    repair(new LastSeenCounter(counter.top(), 1000, 0, 1), Counter.unused(1000), Integer.MAX_VALUE);
-            assertThat(repaired.floor() - counter.top()).isGreaterThan(100_000);
-            counter = repaired.raisedTo(repaired.top() + 1000);
-        }
-
-        assertThat(counter.top()).isLessThan(Integer.MAX_VALUE - 10_000_000);
-    }
-
-    @Test
-    void theLeapInANarrowRangeClearsSeveralSegments() {
-        assertThat(repair(new LastSeenCounter(1000, 0, 0, 1), Counter.unused(1000), Short.MAX_VALUE)
-                        .floor())
-                .isBetween(8000L, 10_000L);
+        CounterRepair.Distance distance = (row, from, losses) -> ONE_LEAP + losses.span();
+        return new CounterRepair(record, LastSeenCounter.NEVER, startAbove, distance, 77, NOW).apply(counter);
     }
 
     @Test
@@ -67,9 +41,8 @@ class CounterRepairTest {
                 .after(counter.raisedTo(5_100_000_000L), 1)
                 .after(counter.flooredAt(9_000_000_000L).raisedTo(9_000_001_000L), 1);
 
-        assertThat(repair(seen, counter, Long.MAX_VALUE).floor()).isEqualTo(9_000_001_000L + 16 * 100_000_000L);
-        assertThat(repair(seen.after(counter.raisedTo(1L << 50), 1), counter, Long.MAX_VALUE)
-                        .floor())
+        assertThat(repair(seen, counter).floor()).isEqualTo(9_000_001_000L + 16 * 100_000_000L);
+        assertThat(repair(seen.after(counter.raisedTo(1L << 50), 1), counter).floor())
                 .isEqualTo((1L << 50) + (1L << 34));
     }
 
@@ -121,7 +94,7 @@ class CounterRepairTest {
                                         .floor()
                                 - 5000
                                 - ONE_LEAP))
-                .containsExactly(40_000L, 345_600_000L, 1L << 29);
+                .containsExactly(10_000L, 86_400_000L, 400 * 86_400_000L);
     }
 
     @ParameterizedTest

@@ -1,0 +1,74 @@
+package dev.idgen.internal.source;
+
+import dev.idgen.Counter;
+import dev.idgen.SegmentStore.Server;
+import dev.idgen.internal.runtime.TimeSource;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Queue;
+
+/** A database server in memory. It replicates whole rows, so a late change overwrites a newer one. */
+final class SimulatedServer {
+    private record Change(long due, String name, Counter row) {}
+
+    private final String id;
+    private final TimeSource clock;
+    private final Map<String, Counter> rows = new HashMap<>();
+    private final Queue<Change> unsent = new ArrayDeque<>();
+    private int run;
+    private SimulatedServer peer;
+    private Duration lag = Duration.ZERO;
+
+    SimulatedServer(String id, TimeSource clock, Map<String, Counter> backup) {
+        this.id = id;
+        this.clock = clock;
+        rows.putAll(backup);
+    }
+
+    /** Its commits are lazy, so each restart may have lost some. */
+    Server describe() {
+        return new Server(id, "run " + run, Duration.ofMillis(1));
+    }
+
+    Counter get(String name) {
+        return rows.get(name);
+    }
+
+    void put(String name, Counter row) {
+        rows.compute(name, (key, before) -> row);
+        if (peer != null) {
+            unsent.add(new Change(clock.epochMillis() + lag.toMillis(), name, row));
+            replicate();
+        }
+    }
+
+    Map<String, Counter> backup() {
+        return new HashMap<>(rows);
+    }
+
+    void restore(Map<String, Counter> backup) {
+        rows.clear();
+        rows.putAll(backup);
+    }
+
+    void restart() {
+        run++;
+    }
+
+    /** Null ends the replication, and what has not arrived by then is lost. */
+    void replicateTo(SimulatedServer other, Duration delay) {
+        peer = other;
+        lag = delay;
+        unsent.clear();
+    }
+
+    /** Delivers the changes that are due. */
+    void replicate() {
+        while (!unsent.isEmpty() && unsent.peek().due <= clock.epochMillis()) {
+            Change change = unsent.remove();
+            peer.rows.compute(change.name, (key, before) -> change.row);
+        }
+    }
+}
