@@ -158,6 +158,19 @@ public final class IdSequence {
     }
 
     /**
+     * Whether it is certain that no process has handed out {@code id} yet: this one holds it, or it is above the counter.
+     * Asks the store only about an id above the counter as this process last saw it.
+     */
+    public boolean isAhead(long id) {
+        // One stripe's counter says nothing about the others.
+        return id > stats().highestReserved()
+                ? read(key())
+                        .map(counter -> counter.stride() <= 1 && id > counter.top())
+                        .orElse(true)
+                : buffer.holds(id);
+    }
+
+    /**
      * During a takeover, the largest id that is idgen's. A table's rows above it are the old generator's, so they must
      * not go into {@link #startAbove}. Otherwise {@link Long#MAX_VALUE}. Asks the store.
      */

@@ -126,6 +126,10 @@ public final class KeyBuffer implements SegmentConsumer {
         return computeLocked(() -> queue.top() > 0);
     }
 
+    public boolean holds(long id) {
+        return computeLocked(() -> queue.indexOf(id) >= window.used());
+    }
+
     /**
      * Keeps the id from being handed out here. Returns false, and does nothing, if the key could give the id and the
      * counter, as this process last saw it, has not reached it.
@@ -135,7 +139,7 @@ public final class KeyBuffer implements SegmentConsumer {
             if (id > limits.highestReserved()) {
                 return limits.isOutOfRange(id);
             }
-            if (queue.indexOf(id) >= window.used()) {
+            if (holds(id)) {
                 dropUpTo(id);
             } else {
                 // A segment on its way, or a later one from a stripe that lags, could still contain the id.
