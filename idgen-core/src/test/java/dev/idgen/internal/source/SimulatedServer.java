@@ -2,6 +2,8 @@ package dev.idgen.internal.source;
 
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore.Server;
+import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.rewind.ServerRecord;
 import dev.idgen.internal.runtime.TimeSource;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -15,7 +17,7 @@ final class SimulatedServer {
 
     private final String id;
     private final TimeSource clock;
-    private final Map<String, Counter> rows = new HashMap<>();
+    private final Map<String, Counter> rows;
     private final Queue<Change> unsent = new ArrayDeque<>();
     private int run;
     private SimulatedServer peer;
@@ -24,7 +26,22 @@ final class SimulatedServer {
     SimulatedServer(String id, TimeSource clock, Map<String, Counter> backup) {
         this.id = id;
         this.clock = clock;
-        rows.putAll(backup);
+        this.rows = new HashMap<>(backup);
+    }
+
+    private SimulatedServer(String id, SimulatedServer cluster) {
+        this.id = id;
+        this.clock = cluster.clock;
+        this.rows = cluster.rows;
+    }
+
+    /** A server with the very same rows, as in a synchronous cluster. */
+    SimulatedServer otherMember(String otherId) {
+        return new SimulatedServer(otherId, this);
+    }
+
+    int generation() {
+        return ServerRecord.parse(rows.get(Keys.SERVER), null).generation();
     }
 
     /** Its commits are lazy, so each restart may have lost some. */

@@ -3,10 +3,7 @@ package dev.idgen.internal.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.Counter;
-import dev.idgen.internal.config.Keys;
-import dev.idgen.internal.rewind.ServerRecord;
 import dev.idgen.internal.runtime.AllocatorRuntime;
-import dev.idgen.internal.runtime.TimeSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,8 +27,7 @@ final class Simulation {
     private final AllocatorRuntime runtime;
     private final List<SimulatedNode> nodes = new ArrayList<>();
     private final List<Supplier<SimulatedServer>> addresses = new ArrayList<>();
-    private final long start = 20_000 * DAY;
-    private long now = start;
+    private final SimulatedClock clock = new SimulatedClock();
     private int serversMade;
     private SimulatedServer primary;
     private String event = "the start";
@@ -42,7 +38,7 @@ final class Simulation {
         this.random = new Random(seed);
         this.keys = keys;
         this.tinyKey = tinyKey;
-        this.runtime = new AllocatorRuntime(SHIFT, SHIFT, new Clock());
+        this.runtime = new AllocatorRuntime(SHIFT, SHIFT, clock);
         this.primary = newServer(Map.of());
         for (int i = 0; i < NODES; i++) {
             addresses.add(() -> primary);
@@ -54,7 +50,7 @@ final class Simulation {
     void run(int years) {
         try {
             for (int year = 1; year <= years; year++) {
-                while (now - start < year * 365 * DAY) {
+                while (clock.elapsed().toDays() < year * 365L) {
                     work(SHIFT.multipliedBy(1 + random.nextInt(11)));
                     fault();
                 }
@@ -65,7 +61,7 @@ final class Simulation {
             }
         } catch (AssertionError | RuntimeException e) {
             throw new AssertionError(
-                    "Seed " + seed + ", day " + (now - start) / DAY + ", after " + event + ": " + e.getMessage(), e);
+                    "Seed " + seed + ", day " + clock.elapsed().toDays() + ", after " + event + ": " + e.getMessage(), e);
         }
     }
 
@@ -95,7 +91,7 @@ final class Simulation {
     private void nightOff() {
         event = "a night off";
         nodes.forEach(SimulatedNode::close);
-        pass(Duration.ofHours(12));
+        clock.sleep(Duration.ofHours(12));
         moveTo(newServer(primary.backup()));
         replaceAllNodes();
     }
@@ -169,12 +165,11 @@ final class Simulation {
             SimulatedServer pinned = masters.get(i % 2);
             addresses.set(i, () -> balanced ? masters.get(turn[0]++ % 2) : pinned);
         }
-        int generation = generation();
+        int generation = primary.generation();
 
         int lastServed = 0;
-        int seconds = 90;
-        for (int second = 0; second < seconds; second++) {
-            pass(Duration.ofSeconds(1));
+        for (int second = 0; second < 90; second++) {
+            clock.sleep(Duration.ofSeconds(1));
             masters.forEach(SimulatedServer::replicate);
             for (int i = 0; i < NODES; i++) {
                 SimulatedNode node = nodes.get(i);
@@ -186,21 +181,17 @@ final class Simulation {
         }
         assertThat(lastServed).as("the last second without a refusal").isLessThan(45);
 
-        pass(lag);
+        clock.sleep(lag);
         masters.forEach(SimulatedServer::replicate);
         masters.forEach(master -> master.replicateTo(null, lag));
         addresses.replaceAll(address -> () -> primary);
         moveTo(masters.get(random.nextInt(2)));
         for (int poll = 0; poll < 7; poll++) {
-            pass(SimulatedNode.CHECK_INTERVAL);
+            clock.sleep(SimulatedNode.CHECK_INTERVAL);
             nodes.forEach(SimulatedNode::poll);
         }
         pollAll();
-        assertThat(generation() - generation).as("leaps").isBetween(1, 6);
-    }
-
-    private int generation() {
-        return ServerRecord.parse(primary.get(Keys.SERVER), null).generation();
+        assertThat(primary.generation() - generation).as("leaps").isBetween(1, 6);
     }
 
     /** Ordinary use, in draws that each stand for several hours. */
@@ -213,7 +204,7 @@ final class Simulation {
     }
 
     private void trickle(Duration time) {
-        pass(time);
+        clock.sleep(time);
         for (SimulatedKey key : keys) {
             for (int node = 0; node < NODES; node++) {
                 draw(node, key, 1 + key.idsPerDay() * time.toMillis() / DAY / NODES);
@@ -224,7 +215,7 @@ final class Simulation {
     /** One node after the other, which spreads the ids furthest. */
     private void burst() {
         for (int node = 0; node < NODES; node++) {
-            pass(Duration.ofSeconds(1));
+            clock.sleep(Duration.ofSeconds(1));
             // A buffer may reserve ten times as much as it has just issued.
             long ids = 100_000 / NODES;
             assertThat(nodes.get(node).draw(keys.get(0), ids, 10 * ids)).isTrue();
@@ -238,10 +229,6 @@ final class Simulation {
 
     private void pollAll() {
         nodes.forEach(node -> assertThat(node.poll()).as("served").isTrue());
-    }
-
-    private void pass(Duration time) {
-        now += time.toMillis();
     }
 
     private void moveTo(SimulatedServer server) {
@@ -267,24 +254,6 @@ final class Simulation {
     }
 
     private SimulatedServer newServer(Map<String, Counter> backup) {
-        return new SimulatedServer("server " + serversMade++, runtime.clock(), backup);
-    }
-
-    /** Each reading takes a millisecond, so that no two writes happen at the same time. */
-    private final class Clock implements TimeSource {
-        @Override
-        public long epochMillis() {
-            return now++;
-        }
-
-        @Override
-        public long nanoTime() {
-            return (now - start) * 1_000_000;
-        }
-
-        @Override
-        public void sleep(Duration time) {
-            pass(time);
-        }
+        return new SimulatedServer("server " + serversMade++, clock, backup);
     }
 }
