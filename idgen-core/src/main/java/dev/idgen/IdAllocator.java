@@ -268,8 +268,8 @@ public final class IdAllocator implements AutoCloseable {
         }
 
         /**
-         * How often the process polls each store for rewinds and raised floors, with one read and one write. Default
-         * 5 s; from 1 ms to a day.
+         * How often the process polls each store for rewinds and raised floors, with one read. It also writes if a
+         * counter has moved, and otherwise once a minute. Default 5 s; from 1 ms to a day.
          */
         public Builder checkInterval(Duration time) {
             checkInterval = CoreSettings.CHECK_INTERVAL.check(time);

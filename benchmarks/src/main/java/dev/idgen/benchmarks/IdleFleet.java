@@ -16,7 +16,9 @@ import javax.sql.DataSource;
 final class IdleFleet {
     private static final int NODES = 1000;
     private static final Duration SETTLING = Duration.ofSeconds(20);
-    private static final Duration MEASURED = Duration.ofSeconds(30);
+
+    /** An idle node writes every 55 seconds. */
+    private static final Duration MEASURED = Duration.ofSeconds(110);
 
     private IdleFleet() {}
 
