@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -43,6 +42,7 @@ public final class StoreSource implements SegmentSource {
     private final WitnessSweeper sweeper;
     private final StoreHealth health;
     private final StoreExecutor executor;
+    private final SharedReads reads;
 
     /** Repairs and clean-up that a poll has found. Each is a call of its own, so reservations get turns in between. */
     private final Queue<Runnable> followUps = new ConcurrentLinkedQueue<>();
@@ -61,6 +61,7 @@ public final class StoreSource implements SegmentSource {
         this.poller = new StorePoller(store, placement, detector, reserver, context);
         this.sweeper = new WitnessSweeper(store, runtime.clock());
         this.executor = new StoreExecutor(store, health, runtime);
+        this.reads = new SharedReads(store, executor);
     }
 
     private void discardAllIds() {
@@ -97,8 +98,7 @@ public final class StoreSource implements SegmentSource {
 
     @Override
     public CompletableFuture<Optional<Counter>> read(String name, Consumer<Throwable> onFailure) {
-        return runUntilAnswered(
-                () -> Optional.ofNullable(store.read(Set.of(name)).get(name)).filter(row -> row.top() > 0), onFailure);
+        return Retry.untilAnswered(runtime, () -> reads.read(name), onFailure);
     }
 
     private <T> CompletableFuture<T> runUntilAnswered(Callable<T> call, Consumer<Throwable> onFailure) {
