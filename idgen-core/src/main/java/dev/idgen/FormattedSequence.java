@@ -46,11 +46,7 @@ public final class FormattedSequence {
     /** The next {@code count} values, ascending and all of one date. */
     public String[] next(int count) {
         String prefix = format.currentPrefix();
-        IdSequence counter = counterOf(prefix);
-        IdSequence past = latest.getAndSet(counter);
-        if (past != null && !past.equals(counter)) {
-            allocator.release(past);
-        }
+        IdSequence counter = turnTo(prefix);
         try {
             Long start = startValues.get(prefix);
             if (start != null) {
@@ -70,6 +66,18 @@ public final class FormattedSequence {
         startValues.merge(prefixOf(value), number, Math::max);
     }
 
+    /** As {@link IdSequence#exclude}, for the counter of a whole value such as {@code INV-20261231-000042}. */
+    public void exclude(String value) {
+        long number = numberIn(value);
+        if (prefixOf(value).equals(format.currentPrefix())) {
+            turnTo(prefixOf(value)).exclude(number);
+        } else {
+            // This process holds no numbers of another date, and an import of old rows should not create their
+            // counters.
+            startAbove(value);
+        }
+    }
+
     /** As {@link IdSequence#skipPast}, for the counter of a whole value such as {@code INV-20261231-000042}. */
     public void skipPast(String value) {
         onCounterOf(value, IdSequence::skipPast);
@@ -87,6 +95,16 @@ public final class FormattedSequence {
         if (!prefixOf(value).equals(format.currentPrefix())) {
             allocator.release(counter);
         }
+    }
+
+    /** The counter of the current date. That of the date before is released. */
+    private IdSequence turnTo(String prefix) {
+        IdSequence counter = counterOf(prefix);
+        IdSequence past = latest.getAndSet(counter);
+        if (past != null && !past.equals(counter)) {
+            allocator.release(past);
+        }
+        return counter;
     }
 
     private IdSequence counterOf(String prefix) {

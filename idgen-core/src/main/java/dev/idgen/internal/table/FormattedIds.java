@@ -51,7 +51,7 @@ final class FormattedIds extends IdSource {
 
     @Override
     public void keep(Object presetId, Supplier<Connection> connection) {
-        ifOfFormat(presetId, sequence()::startAbove);
+        ifOfFormat(presetId, sequence()::exclude);
     }
 
     @Override
