@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class UpsertTest extends FactoryFixture {
     private final TestDatabase database = use(Engine.H2);
-    private final SessionFactory factory = factory(Note.class, Kept.class, Line.class, Foreign.class);
+    private final SessionFactory factory = factory(Note.class, Kept.class, Line.class, Receipt.class, Foreign.class);
 
     @Entity(name = "Note")
     static class Note {
@@ -45,6 +45,15 @@ class UpsertTest extends FactoryFixture {
         @Id
         @SegmentId
         Long position;
+
+        String text = "";
+    }
+
+    @Entity(name = "Receipt")
+    static class Receipt {
+        @Id
+        @SegmentId(format = "R-{000000}")
+        String id;
 
         String text = "";
     }
@@ -96,6 +105,17 @@ class UpsertTest extends FactoryFixture {
         persist(factory, next);
 
         assertThat(next.position).isEqualTo(8);
+    }
+
+    @Test
+    void laterBusinessNumbersAreAboveAnUpsertedOne() {
+        persist(factory, new Receipt());
+        Receipt upserted = new Receipt();
+        upserted.id = "R-000002";
+
+        upsert(factory, upserted);
+
+        assertThat(persist(factory, new Receipt())).containsExactly("R-000003");
     }
 
     @Test

@@ -47,7 +47,7 @@ final class UpsertListener implements PreUpsertEventListener {
                                 + " that has no id yet. Insert it instead. For Jakarta Data's @Save, put @GeneratedValue beside"
                                 + " @SegmentId, and let a new entity's id be null.");
             }
-        } else if (mapping.format().isEmpty()) {
+        } else {
             var session = (SharedSessionContractImplementor) Reflection.REQUIRED.invoke(GET_SESSION, event);
             factory.idsFor(mapping).upserting(session, event.getEntity(), id);
         }
