@@ -1,6 +1,7 @@
 package dev.idgen.internal.table;
 
 import dev.idgen.internal.jdbc.sql.SqlDialect;
+import dev.idgen.internal.jdbc.sql.UnquotedName;
 import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -22,18 +23,42 @@ public record ColumnType(boolean text, int length, long maxValue, boolean genera
             Set.of(Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.NCHAR, Types.NVARCHAR, Types.LONGNVARCHAR);
 
     public static ColumnType read(Connection connection, KeyColumn column) throws SQLException {
+        SqlDialect dialect = SqlDialect.of(connection.getMetaData());
+        // Not every driver tells of an identity column in a query's metadata.
+        boolean listedAsGenerated = (dialect == SqlDialect.ORACLE || dialect == SqlDialect.STANDARD)
+                && isListedAsGenerated(connection, column);
         // Not prepared: PostgreSQL refuses a prepared query once its column has been widened.
         try (Statement statement = connection.createStatement();
                 ResultSet none = statement.executeQuery(column.selectNothing())) {
             ResultSetMetaData type = none.getMetaData();
             // SQLite stores any value in any column, whatever its declared size.
-            boolean unlimited = SqlDialect.of(connection.getMetaData()) == SqlDialect.SQLITE;
+            boolean unlimited = dialect == SqlDialect.SQLITE;
             return new ColumnType(
                     TEXT_TYPES.contains(type.getColumnType(1)),
                     type.getPrecision(1),
                     unlimited ? Long.MAX_VALUE : maxValueOf(type),
-                    type.isAutoIncrement(1));
+                    listedAsGenerated || type.isAutoIncrement(1));
         }
+    }
+
+    private static boolean isListedAsGenerated(Connection connection, KeyColumn column) throws SQLException {
+        UnquotedName table = UnquotedName.of(column.table());
+        String schema = table.qualifier() == null ? connection.getSchema() : table.qualifier();
+        for (String spelling : table.spellings()) {
+            try (ResultSet found = connection.getMetaData().getColumns(connection.getCatalog(), null, spelling, "%")) {
+                while (found.next()) {
+                    String home = found.getString("TABLE_SCHEM");
+                    if ((home == null || home.equalsIgnoreCase(schema))
+                            && table.name().equalsIgnoreCase(found.getString("TABLE_NAME"))
+                            && UnquotedName.of(column.column())
+                                    .name()
+                                    .equalsIgnoreCase(found.getString("COLUMN_NAME"))) {
+                        return "YES".equals(found.getString("IS_AUTOINCREMENT"));
+                    }
+                }
+            }
+        }
+        return false;
     }
 
     private static long maxValueOf(ResultSetMetaData column) throws SQLException {

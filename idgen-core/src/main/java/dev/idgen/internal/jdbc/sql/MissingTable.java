@@ -5,11 +5,8 @@ import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashSet;
-import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds out whether a table is missing. Many drivers have no SQLState of its own for that, so the database is asked.
@@ -24,16 +21,13 @@ public final class MissingTable {
 
     private final SqlRunner sql;
     private final String table;
-    private final String name;
-    private final @Nullable String qualifier;
+    private final UnquotedName unquoted;
 
     /** @param table as it stands in SQL */
     public MissingTable(SqlRunner sql, String table) {
-        List<String> parts = List.of(table.replaceAll("[\"`\\[\\]]", "").split("\\.", -1));
         this.sql = sql;
         this.table = table;
-        this.name = parts.get(parts.size() - 1);
-        this.qualifier = parts.size() < 2 ? null : parts.get(parts.size() - 2);
+        this.unquoted = UnquotedName.of(table);
     }
 
     /** Whether this is why a statement on the table has failed. The connection must be able to run others. */
@@ -48,7 +42,8 @@ public final class MissingTable {
             // A search path may lead the name to another schema's table. It does not if that one can be read.
             return !isIn(schemas)
                     && !isReadable(table)
-                    && (qualifier != null || schemas.stream().allMatch(schema -> isReadable(schema + "." + name)));
+                    && (unquoted.qualifier() != null
+                            || schemas.stream().allMatch(schema -> isReadable(schema + "." + unquoted.name())));
         } catch (SQLException unanswered) {
             failure.addSuppressed(unanswered);
             return false;
@@ -77,16 +72,16 @@ public final class MissingTable {
     private Set<String> schemasWithIt() throws SQLException {
         Connection connection = sql.connection();
         DatabaseMetaData catalogue = connection.getMetaData();
+        String qualifier = unquoted.qualifier();
         boolean inOtherCatalog = qualifier != null && !catalogue.supportsSchemasInDataManipulation();
         String catalog = inOtherCatalog ? qualifier : connection.getCatalog();
         Set<String> schemas = new HashSet<>();
-        for (String spelling :
-                Set.copyOf(List.of(name, name.toLowerCase(Locale.ROOT), name.toUpperCase(Locale.ROOT)))) {
+        for (String spelling : unquoted.spellings()) {
             try (ResultSet found = catalogue.getTables(catalog, null, spelling, null)) {
                 while (found.next()) {
                     String schema = Objects.requireNonNullElse(found.getString("TABLE_SCHEM"), "");
                     // The name is taken as a pattern, in which _ is any character.
-                    if (name.equalsIgnoreCase(found.getString("TABLE_NAME"))) {
+                    if (unquoted.name().equalsIgnoreCase(found.getString("TABLE_NAME"))) {
                         schemas.add(schema);
                     }
                 }
@@ -96,7 +91,7 @@ public final class MissingTable {
     }
 
     private boolean isIn(Set<String> schemas) throws SQLException {
-        String home = qualifier == null ? sql.connection().getSchema() : qualifier;
+        String home = unquoted.qualifier() == null ? sql.connection().getSchema() : unquoted.qualifier();
         return schemas.stream().anyMatch(schema -> schema.isEmpty() || schema.equalsIgnoreCase(home));
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.hibernate.SegmentId;
+import dev.idgen.jdbc.TableSequence;
 import dev.idgen.spring.ApplicationFixture;
 import dev.idgen.spring.Order;
 import jakarta.persistence.Entity;
@@ -59,6 +60,21 @@ class SkipPastTest extends ApplicationFixture {
             assertThat(skipPast(context, "ORDERS", "3000000000")).contains("400", "ends at 2147483647");
             assertThat(skipPast(context, "orders", "9000")).startsWith("200");
             assertThat(next(context)).isEqualTo(9001);
+        });
+    }
+
+    @Test
+    void anIntegerEntityDoesNotEndAKeyThatItSharesWithAWiderTable() {
+        database.execute(
+                "create table orders (id int primary key, customer varchar(50))",
+                "create table archive (id bigint primary key)",
+                "insert into archive values (3000000000)");
+        jpa(exposed(), SmallOrder.class).run(context -> {
+            assertThat(skipPast(context, "orders", "9000")).startsWith("200");
+
+            TableSequence archive = TableSequence.of(
+                    context.getBean(IdAllocator.class), database.unpooled(), "archive", "id", "orders");
+            assertThat(archive.next()).isEqualTo(3_000_000_001L);
         });
     }
 
