@@ -97,7 +97,8 @@ public class HandOverModelTest {
             runtime.enter(State.SUSPENDED);
             var source =
                     new StoreSource(new MemoryStore(), new SourceContext(runtime, LONG, "", key -> Optional.empty()));
-            var context = new BufferContext(source, runtime, new WaitPolicy(runtime, source.health()), LONG, null);
+            var context =
+                    new BufferContext(source, runtime, new WaitPolicy(runtime, source.health(), null), LONG, null);
             var timer = new PollTimer(runtime, LONG, CompletableFuture::new);
             ids = new IdSequence("orders", KeyOptions.DEFAULTS.step(step).settings(), context, timer);
             counter = Counter.unused(step).placed(1, 0);

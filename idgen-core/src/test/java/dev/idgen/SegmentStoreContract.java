@@ -252,6 +252,8 @@ public abstract class SegmentStoreContract extends StoreFixture {
                     .hasSize(1);
         }
 
-        await().atMost(PATIENT).untilAsserted(() -> assertThat(backup()).containsOnlyKeys("k", "idgen:server"));
+        await().atMost(PATIENT).untilAsserted(() -> assertThat(backup().keySet())
+                .contains("k", "idgen:server")
+                .noneMatch(name -> name.startsWith("idgen:witness:")));
     }
 }

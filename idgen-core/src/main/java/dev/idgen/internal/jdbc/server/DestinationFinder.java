@@ -7,7 +7,6 @@ import dev.idgen.internal.jdbc.sql.SqlErrors;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import java.sql.SQLException;
-import java.sql.SQLTimeoutException;
 import java.sql.SQLTransientException;
 import java.time.Duration;
 import java.util.List;
@@ -34,9 +33,6 @@ public final class DestinationFinder {
     private static final Pattern DISTRIBUTED = Pattern.compile("TiDB|OceanBase|Vitess|-YB-");
 
     private static final Fallback LAST_RESORT = new Fallback(StandardQuery.UNIDENTIFIED, "a failover or a restore");
-
-    /** The classes of SQLState that say nothing about the query: connection, rollback, resources, and cancellation. */
-    private static final Pattern PASSING_TROUBLE = Pattern.compile("(08|40|53|57|70)...");
 
     /** The failure of a {@link ServerQuery} itself, as opposed to that of the transaction around it. */
     private static final class Refusal extends SQLException {
@@ -95,9 +91,7 @@ public final class DestinationFinder {
         try {
             return question.ask();
         } catch (SQLException e) {
-            boolean passing = e instanceof SQLTimeoutException
-                    || PASSING_TROUBLE.matcher(String.valueOf(e.getSQLState())).matches();
-            throw passing ? e : new Refusal(e);
+            throw SqlErrors.isPassing(e) ? e : new Refusal(e);
         }
     }
 

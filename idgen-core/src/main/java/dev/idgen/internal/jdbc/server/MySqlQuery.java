@@ -31,7 +31,7 @@ final class MySqlQuery implements ServerQuery {
     private static final String QUERY = "select @@hostname, @@port, @@datadir, @@server_id, uuid_short() >> 24,"
             + " @@read_only, @@innodb_flush_log_at_trx_commit, @@innodb_flush_log_at_timeout, @@log_bin, @@sync_binlog,"
             + " database(), (select unix_timestamp(max(create_time)) from information_schema.tables"
-            + " where table_schema = %s and table_name = ?)";
+            + " where table_schema = {schema} and table_name = ?)";
 
     // Not every server has these variables, and only SHOW passes over those that are missing.
     private static final String OPTIONAL_VARIABLES = "show global variables where variable_name in"
@@ -41,7 +41,7 @@ final class MySqlQuery implements ServerQuery {
     @Override
     public Destination ask(SqlRunner runner, String table) throws SQLException {
         Object[] names = table.split("\\.", 2);
-        String query = String.format(QUERY, names.length == 1 ? "database()" : "?");
+        String query = QUERY.replace("{schema}", names.length == 1 ? "database()" : "?");
         return runner.rows(query, row -> destinationIn(row, table), names).get(0);
     }
 

@@ -31,7 +31,7 @@ record PostgresQuery(String timeline) implements ServerQuery {
             select here.name as database_name, n.nspname as schema_name, d.datid || '.' || c.oid as table_id,
               c.relkind = 'r' and not exists (select 1 from pg_index where indrelid = c.oid and indisunique) as lacks_key,
               case when not pg_is_in_recovery() then concat_ws(':',
-                s.system_identifier, %s,
+                s.system_identifier, {timeline},
                 current_setting('cluster_name'), current_setting('listen_addresses'), current_setting('port')) end as id,
               extract(epoch from pg_postmaster_start_time())::text as run,
               current_setting('fsync')::boolean as fsync,
@@ -48,7 +48,7 @@ record PostgresQuery(String timeline) implements ServerQuery {
 
     @Override
     public Destination ask(SqlRunner runner, String table) throws SQLException {
-        return runner.rows(String.format(QUERY, timeline), PostgresQuery::destinationIn, table)
+        return runner.rows(QUERY.replace("{timeline}", timeline), PostgresQuery::destinationIn, table)
                 .get(0);
     }
 
