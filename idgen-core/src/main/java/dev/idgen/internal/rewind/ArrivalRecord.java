@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param waits how many recent moves to this server had to wait for another server to fall silent
  * @param waitingSince when nodes began to wait for that, or 0
  * @param inUseUntil a promise to other servers' nodes: while nodes here are refused, they keep this in the future
- * @param others the {@linkplain #shortName short names} of the servers that had the counters before, as far as they still have records
+ * @param others the {@linkplain #shortName short names} of the servers that had the counters before
  */
 record ArrivalRecord(int generation, long arrived, int waits, long waitingSince, long inUseUntil, List<String> others) {
     static final ArrivalRecord NONE = new ArrivalRecord(0, 0, 0, 0, 0, List.of());

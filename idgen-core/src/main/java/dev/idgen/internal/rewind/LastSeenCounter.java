@@ -2,6 +2,7 @@ package dev.idgen.internal.rewind;
 
 import dev.idgen.Counter;
 import dev.idgen.internal.config.CoreSettings;
+import java.util.OptionalInt;
 
 /**
  * What this process remembers of one counter in one store.
@@ -23,9 +24,12 @@ public record LastSeenCounter(long top, long growth, long token, int setSize) {
         return generation() < record.generation() || isContradictedBy(counter);
     }
 
-    /** Whether {@code counter} is again as it was before a leap that this process has seen. */
-    public boolean isOverwrittenBy(Counter counter) {
-        return counter.birth() != 0 && counter.top() < top && CounterToken.generationOf(counter.birth()) < generation();
+    /** The generation whose leap this process has seen, if {@code counter} is again as it was before that leap. */
+    public OptionalInt leapUndoneBy(Counter counter) {
+        boolean undone = counter.birth() != 0
+                && counter.top() < top
+                && CounterToken.generationOf(counter.birth()) < generation();
+        return undone ? OptionalInt.of(generation()) : OptionalInt.empty();
     }
 
     boolean isContradictedBy(Counter counter) {

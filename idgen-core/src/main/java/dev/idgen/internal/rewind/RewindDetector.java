@@ -12,8 +12,10 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -79,9 +81,9 @@ public final class RewindDetector {
      * that loses the change then also lowers the witness, so we notice it.
      *
      * @param found a fresh reading that asked for {@link #recordNames} and for the counters at hand
-     * @param overwritten whether one of those {@linkplain LastSeenCounter#isOverwrittenBy was overwritten}
+     * @param undoneLeap what {@link LastSeenCounter#leapUndoneBy} says of the counter that is about to be changed
      */
-    public Check check(Map<String, Counter> found, boolean overwritten, IfMissing ifMissing) {
+    public Check check(Map<String, Counter> found, OptionalInt undoneLeap, IfMissing ifMissing) {
         if (store.isForeign()) {
             Check blank = new Check(witness, Optional.empty(), ServerRecord.BLANK, TableRecord.parse(null, store));
             lastCheck = blank;
@@ -92,7 +94,7 @@ public final class RewindDetector {
             throw new IdGenException("The counters in " + store + " are gone. In case they are being restored, idgen"
                     + " writes nothing there until a caller has to wait for an id.");
         }
-        return raiseAndRecord(found, overwritten, ifMissing);
+        return raiseAndRecord(found, undoneLeap, ifMissing);
     }
 
     /**
@@ -108,7 +110,7 @@ public final class RewindDetector {
                 && (!last.witness.isDue(clock.epochMillis(), checkInterval) || raise(last.witness, IfMissing.LEAVE))) {
             return last.record;
         }
-        return check(found, false, IfMissing.LEAVE).record;
+        return check(found, OptionalInt.empty(), IfMissing.LEAVE).record;
     }
 
     private boolean isAsBefore(Check last, Map<String, Counter> found) {
@@ -116,13 +118,13 @@ public final class RewindDetector {
         return last.witness.equals(witness)
                 && last.witness.isIntactIn(found)
                 && isOnSameServer(last)
-                && !guard.hasNewsIn(found)
+                && !guard.hasNewsIn(found, record.generation())
                 && TableRecord.parse(found.get(Keys.TABLE), store).equals(last.table)
                 && record.usedAt(0).equals(last.record.usedAt(0))
                 && clock.epochMillis() - record.alive() < RENEW_WHEN_IDLE_AFTER.toMillis();
     }
 
-    private Check raiseAndRecord(Map<String, Counter> found, boolean overwritten, IfMissing ifMissing) {
+    private Check raiseAndRecord(Map<String, Counter> found, OptionalInt undoneLeap, IfMissing ifMissing) {
         Witness current;
         ServerRecord known;
         synchronized (this) {
@@ -135,22 +137,25 @@ public final class RewindDetector {
         }
         Optional<Server> server = store.server();
         server.ifPresent(it -> LazyCommits.requireTimelyFlush(it, store));
-        int storedGeneration = ServerRecord.parse(found.get(Keys.SERVER), store).generation();
-        TableRecord table = TableRecord.update(store, found.get(Keys.TABLE), storedGeneration, ifMissing);
-        // Each node whose witness went back asks for the generation after the one that it knew, so they all agree.
-        int leastGeneration = Math.max(table.generation(), known.generation() + (intact ? 0 : 1));
-        Supplier<ServerRecord> update =
-                () -> updateRecord(found.get(Keys.SERVER), server, leastGeneration, table, ifMissing);
-        ServerRecord record = server.map(it -> new Findings(it, known, leastGeneration, !intact, overwritten))
+        ServerRecord stored = ServerRecord.parse(found.get(Keys.SERVER), store);
+        TableRecord table = TableRecord.update(store, found.get(Keys.TABLE), stored.generation(), ifMissing);
+        // A generation that began on another server, and that this one has never heard of, cannot go on here.
+        boolean missedMove = stored.generation() < known.generation()
+                && known.namesAnotherThan(stored.on(server, 0, clock.epochMillis()));
+        // Each node that has seen a loss asks for the generation after the one that it knew, so they all agree.
+        int leastGeneration = Math.max(table.generation(), known.generation() + (intact && !missedMove ? 0 : 1));
+        IntFunction<ServerRecord> update =
+                least -> updateRecord(found.get(Keys.SERVER), server, least, table, ifMissing);
+        ServerRecord record = server.map(it -> new Findings(it, known, leastGeneration, !intact, undoneLeap))
                 .map(findings -> guard.admit(found, findings, ifMissing, update))
-                .orElseGet(update);
+                .orElseGet(() -> update.apply(leastGeneration));
         if (record.written() != known.written()) {
             server.ifPresent(it -> LazyCommits.awaitFlush(it, record, clock));
         }
         Check check = new Check(current, server, record, table);
         adopt(check, intact);
         // The new witness must be in the store before it can show anything.
-        return intact ? check : raiseAndRecord(store.read(recordNames()), false, ifMissing);
+        return intact ? check : raiseAndRecord(store.read(recordNames()), OptionalInt.empty(), ifMissing);
     }
 
     private boolean raise(Witness raised, IfMissing ifMissing) {

@@ -15,9 +15,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Refuses a store while two servers have its counters in use at once. Each would otherwise take the other's writes for
@@ -49,9 +51,10 @@ final class SingleServerGuard {
      * @param known the record at this process's last check
      * @param leastGeneration as in {@link ServerRecord#on}
      * @param lostChanges whether the process's witness went back
-     * @param overwritten whether a counter is as it was before a leap that this process has seen
+     * @param undoneLeap as in {@link LastSeenCounter#leapUndoneBy}
      */
-    record Findings(Server server, ServerRecord known, int leastGeneration, boolean lostChanges, boolean overwritten) {}
+    record Findings(
+            Server server, ServerRecord known, int leastGeneration, boolean lostChanges, OptionalInt undoneLeap) {}
 
     private final SegmentStore store;
     private final TimeSource clock;
@@ -79,22 +82,26 @@ final class SingleServerGuard {
     }
 
     /** Whether {@link #admit} has anything to do with a reading in which nothing else has changed. */
-    boolean hasNewsIn(Map<String, Counter> found) {
+    boolean hasNewsIn(Map<String, Counter> found, int generation) {
         long now = clock.epochMillis();
         ArrivalRecord own = ArrivalRecord.parse(found.get(ArrivalRecord.nameFor(visited.current())));
         return refusing
                 || !recordNames.containsAll(namesOf(own.others()))
                 || recordNames.stream()
-                        .anyMatch(name -> ArrivalRecord.parse(found.get(name)).inUseUntil() > now);
+                        .map(name -> ArrivalRecord.parse(found.get(name)))
+                        .anyMatch(arrival -> arrival.inUseUntil() > now || arrival.generation() > generation);
     }
 
     /**
      * Throws unless the process may use the server that has answered.
      *
-     * @param updateRecord brings the store's record up to date, once that is allowed
+     * @param updateRecord brings the store's record up to date and to at least the given generation
      */
     ServerRecord admit(
-            Map<String, Counter> found, Findings findings, IfMissing ifMissing, Supplier<ServerRecord> updateRecord) {
+            Map<String, Counter> found,
+            Findings findings,
+            IfMissing ifMissing,
+            IntFunction<ServerRecord> updateRecord) {
         Admission admission = new Admission(found, findings, ifMissing);
         visited.onUsed(admission.here, admission.now);
         if (admission.isMove()) {
@@ -102,7 +109,7 @@ final class SingleServerGuard {
             Set<String> names = Set.of(Keys.SERVER, ArrivalRecord.nameFor(admission.here));
             admission = new Admission(store.read(names), findings, ifMissing);
         }
-        ServerRecord record = admission.isMove() ? admission.move(updateRecord) : admission.stay(updateRecord);
+        ServerRecord record = admission.decide(updateRecord);
         refusing = false;
         return record;
     }
@@ -132,39 +139,55 @@ final class SingleServerGuard {
                     && (stored.namesAnotherThan(next) || findings.known.namesAnotherThan(next));
         }
 
-        /** The counters are on this server already. */
-        ServerRecord stay(Supplier<ServerRecord> updateRecord) {
-            if (stored.generation() == 0 && !refusing) {
-                return updateRecord.get();
+        ServerRecord decide(IntFunction<ServerRecord> updateRecord) {
+            if (isMove()) {
+                load(Set.of(here), true);
+                return move(updateRecord);
             }
-            ArrivalRecord own = load(Set.of(here), recordNames.contains(ArrivalRecord.nameFor(here)));
-            load(own.others(), recordNames.containsAll(namesOf(own.others())));
-            watch(own.others());
-            // A counter that goes back without its witness was written by a server that has not heard of the move.
-            if (findings.overwritten && own.isRecent(now) && next.generation() == stored.generation()) {
+            if (stored.generation() > 0 || refusing) {
+                ArrivalRecord own = load(Set.of(here), recordNames.contains(ArrivalRecord.nameFor(here)));
+                load(own.others(), recordNames.containsAll(namesOf(own.others())));
+                watch(own.others());
+                // Replication drops or overwrites a change to the store's record if both servers have changed that.
+                if (latestElsewhere() > stored.generation()) {
+                    return move(updateRecord);
+                }
+                requireAlone(own);
+            }
+            return updateRecord.apply(findings.leastGeneration);
+        }
+
+        private void requireAlone(ArrivalRecord own) {
+            // If this generation's leap is undone and nothing else, a server that has not heard of the move wrote it.
+            if (findings.undoneLeap.equals(OptionalInt.of(next.generation())) && own.isRecent(now)) {
                 awaitSilence(own);
             }
             if (isAnotherInUse()) {
                 throw refusal(own.waitingSince());
             }
-            return updateRecord.get();
         }
 
-        /** The counters are about to start a new generation on this server. */
-        ServerRecord move(Supplier<ServerRecord> updateRecord) {
+        /** Starts a new generation on this server, unless the counters have come back once too often. */
+        private ServerRecord move(IntFunction<ServerRecord> updateRecord) {
             followAddress();
-            load(Set.of(here), true);
-            ArrivalRecord own = load(Set.of(previous()), false);
-            load(arrivals.values().stream().flatMap(it -> it.others().stream()).toList(), false);
-            boolean isReturn = own.isRecent(now) && (stored.namesAnotherThan(next) || visited.hasLeft(here));
+            ArrivalRecord own = load(previous(), false);
+            load(
+                    arrivals.values().stream()
+                            .flatMap(it -> it.others().stream())
+                            .filter(it -> !it.equals(here))
+                            .toList(),
+                    false);
+            int elsewhere = latestElsewhere();
+            boolean wereAway = stored.namesAnotherThan(next) || visited.hasLeft(here) || elsewhere > own.generation();
             boolean lostChanges = findings.lostChanges
-                    || stored.generation() < Math.max(own.generation(), findings.known.generation());
-            int moves = stored.generation() - stored.losses().before();
-            if (isReturn && (own.hasRefused() || lostChanges || moves >= MOVES_WITHOUT_WAIT)) {
+                    || stored.generation()
+                            < Math.max(own.generation(), Math.max(elsewhere, findings.known.generation()));
+            boolean tooOften = stored.generation() - stored.losses().before() >= MOVES_WITHOUT_WAIT;
+            if (own.isRecent(now) && wereAway && (own.hasRefused() || lostChanges || tooOften)) {
                 awaitSilence(own);
             }
             List<String> others = keepRecentOthers();
-            ServerRecord record = updateRecord.get();
+            ServerRecord record = updateRecord.apply(Math.max(findings.leastGeneration, elsewhere + 1));
             ifMissing.getAndUpdate(store, ArrivalRecord.nameFor(here), row -> {
                 ArrivalRecord last = ArrivalRecord.parse(row);
                 return last.generation() == record.generation() && last.waitingSince() == 0
@@ -175,8 +198,24 @@ final class SingleServerGuard {
             return record;
         }
 
-        private String previous() {
-            return ArrivalRecord.shortName((stored.namesAnotherThan(next) ? stored : findings.known).server());
+        /** The server that the counters, or at least this process, are coming from. */
+        private List<String> previous() {
+            return Stream.of(stored, findings.known)
+                    .filter(record -> record.namesAnotherThan(next))
+                    .map(record -> ArrivalRecord.shortName(record.server()))
+                    .limit(1)
+                    .toList();
+        }
+
+        private Stream<ArrivalRecord> elsewhere() {
+            return arrivals.entrySet().stream()
+                    .filter(it -> !it.getKey().equals(here))
+                    .map(Map.Entry::getValue);
+        }
+
+        /** The latest generation that a move to another server has started. */
+        private int latestElsewhere() {
+            return elsewhere().mapToInt(ArrivalRecord::generation).max().orElse(0);
         }
 
         /** After a switch-over, an old connection may be all that keeps this process on the server that was left. */
@@ -198,20 +237,19 @@ final class SingleServerGuard {
 
         private boolean isAnotherInUse() {
             return (refusing && visited.wasElsewhereSince(now - silenceMillis))
-                    || arrivals.entrySet().stream()
-                            .anyMatch(it ->
-                                    !it.getKey().equals(here) && it.getValue().inUseUntil() > now);
+                    || elsewhere().anyMatch(arrival -> arrival.inUseUntil() > now);
         }
 
         /** Deletes the records of other servers that no longer matter, and returns the remaining servers. */
         private List<String> keepRecentOthers() {
-            List<String> others = arrivals.entrySet().stream()
-                    .filter(it -> !it.getKey().equals(here) && !it.getValue().equals(ArrivalRecord.NONE))
-                    // The server that is being left may be about to write its record again.
-                    .filter(it -> it.getValue().isRecent(now) || it.getKey().equals(previous()))
+            Stream<String> recent = arrivals.entrySet().stream()
+                    .filter(it -> !it.getKey().equals(here) && it.getValue().isRecent(now))
                     .sorted(Map.Entry.comparingByValue(Comparator.comparingLong(it -> -it.arrived())))
+                    .map(Map.Entry::getKey);
+            // The server that is being left may be about to write its record, however old that is.
+            List<String> others = Stream.concat(previous().stream(), recent)
+                    .distinct()
                     .limit(MOST_OTHERS)
-                    .map(Map.Entry::getKey)
                     .toList();
             arrivals.forEach((server, arrival) -> {
                 if (!server.equals(here) && !others.contains(server) && !arrival.equals(ArrivalRecord.NONE)) {

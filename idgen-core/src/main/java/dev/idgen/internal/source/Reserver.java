@@ -141,14 +141,14 @@ final class Reserver {
             String demandName = DemandRecord.nameFor(request.key());
             Set<String> names = new HashSet<>(detector.recordNames());
             names.addAll(List.of(request.key(), growthName, demandName, ceilingName, Keys.STRIPE));
-            // Taken first, or another thread's reservation could make the reading look overwritten.
+            // Taken first, or another thread's reservation could make the reading look like an undone leap.
             LastSeenCounter seen = lastSeen(request.key());
             Map<String, Counter> found = store.read(names);
             placement.onRecordRead(found.get(Keys.STRIPE));
             this.ifMissing = ifMissing;
             this.growth = GrowthRecord.parse(growthName, found.get(growthName));
             Counter read = found.getOrDefault(request.key(), Counter.unused(request.step()));
-            this.check = detector.check(found, seen.isOverwrittenBy(read), ifMissing);
+            this.check = detector.check(found, seen.leapUndoneBy(read), ifMissing);
             this.ceiling = ceilings.check(request.key(), found.get(ceilingName), ifMissing);
             this.request = request.within(ceiling);
             this.leapSize = new LeapSize(

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -95,7 +96,7 @@ final class StorePoller {
                 .sum();
         ServerRecord record = sum == witnessedSum
                 ? detector.checkWhileIdle(found)
-                : detector.check(found, false, IfMissing.LEAVE).record();
+                : detector.check(found, OptionalInt.empty(), IfMissing.LEAVE).record();
         witnessedSum = sum;
         return record;
     }

@@ -127,6 +127,20 @@ class ServersInTurnTest {
     }
 
     @Test
+    void aFailBackToAServerThatMissedEverythingGoesThroughAtOnce() {
+        SimulatedNode node = nodeAt(() -> address);
+        assertThat(isServed(node)).isTrue();
+        address = new SimulatedServer("replica", clock, first.backup());
+        assertThat(isServed(node)).isTrue();
+
+        address = first;
+        node.reconnect();
+
+        assertThat(node.poll()).isTrue();
+        assertThat(isServed(node)).isTrue();
+    }
+
+    @Test
     void anOldBackupOnANewServerIsNoReturnThoughANodeKnowsLaterGenerations() {
         SimulatedNode node = nodeAt(() -> address);
         assertThat(isServed(node)).isTrue();

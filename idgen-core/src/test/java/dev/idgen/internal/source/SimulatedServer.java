@@ -9,11 +9,20 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 
-/** A database server in memory. It replicates whole rows, so a late change overwrites a newer one. */
+/** A database server in memory. */
 final class SimulatedServer {
-    private record Change(long due, String name, Counter row) {}
+    /** What replication does with a change that arrives after a newer one. */
+    enum Format {
+        /** It overwrites the newer one. */
+        ROWS,
+        /** It is dropped, because its compare-and-set no longer matches. */
+        STATEMENTS
+    }
+
+    private record Change(long due, String name, Counter before, Counter after) {}
 
     private final String id;
     private final TimeSource clock;
@@ -21,7 +30,8 @@ final class SimulatedServer {
     private final Queue<Change> unsent = new ArrayDeque<>();
     private int run;
     private SimulatedServer peer;
-    private Duration lag = Duration.ZERO;
+    private Duration lag;
+    private Format format;
 
     SimulatedServer(String id, TimeSource clock, Map<String, Counter> backup) {
         this.id = id;
@@ -54,9 +64,10 @@ final class SimulatedServer {
     }
 
     void put(String name, Counter row) {
-        rows.compute(name, (key, before) -> row);
+        Counter before = rows.get(name);
+        rows.compute(name, (key, current) -> row);
         if (peer != null) {
-            unsent.add(new Change(clock.epochMillis() + lag.toMillis(), name, row));
+            unsent.add(new Change(clock.epochMillis() + lag.toMillis(), name, before, row));
             replicate();
         }
     }
@@ -74,10 +85,14 @@ final class SimulatedServer {
         run++;
     }
 
-    /** Null ends the replication, and what has not arrived by then is lost. */
-    void replicateTo(SimulatedServer other, Duration delay) {
+    void replicateTo(SimulatedServer other, Duration delay, Format logFormat) {
         peer = other;
         lag = delay;
+        format = logFormat;
+    }
+
+    void stopReplicating() {
+        peer = null;
         unsent.clear();
     }
 
@@ -85,7 +100,9 @@ final class SimulatedServer {
     void replicate() {
         while (!unsent.isEmpty() && unsent.peek().due <= clock.epochMillis()) {
             Change change = unsent.remove();
-            peer.rows.compute(change.name, (key, before) -> change.row);
+            if (format == Format.ROWS || Objects.equals(peer.rows.get(change.name), change.before)) {
+                peer.rows.compute(change.name, (key, current) -> change.after);
+            }
         }
     }
 }

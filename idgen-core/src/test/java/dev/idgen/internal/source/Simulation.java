@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.Counter;
 import dev.idgen.internal.runtime.AllocatorRuntime;
+import dev.idgen.internal.source.SimulatedServer.Format;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,7 +62,8 @@ final class Simulation {
             }
         } catch (AssertionError | RuntimeException e) {
             throw new AssertionError(
-                    "Seed " + seed + ", day " + clock.elapsed().toDays() + ", after " + event + ": " + e.getMessage(), e);
+                    "Seed " + seed + ", day " + clock.elapsed().toDays() + ", after " + event + ": " + e.getMessage(),
+                    e);
         }
     }
 
@@ -156,10 +158,12 @@ final class Simulation {
     private void twoMasters() {
         Duration lag = Duration.ofSeconds(random.nextInt(5));
         boolean balanced = random.nextBoolean();
-        event = "two masters, " + lag.toSeconds() + " s apart" + (balanced ? ", behind a balancer" : "");
+        Format format = random.nextBoolean() ? Format.ROWS : Format.STATEMENTS;
+        event = "two masters that send " + format + ", " + lag.toSeconds() + " s apart"
+                + (balanced ? ", behind a balancer" : "");
         List<SimulatedServer> masters = List.of(primary, newServer(primary.backup()));
-        masters.get(0).replicateTo(masters.get(1), lag);
-        masters.get(1).replicateTo(masters.get(0), lag);
+        masters.get(0).replicateTo(masters.get(1), lag, format);
+        masters.get(1).replicateTo(masters.get(0), lag, format);
         int[] turn = {0};
         for (int i = 0; i < NODES; i++) {
             SimulatedServer pinned = masters.get(i % 2);
@@ -183,7 +187,7 @@ final class Simulation {
 
         clock.sleep(lag);
         masters.forEach(SimulatedServer::replicate);
-        masters.forEach(master -> master.replicateTo(null, lag));
+        masters.forEach(SimulatedServer::stopReplicating);
         addresses.replaceAll(address -> () -> primary);
         moveTo(masters.get(random.nextInt(2)));
         for (int poll = 0; poll < 7; poll++) {
