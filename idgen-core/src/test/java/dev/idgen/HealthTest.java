@@ -157,11 +157,16 @@ class HealthTest extends OnH2 {
     @Test
     void aSlowFirstReservationIsNotRepeatedAndServesEveryCaller() {
         FaultyStore store = new FaultyStore(connect());
+        MovableClock clock = new MovableClock();
+        IdAllocator node = node(store, b -> b.clock(clock));
+        IdSequence sequence = node.sequence("k");
         store.next((name, real) -> {
-            Thread.sleep(6000);
+            eventually(() -> sequence.stats().waits() == 4);
+            clock.advance(Duration.ofSeconds(6));
+            // By the time that the call counts as slow, the callers have looked at the clock again.
+            eventually(() -> !node.storeStats().get(0).healthy());
             return real.get();
         });
-        IdSequence sequence = node(store, b -> b).sequence("k");
 
         assertThat(Concurrently.run(4, thread -> sequence.next())).containsExactlyInAnyOrder(1L, 2L, 3L, 4L);
 
