@@ -1,30 +1,21 @@
 package dev.idgen.internal.schema;
 
+import dev.idgen.internal.jdbc.sql.Fallbacks;
 import dev.idgen.internal.jdbc.sql.Savepoints;
 import dev.idgen.internal.jdbc.sql.SqlErrors;
 import dev.idgen.internal.jdbc.sql.SqlFunction;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
-import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Runs catalogue queries that are written for one product. A fork that goes by its parent's name may refuse them, and is
  * then treated as a database that idgen does not know.
  */
 final class ProductQueries {
-    private static final Logger LOG = LoggerFactory.getLogger(ProductQueries.class);
-
-    /** Products and versions. It is static because a catalogue lives for one look-up only. */
-    private static final Set<String> WARNED_OF = ConcurrentHashMap.newKeySet();
-
     private final SqlRunner sql;
     private boolean refused;
 
@@ -45,7 +36,11 @@ final class ProductQueries {
                 throw e;
             }
             refused = true;
-            warnOnce(e);
+            Fallbacks.warnOnce(
+                    sql,
+                    e,
+                    "idgen cannot see there whether a table generates its own keys, so it serves only the tables"
+                            + " that you name.");
             return Optional.empty();
         }
     }
@@ -54,17 +49,5 @@ final class ProductQueries {
     List<String> firstColumn(String query, @Nullable Object... arguments) throws SQLException {
         return ask(same -> same.rows(query, row -> Objects.toString(row.getString(1), ""), arguments))
                 .orElse(List.of());
-    }
-
-    private void warnOnce(SQLException cause) throws SQLException {
-        DatabaseMetaData database = sql.connection().getMetaData();
-        String product = database.getDatabaseProductName() + " " + database.getDatabaseProductVersion();
-        if (WARNED_OF.add(product)) {
-            LOG.warn(
-                    "The database calls itself {}, but refuses a query of that product's catalogue: {}. idgen cannot see"
-                            + " there whether a table generates its own keys, so it serves only the tables that you name.",
-                    product,
-                    cause.getMessage());
-        }
     }
 }

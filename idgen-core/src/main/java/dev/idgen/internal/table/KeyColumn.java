@@ -1,7 +1,10 @@
 package dev.idgen.internal.table;
 
 import dev.idgen.IdGenException;
+import dev.idgen.internal.jdbc.sql.Fallbacks;
+import dev.idgen.internal.jdbc.sql.Savepoints;
 import dev.idgen.internal.jdbc.sql.SqlDialect;
+import dev.idgen.internal.jdbc.sql.SqlErrors;
 import dev.idgen.internal.jdbc.sql.SqlFunction;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
 import java.math.BigDecimal;
@@ -106,12 +109,17 @@ public record KeyColumn(
             return run.apply(query);
         }
         try {
-            return run.apply("select (" + query + ") for update");
+            return Savepoints.around(sql, same -> run.apply("select (" + query + ") for update"));
         } catch (SQLException e) {
-            if (e.getSQLState() != null) {
+            if (e.getSQLState() == null) {
+                return run.apply("select (" + query + ") " + (mySql ? "lock in share mode" : "for share"));
+            } else if (SqlErrors.isPassing(e) || SqlErrors.isMissingTable(e)) {
                 throw e;
             }
-            return run.apply("select (" + query + ") " + (mySql ? "lock in share mode" : "for share"));
+            // If the query itself is at fault, it fails again.
+            T result = run.apply(query);
+            Fallbacks.warnOnce(sql, e, "A read/write splitter may send idgen's reads of a table's ids to a replica.");
+            return result;
         }
     }
 

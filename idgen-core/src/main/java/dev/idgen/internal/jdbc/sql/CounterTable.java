@@ -35,8 +35,9 @@ public abstract sealed class CounterTable permits IdgenTable, ForeignTable {
     final String maxColumn;
     final String select;
 
-    private volatile boolean hasBeenFound;
+    private volatile boolean mayBeNew = true;
     private volatile boolean countsRows = true;
+    private volatile boolean writesPlainly;
 
     /** {@link #counterIn} gets the columns in this order. */
     CounterTable(String table, String keyColumn, String maxColumn, String otherColumns) {
@@ -84,7 +85,7 @@ public abstract sealed class CounterTable permits IdgenTable, ForeignTable {
                     updateNoRow(runner);
                     return reads.apply(runner);
                 });
-                hasBeenFound = true;
+                mayBeNew = false;
                 return result;
             } catch (SQLException e) {
                 if (new MissingTable(runner, table).explains(e)) {
@@ -119,9 +120,32 @@ public abstract sealed class CounterTable permits IdgenTable, ForeignTable {
         return countsRows;
     }
 
+    SqlRunner forWrites(SqlRunner runner) {
+        return writesPlainly ? runner.withoutDialect() : runner;
+    }
+
+    /** For a write that has failed although a plain UPDATE works. Returns whether its dialect is to blame. */
+    boolean fallBackToPlainWrites(SqlRunner runner) throws SQLException {
+        if (runner.dialect() != SqlDialect.POSTGRESQL || writesPlainly) {
+            return false;
+        }
+        try {
+            runner.write(touch("1 = 0"));
+            return false;
+        } catch (SQLException e) {
+            if (SqlErrors.isPassing(e)) {
+                throw e;
+            }
+            Fallbacks.warnOnce(
+                    runner, e, "idgen cannot ask for durable commits there. Make sure that all are durable.");
+            writesPlainly = true;
+            return true;
+        }
+    }
+
     /** Spares a first start the statements that would fail. */
     void requireNotKnownMissing(SqlRunner runner) throws SQLException {
-        if (!hasBeenFound && new MissingTable(runner, table).isForeseen(maxColumn)) {
+        if (mayBeNew && new MissingTable(runner, table).isForeseen()) {
             throw missing(null);
         }
     }
@@ -143,6 +167,8 @@ public abstract sealed class CounterTable permits IdgenTable, ForeignTable {
 
     /** Throws if the table is missing. */
     public void probe(SqlRunner runner) throws SQLException {
+        // Only the table itself can settle this: the catalogue's answer may come from a replica.
+        mayBeNew = false;
         onPrimary(runner, primary -> primary.query("select 1 from " + table + " where 1 = 0", ResultSet::next));
     }
 

@@ -15,9 +15,9 @@ import java.util.Set;
  * reports the driver's own error.
  */
 public final class MissingTable {
-    /** Gives a row if the table is missing. A missing right still raises its error. */
-    private static final String MARIADB_WITHOUT_ERROR = "begin not atomic declare exit handler for sqlstate '42S02'"
-            + " select 1; update %1$s set %2$s = %2$s where 1 = 0; select 1 from dual where 1 = 0; end";
+    /** FOR UPDATE locks nothing here, and leads a read/write splitter to the primary. */
+    private static final String MARIADB_COUNT = "select (select count(*) from information_schema.tables"
+            + " where table_schema = ? and table_name = ?) for update";
 
     private final SqlRunner sql;
     private final String table;
@@ -52,14 +52,18 @@ public final class MissingTable {
 
     /**
      * Whether the table is known to be missing before any statement has failed. Only MariaDB is asked, since its driver
-     * logs a warning for each error. Its catalogue alone would not do: that also hides a table from a user who has no
-     * right on it.
+     * logs a warning for each error.
      */
-    boolean isForeseen(String anyColumn) throws SQLException {
+    boolean isForeseen() throws SQLException {
+        if (sql.dialect() != SqlDialect.MARIADB) {
+            return false;
+        }
+        String database = unquoted.qualifier() == null ? sql.connection().getCatalog() : unquoted.qualifier();
         try {
-            return sql.dialect() == SqlDialect.MARIADB
-                    && !isIn(schemasWithIt())
-                    && sql.query(MARIADB_WITHOUT_ERROR.formatted(table, anyColumn), ResultSet::next);
+            return database != null
+                    && sql.rows(MARIADB_COUNT, row -> row.getInt(1), database, unquoted.name())
+                            .contains(0)
+                    && MySqlRights.has(sql, "SELECT", database, unquoted.name());
         } catch (SQLException e) {
             if (SqlErrors.isPassing(e)) {
                 throw e;

@@ -87,7 +87,8 @@ public record RowUpdate(CounterTable table, SqlRunner runner, String name, Chang
         }
         // Each database has its own errors for a duplicate key and for a conflict between transactions. What they have
         // in common is that the row is no longer as it was read.
-        return !table.onPrimary(runner, primary -> table.rows(primary, name)).equals(attempt.rows);
+        return !table.onPrimary(runner, primary -> table.rows(primary, name)).equals(attempt.rows)
+                || table.fallBackToPlainWrites(runner);
     }
 
     private boolean write(Attempt attempt) throws SQLException {
@@ -100,14 +101,15 @@ public record RowUpdate(CounterTable table, SqlRunner runner, String name, Chang
     }
 
     private boolean compareAndSet(Attempt attempt) throws SQLException {
+        SqlRunner writer = table.forWrites(runner);
         for (Counter row : attempt.rows) {
             // A lower row goes first, or a process that has seen only that one could still reserve from it.
-            if (!CounterTable.isSameRow(row, attempt.rows.get(0)) && !table.replace(runner, name, row, null)) {
+            if (!CounterTable.isSameRow(row, attempt.rows.get(0)) && !table.replace(writer, name, row, null)) {
                 return false;
             }
         }
         // Without a primary key, two processes can both insert the row. Whoever sees both starts again above them.
-        return table.replace(runner, name, attempt.before, attempt.after)
+        return table.replace(writer, name, attempt.before, attempt.after)
                 && (attempt.before != null || table.rows(runner, name).size() < 2);
     }
 }

@@ -3,6 +3,7 @@ package dev.idgen.internal.jdbc.sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL runs nothing more in a transaction after a statement has failed, unless it goes back to a savepoint. */
 public final class Savepoints {
@@ -11,10 +12,10 @@ public final class Savepoints {
     /** Runs reads whose failure must leave the caller's transaction usable. */
     public static <T> T around(SqlRunner sql, SqlFunction<SqlRunner, T> reads) throws SQLException {
         Connection connection = sql.connection();
-        if (sql.dialect() != SqlDialect.POSTGRESQL || connection.getAutoCommit()) {
+        Savepoint before = sql.dialect() == SqlDialect.POSTGRESQL ? trySet(connection) : null;
+        if (before == null) {
             return reads.apply(sql);
         }
-        Savepoint before = connection.setSavepoint();
         try (Cleanup unused = () -> connection.releaseSavepoint(before)) {
             try {
                 return reads.apply(sql);
@@ -23,6 +24,16 @@ public final class Savepoints {
                     throw e;
                 }
             }
+        }
+    }
+
+    /** Null in auto-commit, and in an XA transaction, which allows no savepoints. */
+    private static @Nullable Savepoint trySet(Connection connection) {
+        try {
+            return connection.getAutoCommit() ? null : connection.setSavepoint();
+        } catch (SQLException e) {
+            // If the connection is broken, the reads will say so.
+            return null;
         }
     }
 }

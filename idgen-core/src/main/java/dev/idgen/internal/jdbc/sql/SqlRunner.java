@@ -31,6 +31,11 @@ public record SqlRunner(Connection connection, SqlDialect dialect, Duration time
         return new SqlRunner(connection, dialect, timeout, member);
     }
 
+    /** One that sends only standard SQL. */
+    SqlRunner withoutDialect() {
+        return new SqlRunner(connection, SqlDialect.STANDARD, timeout, galera);
+    }
+
     /** Runs an INSERT or UPDATE, durably if the session can ask for that. Returns whether it found a row. */
     boolean write(String sql, Object... parameters) throws SQLException {
         if (dialect == SqlDialect.POSTGRESQL) {
