@@ -31,7 +31,7 @@ class AgroalTest extends JdbcFixture {
             TestDatabase target, int size, UnaryOperator<AgroalConnectionFactoryConfigurationSupplier> settings)
             throws SQLException {
         AgroalDataSourceConfigurationSupplier configuration = new AgroalDataSourceConfigurationSupplier();
-        settings.apply(configuration
+        var unused = settings.apply(configuration
                 .connectionPoolConfiguration()
                 .maxSize(size)
                 .connectionFactoryConfiguration()

@@ -98,7 +98,7 @@ class ScarceConnectionsTest extends JdbcFixture {
                 builder -> endless(builder).step(1_000_000).checkInterval(Duration.ofSeconds(1)));
         ToLongFunction<Connection> ids = Traffic.idsOfTable(node);
         try (Connection connection = database.connect()) {
-            ids.applyAsLong(connection);
+            assertThat(ids.applyAsLong(connection)).isPositive();
         }
         Traffic traffic = closing(new Traffic(pool, bottleneck.connections, node, ids));
         traffic.awaitFlowAbove(0, bottleneck + ", before");

@@ -30,6 +30,7 @@ public final class KeyWaits {
     /** Makes a call to the source, and waits as long as a caller would wait for an id. */
     public <T> T callSource(String what, BiFunction<SegmentSource, Consumer<Throwable>, CompletableFuture<T>> call) {
         context.runtime().requireOpen();
+        context.waits().requireTurn(what);
         AtomicReference<@Nullable Throwable> lastFailure = new AtomicReference<>();
         CompletableFuture<T> result = call.apply(context.source(), lastFailure::set);
         try {

@@ -43,6 +43,13 @@ public final class WaitPolicy {
         this.callers = new WaitingCallers(runtime.clock(), this::supply);
     }
 
+    /** Fails a caller who gives way to others, before its own question to the store can delay theirs. */
+    void requireTurn(String what) {
+        if (callers.othersAreChosen(Thread.currentThread())) {
+            throw timedOut(what, 0, null, GAVE_WAY);
+        }
+    }
+
     /**
      * Waits for {@code result}. A failure is thrown anew, so that its stack trace is the caller's.
      *

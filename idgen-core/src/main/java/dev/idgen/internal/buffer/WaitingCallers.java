@@ -56,13 +56,17 @@ final class WaitingCallers {
     /** Threads and not a number of places, because a table's first id takes one caller through several waits. */
     private Set<Thread> mayWait = Set.of();
 
+    /** When one of those threads last stopped waiting. They keep their places over a short gap between two waits. */
+    private long lastWaitOfChosen;
+
     WaitingCallers(TimeSource clock, Supplier<Supply> supply) {
         this.clock = clock;
         this.supply = supply;
     }
 
     synchronized void enter(Thread caller) {
-        if (!areWaitingLong(1)) {
+        // This comes first, or a chosen thread that returns much later would bring the old choice back to life.
+        if (chosenAreServed()) {
             mayWait = Set.of();
         }
         waiting.put(caller, clock.nanoTime());
@@ -70,6 +74,9 @@ final class WaitingCallers {
 
     synchronized void leave(Thread caller) {
         waiting.remove(caller);
+        if (mayWait.contains(caller)) {
+            lastWaitOfChosen = clock.nanoTime();
+        }
     }
 
     synchronized void onTimeout(Thread caller) {
@@ -84,22 +91,28 @@ final class WaitingCallers {
 
     synchronized boolean mustGiveWay(Thread caller) {
         nobodyWaits = nobodyWaits && !supply.get().working();
-        if (nobodyWaits) {
-            return true;
-        }
-        if (!areWaitingLong(mayWait.isEmpty() ? 2 : 1) || !suspectsCallers()) {
-            mayWait = Set.of();
-            return false;
-        }
-        if (mayWait.isEmpty()) {
-            mayWait = waiting.keySet().stream().limit(waiting.size() * 2L / 3).collect(Collectors.toSet());
-        }
-        return !mayWait.contains(caller);
+        return nobodyWaits || othersAreChosen(caller);
     }
 
-    private boolean areWaitingLong(int callers) {
-        long latestStart = clock.nanoTime() - LONG_WAIT.toNanos();
-        return waiting.values().stream().skip(callers - 1L).limit(1).anyMatch(start -> start - latestStart <= 0);
+    /** The first step alone. */
+    synchronized boolean othersAreChosen(Thread caller) {
+        if (!mayWait.isEmpty() && (chosenAreServed() || !suspectsCallers())) {
+            mayWait = Set.of();
+        }
+        if (mayWait.isEmpty() && twoAreWaitingLong() && suspectsCallers()) {
+            mayWait = waiting.keySet().stream().limit(waiting.size() * 2L / 3).collect(Collectors.toSet());
+        }
+        return !mayWait.isEmpty() && !mayWait.contains(caller);
+    }
+
+    private boolean chosenAreServed() {
+        return mayWait.stream().noneMatch(waiting::containsKey)
+                && clock.nanoTime() - lastWaitOfChosen > LONG_WAIT.toNanos();
+    }
+
+    private boolean twoAreWaitingLong() {
+        long now = clock.nanoTime();
+        return waiting.values().stream().skip(1).limit(1).anyMatch(start -> now - start >= LONG_WAIT.toNanos());
     }
 
     private boolean suspectsCallers() {

@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -54,6 +55,7 @@ public final class CounterConnections {
     private final DestinationFinder finder;
     private final CurrentDestination current = new CurrentDestination(System::nanoTime);
     private final Silence silence;
+    private final ReentrantLock sampling = new ReentrantLock();
     private volatile @Nullable SqlDialect dialect;
     private volatile String location = "";
     private volatile boolean sampled;
@@ -76,8 +78,7 @@ public final class CounterConnections {
         silence.onCall();
         try {
             if (source instanceof BorrowedConnections pool && !sampled) {
-                refuseSeveralDatabases(pool, limits);
-                sampled = true;
+                sampleOnce(pool, limits);
             }
             T result = run(limits, 0, work);
             silence.onSuccess(reservation);
@@ -113,6 +114,19 @@ public final class CounterConnections {
         if (found.table().isMissing()) {
             // The table may exist by now.
             current.moveTo(finder.find(runner), false);
+        }
+    }
+
+    /** Calls that come meanwhile wait, or their own samples would lengthen the queue of a crowded pool. */
+    private void sampleOnce(BorrowedConnections pool, Limits limits) throws SQLException {
+        sampling.lock();
+        try {
+            if (!sampled) {
+                refuseSeveralDatabases(pool, limits);
+                sampled = true;
+            }
+        } finally {
+            sampling.unlock();
         }
     }
 

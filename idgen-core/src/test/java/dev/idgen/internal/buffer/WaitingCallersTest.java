@@ -64,6 +64,8 @@ class WaitingCallersTest implements TimeSource {
         assertThat(thoseWhoGiveWay(arrive(4))).hasSize(4);
 
         first.forEach(callers::leave);
+        millis += 600;
+        callers.enter(first.get(0));
         assertThat(thoseWhoGiveWay(arrive(20))).isEmpty();
     }
 
@@ -74,7 +76,8 @@ class WaitingCallersTest implements TimeSource {
         millis += 2600;
         thoseWhoGiveWay(first);
 
-        callers.leave(first.get(0));
+        first.forEach(callers::leave);
+        millis += 100;
         assertThat(thoseWhoGiveWay(arrive(1))).hasSize(1);
         callers.enter(first.get(0));
 
