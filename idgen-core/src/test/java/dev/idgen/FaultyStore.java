@@ -26,6 +26,7 @@ public final class FaultyStore implements SegmentStore {
     private volatile Map<String, Counter> staleReading;
     private volatile Server server;
     private volatile Duration requestTimeout;
+    private volatile Duration overdue = Duration.ZERO;
     private boolean holdingReads;
 
     public FaultyStore(SegmentStore store) {
@@ -87,6 +88,15 @@ public final class FaultyStore implements SegmentStore {
     @Override
     public Duration requestTimeout() {
         return requestTimeout;
+    }
+
+    public void setOverdue(Duration time) {
+        overdue = time;
+    }
+
+    @Override
+    public Duration overdue() {
+        return overdue;
     }
 
     public int polls() {

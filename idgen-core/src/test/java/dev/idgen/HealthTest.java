@@ -196,6 +196,7 @@ class HealthTest extends OnH2 {
         store.holdReads();
         store.next(failing(new IllegalStateException("timed out")));
         store.next(delayedUntil(new CountDownLatch(1), reply));
+        store.setOverdue(Duration.ofSeconds(1));
         IdSequence sequence = node(store, b -> b).sequence("k");
         var first = Concurrently.start(sequence::next);
         var second = Concurrently.start(sequence::next);
@@ -205,7 +206,9 @@ class HealthTest extends OnH2 {
         var waiting = first.isDone() ? second : first;
         reply.countDown();
 
-        assertThatThrownBy(gaveWay::join).hasCauseInstanceOf(IdTimeoutException.class);
+        assertThatThrownBy(gaveWay::join)
+                .hasCauseInstanceOf(IdTimeoutException.class)
+                .hasMessageContaining("gave up early");
         assertThat(waiting.join()).isEqualTo(1);
     }
 }
