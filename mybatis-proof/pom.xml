@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>idgen-mybatis-proof</artifactId>
-  <description>Runs mappers from MyBatis Generator and tk.mybatis unedited, also beside PageHelper.</description>
+  <description>Runs mappers from MyBatis Generator and tk.mybatis unedited, also beside PageHelper, and the recipe for MyBatis-Flex.</description>
 
   <properties>
     <unpublished>true</unpublished>
@@ -47,6 +47,12 @@
       <groupId>tk.mybatis</groupId>
       <artifactId>mapper</artifactId>
       <version>5.0.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.mybatis-flex</groupId>
+      <artifactId>mybatis-flex-core</artifactId>
+      <version>1.11.4</version>
       <scope>test</scope>
     </dependency>
     <dependency>

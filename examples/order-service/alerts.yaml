@@ -34,6 +34,11 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "Rows of {{ $labels.key }} got their ids elsewhere; the log says what probably happened"
+      - alert: IdInsertRefused
+        expr: increase(idgen_mybatis_refusals_total[10m]) > 0
+        labels: {severity: page}
+        annotations:
+          summary: "idgen refused a MyBatis statement; its exception, or the summary at start-up, names the fix"
       - alert: IdCounterRewound
         expr: increase(idgen_store_rewinds_total[1h]) > 0
         labels: {severity: page}

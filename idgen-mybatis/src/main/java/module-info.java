@@ -9,11 +9,7 @@ module dev.idgen.mybatis {
     requires static org.jspecify;
 
     exports dev.idgen.mybatis;
-    exports dev.idgen.mybatis.internal.config to
-            dev.idgen.spring;
-    exports dev.idgen.mybatis.internal.schema to
-            dev.idgen.spring;
 
     // Other plugins read the field "delegate" of the executor.
-    opens dev.idgen.mybatis.internal.plan;
+    opens dev.idgen.mybatis.internal.call;
 }

@@ -1,6 +1,7 @@
 <configuration>
   <include resource="org/springframework/boot/logging/logback/defaults.xml"/>
   <include resource="org/springframework/boot/logging/logback/console-appender.xml"/>
+  <logger name="dev.idgen.spring.internal.datajdbc" level="INFO"/>
   <root level="WARN">
     <appender-ref ref="CONSOLE"/>
   </root>

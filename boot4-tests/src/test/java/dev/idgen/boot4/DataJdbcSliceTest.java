@@ -11,6 +11,7 @@ import org.springframework.boot.data.jdbc.test.autoconfigure.DataJdbcTest;
 import org.springframework.boot.flyway.autoconfigure.FlywayAutoConfiguration;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.data.annotation.Id;
+import org.springframework.data.jdbc.core.JdbcAggregateTemplate;
 import org.springframework.data.jdbc.repository.config.EnableJdbcRepositories;
 import org.springframework.data.repository.ListCrudRepository;
 
@@ -26,6 +27,8 @@ class DataJdbcSliceTest {
 
     record Line(@Id Integer id, String item) {}
 
+    record Orders(@Id Long id, String customer) {}
+
     interface Carts extends ListCrudRepository<Cart, Long> {}
 
     @Test
@@ -38,5 +41,14 @@ class DataJdbcSliceTest {
         assertThat(saved).flatMap(Cart::lines).map(Line::id).containsExactly(1, 2, 3);
         assertThat(carts.findAllById(List.of(71L, 72L))).containsExactlyInAnyOrderElementsOf(saved);
         assertThat(carts.save(new Cart(null, "Dan", List.of())).id()).isEqualTo(73);
+    }
+
+    @Test
+    void anUpsertWithItsOwnIdMovesTheCounter(@Autowired JdbcAggregateTemplate template) {
+        long last = template.save(new Orders(null, "Bob")).id();
+
+        template.upsert(new Orders(last + 1, "Cleo"));
+
+        assertThat(template.save(new Orders(null, "Dan")).id()).isEqualTo(last + 2);
     }
 }

@@ -2,19 +2,24 @@ package dev.idgen.mybatis;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.IdFormat;
+import dev.idgen.internal.schema.TableRules;
+import dev.idgen.mybatis.internal.call.IdExecutor;
+import dev.idgen.mybatis.internal.call.InsertSession;
 import dev.idgen.mybatis.internal.config.Allocators;
 import dev.idgen.mybatis.internal.config.MyBatisSettings;
 import dev.idgen.mybatis.internal.parameter.MyBatisVersion;
-import dev.idgen.mybatis.internal.plan.IdExecutor;
-import dev.idgen.mybatis.internal.plan.InsertPlanCache;
-import dev.idgen.mybatis.internal.plan.InsertSession;
-import dev.idgen.mybatis.internal.schema.Tables;
+import dev.idgen.mybatis.internal.plan.Inspector;
+import dev.idgen.mybatis.internal.plan.Planner;
+import dev.idgen.mybatis.internal.table.Tables;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -25,13 +30,17 @@ import org.apache.ibatis.plugin.Interceptor;
 import org.apache.ibatis.plugin.Intercepts;
 import org.apache.ibatis.plugin.Invocation;
 import org.apache.ibatis.plugin.Signature;
+import org.apache.ibatis.session.Configuration;
 
 /**
  * A MyBatis plugin that gives objects their ids before the INSERT, with the mappers unchanged.
  *
- * <p>Every insert into a table of idgen's gets its ids: one that is listed, or whose numeric primary key nothing
- * generates. Where the statement has a {@code keyProperty}, or a {@code selectKey} that asks for the last generated key,
- * each object holds the id of its row after the call. A call for which that cannot be ensured fails with an {@link
+ * <p>Every insert into a table that is listed in {@code idgen.mybatis.tables}, or has a format, gets its ids. While no
+ * table is listed, so does an insert that asks for a generated key, if its table's primary key is a numeric {@code id}
+ * that nothing generates. Everything else runs as it would without the plugin.
+ *
+ * <p>Where the statement has a {@code keyProperty}, or a {@code selectKey} that asks for the last generated key, each
+ * object holds the id of its row after the call. A call for which that cannot be ensured fails with an {@link
  * dev.idgen.IdGenException} before any write.
  *
  * <p>One instance may serve several factories, databases and threads.
@@ -45,11 +54,11 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
     final InsertSession.Shared shared;
     private final Allocators allocators;
 
-    private final Queue<Supplier<UnaryOperator<MyBatisSettings>>> pendingTables = new ConcurrentLinkedQueue<>();
-    private volatile Tables tables;
+    private final Queue<Supplier<UnaryOperator<TableRules>>> pendingTables = new ConcurrentLinkedQueue<>();
+    private volatile Planner planner;
 
     /** Adds the tables that were named from code, which outlast a change of the properties. Guarded by this. */
-    private Function<MyBatisSettings, MyBatisSettings> additions = Function.identity();
+    private Function<TableRules, TableRules> additions = Function.identity();
 
     /**
      * A plugin that keeps the counters in the database of each environment that it serves, as its {@code idgen.*}
@@ -73,8 +82,8 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
     private SegmentIdInterceptor(Allocators allocators) {
         MyBatisVersion.requireSupported();
         this.allocators = allocators;
-        this.shared = new InsertSession.Shared(new InsertPlanCache(), this::tables, new ThreadLocal<>());
-        this.tables = new Tables(MyBatisSettings.parse(Map.of()), allocators);
+        this.shared = new InsertSession.Shared(this::planner, new LongAdder(), ConcurrentHashMap.newKeySet());
+        this.planner = new Planner(new Tables(MyBatisSettings.parse(Map.of()), allocators));
     }
 
     /**
@@ -87,7 +96,7 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
     public synchronized void setProperties(Properties properties) {
         MyBatisSettings settings = MyBatisSettings.parse(properties);
         allocators.check(settings);
-        tables = new Tables(additions.apply(settings), allocators);
+        use(settings, additions);
     }
 
     /**
@@ -98,7 +107,7 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
      *     not asked before the next insert, and no more once it has answered.
      */
     public void addTables(Supplier<Map<String, String>> keysByTable) {
-        addLater(Objects.requireNonNull(keysByTable, "keysByTable"), MyBatisSettings::adding);
+        addLater(Objects.requireNonNull(keysByTable, "keysByTable"), TableRules::withEntityKeys);
     }
 
     /**
@@ -107,13 +116,13 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
      * @param formatsByTable gives each table's name and its format, which overrides {@code idgen.mybatis.formats}
      */
     public void addFormats(Supplier<Map<String, IdFormat>> formatsByTable) {
-        addLater(Objects.requireNonNull(formatsByTable, "formatsByTable"), MyBatisSettings::addingFormats);
+        addLater(Objects.requireNonNull(formatsByTable, "formatsByTable"), TableRules::withEntityFormats);
     }
 
-    private <T> void addLater(Supplier<T> tables, BiFunction<MyBatisSettings, T, MyBatisSettings> adding) {
+    private <T> void addLater(Supplier<T> tables, BiFunction<TableRules, T, TableRules> adding) {
         pendingTables.add(() -> {
             T added = tables.get();
-            return settings -> adding.apply(settings, added);
+            return rules -> adding.apply(rules, added);
         });
     }
 
@@ -123,6 +132,21 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
      */
     public boolean hasRead(String key) {
         return allocators.hasRead(key);
+    }
+
+    /**
+     * Tells which tables a configuration's statements will give ids, and which statements will be refused. It runs no
+     * statement and draws no id, so a test can call it before a deploy.
+     *
+     * @param connection to the configuration's database, whose catalogue is read. It is left open.
+     */
+    public Inspection inspect(Configuration configuration, Connection connection) throws SQLException {
+        return Inspector.inspect(planner().tables, configuration, connection);
+    }
+
+    /** How many calls the plugin has refused so far. */
+    public long refusals() {
+        return shared.refusals().sum();
     }
 
     @Override
@@ -145,19 +169,23 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
         allocators.close();
     }
 
-    private Tables tables() {
+    private void use(MyBatisSettings settings, Function<TableRules, TableRules> change) {
+        planner = new Planner(new Tables(settings.with(change.apply(settings.rules())), allocators));
+    }
+
+    private Planner planner() {
         // A supplier runs under no lock, since it may start a framework. It leaves the queue only when its tables
         // count.
         for (var pending = pendingTables.peek(); pending != null; pending = pendingTables.peek()) {
-            UnaryOperator<MyBatisSettings> addition = pending.get();
+            UnaryOperator<TableRules> addition = pending.get();
             synchronized (this) {
                 if (pendingTables.contains(pending)) {
-                    tables = new Tables(addition.apply(tables.settings), allocators);
+                    use(planner.tables.settings, addition);
                     additions = additions.andThen(addition);
                     pendingTables.remove(pending);
                 }
             }
         }
-        return tables;
+        return planner;
     }
 }

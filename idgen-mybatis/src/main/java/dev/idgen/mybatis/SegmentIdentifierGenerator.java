@@ -5,8 +5,6 @@ import com.baomidou.mybatisplus.core.incrementer.IdentifierGenerator;
 import com.baomidou.mybatisplus.core.metadata.TableInfo;
 import com.baomidou.mybatisplus.core.metadata.TableInfoHelper;
 import dev.idgen.IdGenException;
-import dev.idgen.internal.table.IdType;
-import dev.idgen.mybatis.internal.plan.AssignedIds;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -43,17 +41,16 @@ public final class SegmentIdentifierGenerator implements IdentifierGenerator {
     @Override
     public Number nextId(@Nullable Object entity) {
         TableInfo table = entity == null ? null : TableInfoHelper.getTableInfo(entity.getClass());
-        if (entity == null || table == null || !table.havePK()) {
+        // The plugin fills the entities that it serves before MyBatis-Plus looks at them, so they never get here.
+        if (entity == null
+                || table == null
+                || !table.havePK()
+                || interceptor.shared.entitiesLeftAlone().contains(entity.getClass())) {
             return fallback.get().nextId(entity);
         }
-        AssignedIds ids = interceptor.shared.assigning().get();
-        if (ids == null) {
-            throw new IdGenException("An id for " + table.getTableName() + " was asked for outside an insert that"
-                    + " the SegmentIdInterceptor sees. Add it to the configuration's plugins, or draw the id from"
-                    + " an IdSequence.");
-        }
-        Number id = ids.next(entity, Objects.requireNonNullElse(IdType.of(table.getKeyType()), IdType.LONG));
-        return id == null ? fallback.get().nextId(entity) : id;
+        throw new IdGenException("An id for " + table.getTableName() + " was asked for outside an insert that the"
+                + " SegmentIdInterceptor sees. Add it to the configuration's plugins and pass the entity to the mapper,"
+                + " alone or in a list. Or draw the id from an IdSequence.");
     }
 
     @Override

@@ -31,7 +31,7 @@ class CatalogueTest {
                 shop.insert("insert into orders values (#{id}, #{customer})", orders.get(1));
                 shop.assertStored(orders);
 
-                shop.run(shop.statement("", OMITTING), new Order("c"));
+                shop.run(shop.statement(listed.isEmpty() ? Shop.ID : "", OMITTING), new Order("c"));
                 assertThat(shop.rows("orders")).endsWith(orders.get(1).getId() + 1 + ":c");
             }
         }
@@ -93,8 +93,7 @@ class CatalogueTest {
             shop.database.execute("create sequence numbers start with 40");
             shop.createTable("orders", "id bigint default (next value for numbers) primary key");
 
-            shop.run(shop.statement("", OMITTING), new Order("a"));
-
+            shop.insert(OMITTING, new Order("a"));
             assertThat(shop.rows("orders")).containsExactly("40:a");
         }
     }

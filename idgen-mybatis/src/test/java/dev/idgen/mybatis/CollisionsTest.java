@@ -50,6 +50,7 @@ class CollisionsTest extends OnEveryDatabase {
 
     @Test
     void anImportFailsOneBatchAtItsCommit() {
+        shop.list("orders");
         assertOneFailure(ExecutorType.BATCH, shop.statement("", BINDING), session -> {});
     }
 
@@ -70,6 +71,7 @@ class CollisionsTest extends OnEveryDatabase {
 
     @Test
     void insertIgnoreLosesNoRowToAnImport() {
+        shop.list("orders");
         importRows();
         Order order = new Order("a");
 
@@ -94,6 +96,7 @@ class CollisionsTest extends OnEveryDatabase {
 
     @Test
     void presetIdsMoveTheCounter() {
+        shop.list("orders");
         String keyed = shop.statement(ID, BINDING);
         shop.run(keyed, new Order("a"));
 

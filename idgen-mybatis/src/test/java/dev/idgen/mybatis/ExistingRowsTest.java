@@ -54,6 +54,7 @@ class ExistingRowsTest extends OnEveryDatabase {
 
     @Test
     void rowsOfTheCallersOwnTransactionCount() {
+        shop.list("orders");
         String seed = shop.statement("", "insert into orders values (195, 'seed')");
         String insert = shop.statement(ID, OMITTING);
         shop.commit(session -> {

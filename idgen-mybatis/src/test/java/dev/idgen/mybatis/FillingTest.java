@@ -5,6 +5,7 @@ import static dev.idgen.mybatis.Shop.BINDING_EACH;
 import static dev.idgen.mybatis.Shop.ID;
 import static dev.idgen.mybatis.Shop.OMITTING;
 import static dev.idgen.mybatis.Shop.OMITTING_EACH;
+import static dev.idgen.mybatis.Shop.SELECTIVE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,10 +21,6 @@ import org.apache.ibatis.session.SqlSession;
 import org.junit.jupiter.api.Test;
 
 class FillingTest extends OnEveryDatabase {
-    private static final String SELECTIVE = """
-            insert into orders (<if test='id != null'>id,</if> customer)
-            values (<if test='id != null'>#{id},</if> #{customer})""";
-
     @Test
     void everyExecutorStoresTheObjectsIdsAndABatchStaysWhole() {
         shop.configuration.setUseGeneratedKeys(true);
@@ -200,6 +197,7 @@ class FillingTest extends OnEveryDatabase {
 
     @Test
     void theKeyColumnIsThePrimaryKeyWhateverItsName() {
+        shop.list("bills");
         shop.createTable("bills", "bill_no bigint primary key");
         Order order = new Order("a");
         shop.insert("insert into bills (customer) values (#{customer})", order);

@@ -87,6 +87,7 @@ class LaterCallsTest {
 
     @Test
     void withoutAKeyPropertyTheObjectStaysUntouched() {
+        shop.list("orders");
         Order order = new Order("a");
 
         shop.run(calledOnce("", OMITTING), order);

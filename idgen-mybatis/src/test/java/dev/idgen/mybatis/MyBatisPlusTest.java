@@ -17,8 +17,11 @@ import com.baomidou.mybatisplus.extension.plugins.inner.InnerInterceptor;
 import com.baomidou.mybatisplus.extension.plugins.inner.TenantLineInnerInterceptor;
 import dev.idgen.IdGenException;
 import dev.idgen.testing.Engine;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.LongValue;
 import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Options;
@@ -28,7 +31,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("mybatis-plus")
 @ParameterizedClass
@@ -56,6 +61,16 @@ class MyBatisPlusTest {
         @Insert(Shop.BINDING)
         @Options(keyProperty = "id")
         void custom(Assigned order);
+
+        @Insert(Shop.OMITTING)
+        void omitting(Assigned order);
+
+        @Insert("<script>" + Shop.SELECTIVE + "</script>")
+        void selective(Assigned order);
+
+        @Insert("<script>insert into orders (customer) values <foreach collection='list' item='o' separator=','>"
+                + "(#{o.customer})</foreach></script>")
+        void omittingEach(List<Assigned> orders);
     }
 
     @TableName("orders")
@@ -71,6 +86,16 @@ class MyBatisPlusTest {
                 + "(#{o.id}, #{o.customer})</foreach></script>")
         void all(List<Invoice> invoices);
     }
+
+    @TableName("wallet")
+    public static class Wallet {
+        @TableId(type = IdType.INPUT)
+        public Long userId;
+
+        public String customer = "wallet";
+    }
+
+    interface WalletMapper extends BaseMapper<Wallet> {}
 
     interface AutoMapper extends BaseMapper<Auto> {}
 
@@ -148,6 +173,53 @@ class MyBatisPlusTest {
         assertThat(shop.rows("orders")).containsExactly(custom.id + ":assigned", plain.id + ":assigned");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anEntityAgreesWithItsRowAlthoughTheInsertOmitsTheId(boolean assignId) {
+        shop.list("orders");
+        if (assignId) {
+            generateWith(new SegmentIdentifierGenerator(shop.plugin));
+        }
+        List<Assigned> orders = Stream.generate(Assigned::new).limit(4).toList();
+        IntStream.range(0, 4).forEach(i -> orders.get(i).customer = "c" + i);
+
+        shop.with(AssignedMapper.class, mapper -> {
+            mapper.omitting(orders.get(0));
+            mapper.selective(orders.get(1));
+            mapper.omittingEach(orders.subList(2, 4));
+        });
+
+        assertThat(orders).allMatch(order -> order.id < SMALLEST_SNOWFLAKE);
+        assertThat(shop.rows("orders"))
+                .isEqualTo(orders.stream()
+                        .map(order -> order.id + ":" + order.customer)
+                        .toList());
+    }
+
+    @Test
+    void anUnlistedTableLeavesAMissingKeyToTheDatabase() {
+        shop.createTable("wallet", "user_id bigint primary key");
+
+        assertThatThrownBy(() -> shop.with(WalletMapper.class, mapper -> mapper.insert(new Wallet())))
+                .hasRootCauseInstanceOf(SQLException.class);
+        assertThatThrownBy(() -> shop.with(AssignedMapper.class, mapper -> mapper.omitting(new Assigned())))
+                .hasRootCauseInstanceOf(SQLException.class);
+    }
+
+    @Test
+    void theGeneratorIsARequestAlsoBesideAList() {
+        generateWith(new SegmentIdentifierGenerator(shop.plugin));
+        shop.list("bills");
+        Assigned preset = new Assigned();
+        preset.id = 2L;
+
+        shop.with(
+                AssignedMapper.class,
+                mapper -> List.of(new Assigned(), preset, new Assigned()).forEach(mapper::insert));
+
+        assertThat(shop.rows("orders")).containsExactly("1:assigned", "2:assigned", "3:assigned");
+    }
+
     @Test
     void aFormatServesAssignedIdsWithOrWithoutTheGenerator() {
         shop.createTable("orders", "id varchar(30) primary key");
@@ -172,6 +244,7 @@ class MyBatisPlusTest {
 
     @Test
     void worksBesideTheTenantInterceptor() {
+        shop.list("orders");
         shop.createTable("orders", "id bigint primary key, tenant_id int");
         addPlugin(new TenantLineInnerInterceptor(() -> new LongValue(7)));
         Auto auto = new Auto();

@@ -159,6 +159,11 @@ class OtherPluginsTest {
 
             assertThat(shop.rows("orders")).containsExactly("77:a");
             assertThat(shop.allocator.sequence("orders").hasStart()).isFalse();
+
+            shop.list("orders");
+            shop.database.execute("delete from orders");
+            shop.run(shop.statement("", BINDING), new Order("b"));
+            assertThat(shop.rows("orders")).containsExactly("77:b");
         }
     }
 
@@ -189,6 +194,7 @@ class OtherPluginsTest {
         for (boolean enabled : List.of(true, false)) {
             try (Shop shop = new Shop(Engine.H2)) {
                 shop.configuration.setCacheEnabled(enabled);
+                shop.list("orders");
                 shop.with(Cached.class, mapper -> assertThat(mapper.count()).isZero());
                 shop.database.execute("insert into orders values (5, 'behind the cache')");
                 shop.with(Cached.class, mapper -> assertThat(mapper.count()).isEqualTo(enabled ? 0 : 1));

@@ -76,6 +76,7 @@ class ParticularDatabasesTest {
     @EnumSource(names = {"POSTGRESQL", "MARIADB"})
     void anInsertThatIsDeclaredAsAQueryGetsItsId(Engine engine) {
         try (Shop shop = new Shop(engine)) {
+            shop.list("orders");
             shop.database.execute("insert into orders values (7, 'old')");
 
             shop.with(
@@ -89,6 +90,7 @@ class ParticularDatabasesTest {
     @Test
     void theLastKeyBeforeAnInsertIsAnotherRows() {
         try (Shop shop = new Shop(Engine.MARIADB)) {
+            shop.list("orders");
             shop.createTable("bills", shop.autoIncrement() + ", next_id bigint default 9000");
             String own = shop.statement("", OMITTING);
             String parent = shop.statement("", OMITTING.replace("orders", "bills"));
@@ -96,7 +98,8 @@ class ParticularDatabasesTest {
             String child = shop.statement(
                     "",
                     "<selectKey keyProperty='id' resultType='long' order='BEFORE'>select last_insert_id()</selectKey>"
-                            + BINDING);
+                            + BINDING.replace("orders", "details"));
+            shop.createTable("details", "id bigint primary key");
             shop.database.execute("alter table bills auto_increment = 500");
 
             shop.commit(session -> {
@@ -110,7 +113,8 @@ class ParticularDatabasesTest {
                 session.insert(child, new Order("counted"));
             });
 
-            assertThat(shop.rows("orders")).containsExactly("1:own", "500:child", "501:own", "9001:counted");
+            assertThat(shop.rows("orders")).containsExactly("1:own", "2:own");
+            assertThat(shop.rows("details")).containsExactly("500:child", "9001:counted");
         }
     }
 
@@ -122,6 +126,7 @@ class ParticularDatabasesTest {
     @Test
     void everyTableOfAStatementGetsItsIds() {
         try (Shop shop = new Shop(Engine.POSTGRESQL)) {
+            shop.list("orders, notes");
             shop.createTable("notes", "id bigint primary key");
             shop.database.execute("insert into notes values (70, 'old')");
             Order order = new Order("a");

@@ -3,6 +3,7 @@ package dev.idgen.mybatis;
 import static dev.idgen.mybatis.Shop.BINDING;
 import static dev.idgen.mybatis.Shop.ID;
 import static dev.idgen.mybatis.Shop.OMITTING;
+import static dev.idgen.mybatis.Shop.SELECTIVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.testing.Engine;
@@ -28,10 +29,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Counts on the socket, since a driver may send queries of its own for what the plugin asks it. */
 public class RoundTripsTest {
-    private static final String SELECTIVE = """
-            insert into orders (<if test='id != null'>id,</if> customer)
-            values (<if test='id != null'>#{id},</if> #{customer})""";
-
     /** The drivers create their socket factory by its name, so its count can reach the test only this way. */
     private static final AtomicInteger MESSAGES = new AtomicInteger();
 
@@ -77,6 +74,7 @@ public class RoundTripsTest {
     @EnumSource(names = {"MARIADB", "POSTGRESQL"})
     void aTransactionSendsItsInsertsAndItsCommitAndNothingElse(Engine engine) {
         try (Shop shop = new Shop(engine)) {
+            shop.list("orders, order_lines");
             shop.createTable("order_lines", "id bigint primary key");
             shop.createTable("bills", shop.autoIncrement());
             if (shop.isPostgres()) {

@@ -48,6 +48,7 @@ class RunningImportTest {
     @BeforeEach
     void openShop() throws SQLException {
         shop = new Shop(engine);
+        shop.list("orders");
         shop.database.execute("create unique index one_each on orders (customer)");
         shop.configuration.addMapper(Counts.class);
         shop.insert(OMITTING, new Order("first"));

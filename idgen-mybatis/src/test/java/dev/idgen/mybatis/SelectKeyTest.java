@@ -28,8 +28,8 @@ class SelectKeyTest extends OnEveryDatabase {
     @Test
     void oneThatAsksForTheLastKeyActsAsAKeyProperty() {
         shop.createTable("bills", shop.autoIncrement());
-        shop.set("idgen.mybatis.tables", "bills");
         for (String table : List.of("orders", "bills")) {
+            shop.list(table.equals("bills") ? "bills" : "");
             List<Order> orders = Order.of("a", "b", "c", "d", "e", "f");
             String omitting = askingAfter(OMITTING.replace("orders", table));
 
@@ -86,6 +86,7 @@ class SelectKeyTest extends OnEveryDatabase {
 
     @Test
     void theHighestValueOfAnotherColumnIsSelectedAsEver() {
+        shop.list("orders");
         shop.createTable("orders", "id bigint primary key, line bigint default 42");
         Map<String, Object> order = new HashMap<>(Map.of("customer", "a"));
 
@@ -97,6 +98,7 @@ class SelectKeyTest extends OnEveryDatabase {
 
     @Test
     void anyOtherUseOfTheLastKeyIsRefused() {
+        shop.list("orders");
         shop.createTable("bills", shop.autoIncrement());
         for (String sql : List.of(
                 OMITTING + selectKey("id,createdAt", "AFTER", "select last_insert_id() id, now() createdAt"),
@@ -111,6 +113,7 @@ class SelectKeyTest extends OnEveryDatabase {
 
     @Test
     void aLaterStatementMayNotAskForAKeyThatIdgenGave() {
+        shop.list("orders");
         shop.createTable("bills", shop.autoIncrement());
         String parent = shop.statement("", OMITTING);
         String child = shop.statement("", "insert into bills (customer) values (last_insert_id())");
@@ -141,6 +144,7 @@ class SelectKeyTest extends OnEveryDatabase {
 
     @Test
     void anyOtherRunsAndTheRowStillGetsItsId() {
+        shop.list("orders");
         shop.createTable("orders", "id bigint primary key, line bigint");
         Map<String, Object> numbered = new HashMap<>(Map.of("customer", "a"));
         Order lookedUp = new Order("b");

@@ -20,7 +20,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Options;
 import org.apache.ibatis.datasource.pooled.PooledDataSource;
@@ -234,19 +233,20 @@ class SetUpTest {
         ByteArrayOutputStream log = new ByteArrayOutputStream();
         try (Shop shop = new Shop(Engine.H2)) {
             shop.createTable("bills", shop.autoIncrement());
+            shop.createTable("wallet", "user_id bigint default 0 primary key");
             System.setErr(new PrintStream(log, true, UTF_8));
-            for (String table : List.of("orders", "bills", "PUBLIC.Orders", "BILLS")) {
+            for (String table : List.of("orders", "bills", "wallet", "PUBLIC.Orders", "BILLS", "wallet")) {
+                shop.database.execute("delete from wallet");
                 shop.insert(OMITTING.replace("orders", table), new Order("a"));
             }
-            String zero = shop.statement("", shop.ignoring(Shop.BINDING));
-            Stream.of("a", "b").forEach(customer -> shop.run(zero, new Order(0L, customer)));
         } finally {
             System.setErr(original);
         }
 
         assertThat(log.toString(UTF_8))
                 .containsOnlyOnce("idgen fills orders.ID from the key \"orders\"")
-                .containsOnlyOnce("gives orders the key 0, which idgen keeps")
+                .containsOnlyOnce(
+                        "idgen leaves wallet alone: its key USER_ID is not called id. To give it ids, list it in")
                 .containsOnlyOnce("idgen leaves bills alone: the database generates ID");
     }
 

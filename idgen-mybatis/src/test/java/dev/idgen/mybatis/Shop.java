@@ -33,6 +33,8 @@ final class Shop implements AutoCloseable {
     static final String ID = "useGeneratedKeys='true' keyProperty='id'";
     static final String OMITTING = "insert into orders (customer) values (#{customer})";
     static final String BINDING = "insert into orders (id, customer) values (#{id}, #{customer})";
+    static final String SELECTIVE = "insert into orders (<if test='id != null'>id,</if> customer)"
+            + " values (<if test='id != null'>#{id},</if> #{customer})";
     static final String OMITTING_EACH = "insert into orders (customer) values " + each("(#{o.customer})");
     static final String BINDING_EACH = "insert into orders (id, customer) values " + each("(#{o.id}, #{o.customer})");
 
@@ -82,6 +84,10 @@ final class Shop implements AutoCloseable {
         plugin.setProperties(properties(namesAndValues));
     }
 
+    void list(String tables) {
+        set("idgen.mybatis.tables", tables);
+    }
+
     boolean isMySql() {
         return database.engine() == Engine.MYSQL || database.engine() == Engine.MARIADB;
     }
@@ -120,7 +126,10 @@ final class Shop implements AutoCloseable {
 
     /** Adds an {@code <insert>} to the configuration and returns its id. */
     String statement(String attributes, String body) {
-        String namespace = "shop" + statements++;
+        return statement(configuration, "shop" + statements++, attributes, body);
+    }
+
+    static String statement(Configuration configuration, String namespace, String attributes, String body) {
         String xml = """
                 <!DOCTYPE mapper PUBLIC "-//mybatis.org//DTD Mapper 3.0//EN" "mybatis-3-mapper.dtd">
                 <mapper namespace="%s"><insert id="insert" %s>%s</insert></mapper>""".formatted(namespace, attributes, body);

@@ -101,6 +101,7 @@ class StatementFormsTest extends OnEveryDatabase {
 
     @Test
     void aKeyPropertyThatIsNamedLikeAnotherColumnGetsTheIdAfterTheInsert() {
+        shop.list("orders");
         shop.createTable("orders", "id bigint primary key, user_id bigint");
         String sql = "insert into orders (user_id, customer) values (#{userId}, #{customer})";
         String selectKey =
@@ -145,6 +146,7 @@ class StatementFormsTest extends OnEveryDatabase {
 
     @Test
     void aConstantTextDefaultGeneratesNothing() {
+        shop.list("orders");
         shop.createTable("orders", "id varchar(20) default 'none' primary key");
         Order order = new Order("a");
         shop.insert(OMITTING, order);
@@ -154,11 +156,11 @@ class StatementFormsTest extends OnEveryDatabase {
 
     @Test
     void aTextTableWithRowsNamesTheWayOut() {
+        shop.list("orders");
         shop.createTable("orders", "id varchar(40) primary key");
         shop.database.execute("insert into orders values ('uuid-0', 'old')");
 
-        assertThatThrownBy(() -> shop.insert(BINDING, new Order("a")))
-                .hasMessageContainingAll("start-above", "exclude-tables");
+        assertThatThrownBy(() -> shop.insert(BINDING, new Order("a"))).hasMessageContaining("start-above");
     }
 
     @Test
@@ -178,6 +180,7 @@ class StatementFormsTest extends OnEveryDatabase {
 
     @Test
     void aSelectKeyAfterTheInsertNeedsAGeneratedKey() {
+        shop.list("orders");
         String selectKey =
                 "<selectKey keyProperty='id' resultType='long' order='AFTER'>select max(id) from bills</selectKey>";
         shop.createTable("orders", "id bigint default 0 primary key");

@@ -10,6 +10,7 @@ import dev.idgen.testing.Engine;
 import java.util.List;
 import java.util.UUID;
 import javax.sql.DataSource;
+import org.apache.ibatis.executor.BatchResult;
 import org.apache.ibatis.session.ExecutorType;
 import org.apache.ibatis.session.SqlSession;
 import org.junit.jupiter.api.Test;
@@ -88,7 +89,7 @@ class TriggersTest {
 
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "POSTGRESQL"})
-    void aTriggerThatKeepsIdsCostsOnlyTheFirstBatchItsUnity(Engine engine) {
+    void aTriggerThatKeepsIdsLeavesOneResultForEachBatch(Engine engine) {
         try (Shop shop = listed(engine, "coalesce(new.id, 77)");
                 SqlSession session = shop.open(ExecutorType.BATCH)) {
             String statement = shop.statement(ID, OMITTING);
@@ -96,7 +97,9 @@ class TriggersTest {
             session.insert(statement, new Order("rolled back"));
             session.rollback();
             orders.subList(0, 4).forEach(order -> session.insert(statement, order));
-            assertThat(session.flushStatements()).hasSize(3);
+            assertThat(session.flushStatements())
+                    .extracting(BatchResult::getParameterObjects)
+                    .containsExactly(List.copyOf(orders.subList(0, 4)));
             orders.subList(4, 7).forEach(order -> session.insert(statement, order));
             assertThat(session.flushStatements()).hasSize(1);
             session.commit();

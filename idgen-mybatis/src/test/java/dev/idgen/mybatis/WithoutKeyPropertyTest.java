@@ -15,13 +15,19 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.ibatis.annotations.Update;
 import org.apache.ibatis.session.ExecutorType;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Statements that say nothing about keys. Their rows get ids, and their objects stay as they were. */
+/** Statements on a listed table that say nothing about keys. Their rows get ids, and their objects stay as they were. */
 class WithoutKeyPropertyTest extends OnEveryDatabase {
     interface Updates {
         @Update("<script><if test='customer != null'>" + OMITTING + "</if></script>")
         void insert(Order order);
+    }
+
+    @BeforeEach
+    void listTheTable() {
+        shop.list("orders");
     }
 
     private void insert(String sql, Object parameter) {
@@ -109,8 +115,34 @@ class WithoutKeyPropertyTest extends OnEveryDatabase {
         assertThat(shop.rows("orders")).containsExactly("1:one", "2:one", "3:b", "4:c", "5:a", "6:b", "7:c");
     }
 
+    /** Spring Batch's writer fails a chunk that has more than one result. */
+    @Test
+    void aBatchOfUpsertsHasOneResultAlthoughAnExistingRowComesFirst() {
+        shop.database.execute("insert into orders values (1, 'old')");
+        shop.ignoring(OMITTING);
+        String upsert = shop.statement(
+                "",
+                BINDING
+                        + (shop.isPostgres()
+                                ? " on conflict (id) do update set customer = excluded.customer"
+                                : " on duplicate key update customer = values(customer)"));
+        List<Order> orders = List.of(new Order(1L, "renamed"), new Order("new"), new Order(1L, "again"));
+
+        shop.commit(ExecutorType.BATCH, session -> {
+            orders.forEach(order -> session.insert(upsert, order));
+            assertThat(session.flushStatements()).singleElement().satisfies(result -> {
+                assertThat(result.getMappedStatement()).isSameAs(shop.configuration.getMappedStatement(upsert));
+                assertThat(result.getParameterObjects()).isEqualTo(orders);
+                assertThat(result.getUpdateCounts()).hasSize(3).doesNotContain(0);
+            });
+        });
+
+        assertThat(shop.rows("orders")).containsExactly("1:again", "2:new");
+    }
+
     @Test
     void naturalKeysOfAnUnlistedTableStayAndNeedNoCounter() {
+        shop.list("");
         shop.createTable("settings", "id int default 1 primary key");
 
         insert(BINDING, new Order(0L, "zero"));
@@ -138,6 +170,7 @@ class WithoutKeyPropertyTest extends OnEveryDatabase {
 
     @Test
     void foreignCompositeAndTextKeysAreNotIdgens() {
+        shop.list("");
         shop.database.execute("insert into orders values (1, 'parent')");
         shop.createTable("details", "id bigint primary key, foreign key (id) references orders (id)");
         shop.createTable("pairs", "id bigint, other int default 1, primary key (id, other)");

@@ -67,6 +67,9 @@ class LogicalTablesTest {
         @Insert("insert into orders (customer_id) values (#{customerId})")
         @Options(useGeneratedKeys = true, keyProperty = "id")
         void insert(Order order);
+
+        @Insert("insert into orders (customer_id) values (#{customerId}) on duplicate key update customer_id = 0")
+        void upsert(Order order);
     }
 
     private static ApplicationContextRunner application(String url) {
@@ -160,6 +163,17 @@ class LogicalTablesTest {
                 .toList();
         assertThat(orders).map(order -> order.id).isEqualTo(expected);
         assertThat(shards.ids()).containsAll(expected).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void anUpsertWorksOnATableThatIsShardedByItsId() {
+        try (Shards shards = new Shards(Engine.H2, directory)) {
+            myBatis(withCounters(shards.url("id", false)))
+                    .withPropertyValues("idgen.mybatis.tables=orders")
+                    .run(context -> newOrders().subList(0, 2).forEach(mapper(context)::upsert));
+
+            assertThat(shards.ids()).hasSize(6).contains(Shards.HIGHEST + 1, Shards.HIGHEST + 2);
+        }
     }
 
     @Test

@@ -73,6 +73,8 @@ class SpringDataJdbcTest extends ApplicationFixture {
 
     record Token(@Id UUID id, String owner) {}
 
+    record Wallet(@Id Long userId, String owner) {}
+
     record Invoice(@Id String id, int total) {}
 
     interface Carts extends ListCrudRepository<Cart, Long> {}
@@ -188,6 +190,28 @@ class SpringDataJdbcTest extends ApplicationFixture {
     }
 
     @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void anUnlistedTableGetsIdsOnlyForAPlainIdAndOnlyWhileNoneIsListed(CapturedOutput log) {
+        database.execute(ORDERS, "create table wallet (user_id bigint primary key, owner varchar(20))");
+
+        dataJdbc(application()).run(context -> {
+            for (int call = 0; call < 2; call++) {
+                assertThatThrownBy(() -> template(context).save(new Wallet(null, "Ada")))
+                        .hasStackTraceContaining("NULL not allowed");
+            }
+        });
+        dataJdbc(application())
+                .withPropertyValues("idgen.mybatis.tables=wallet")
+                .run(context -> {
+                    assertThat(template(context).save(new Wallet(null, "Ada")).userId())
+                            .isEqualTo(1);
+                    assertThatThrownBy(() -> save(context)).hasStackTraceContaining("NULL not allowed");
+                });
+
+        assertThat(log.getAll()).containsOnlyOnce("its key USER_ID is not called id. To give it ids, list it in");
+    }
+
+    @Test
     void aListedTableWhoseIdIdgenCannotSetIsRefused() {
         database.execute("create table token (id uuid default random_uuid() primary key, owner varchar(20))");
         dataJdbc(application())
@@ -223,13 +247,18 @@ class SpringDataJdbcTest extends ApplicationFixture {
     }
 
     @Test
-    void aTableWithAFormatGetsBusinessNumbers() {
-        database.execute("create table invoice (id varchar(20) primary key, total int)");
+    void aTableWithAFormatGetsBusinessNumbersAboveThoseOfItsOtherTables() {
+        database.execute(
+                "create table invoice (id varchar(20) primary key, total int)",
+                "create table invoice_old (id varchar(20) primary key)",
+                "insert into invoice_old values ('INV-0040')");
         dataJdbc(application())
-                .withPropertyValues("idgen.mybatis.formats.invoice.format=INV-{0000}")
+                .withPropertyValues(
+                        "idgen.mybatis.formats.invoice.format=INV-{0000}",
+                        "idgen.mybatis.formats[invoice_old].format=INV-{0000}")
                 .run(context -> assertThat(
                                 template(context).save(new Invoice(null, 5)).id())
-                        .isEqualTo("INV-0001"));
+                        .isEqualTo("INV-0041"));
     }
 
     @Test

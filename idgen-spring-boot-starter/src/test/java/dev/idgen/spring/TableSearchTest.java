@@ -44,9 +44,15 @@ class TableSearchTest extends ApplicationFixture {
                     .run(context -> {
                         assertThat(next(context, "payment")).isEqualTo(501);
                         assertThat(next(context, "carts")).isEqualTo(51);
-                        assertThat(next(context, "basket")).isEqualTo(51);
-                        assertThat(next(context, "visit")).isEqualTo(1);
+                        assertThat(next(context, "basket"))
+                                .as("unlisted, beside a list")
+                                .isEqualTo(1);
                     });
+            shop.execute("drop table idgen_segment");
+            applicationOn(shop).run(context -> {
+                assertThat(next(context, "basket")).isEqualTo(51);
+                assertThat(next(context, "visit")).isEqualTo(1);
+            });
         }
     }
 

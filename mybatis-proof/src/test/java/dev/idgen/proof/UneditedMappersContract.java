@@ -2,6 +2,7 @@ package dev.idgen.proof;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertAll;
 
 import com.github.pagehelper.Page;
@@ -33,11 +34,13 @@ import org.apache.ibatis.transaction.jdbc.JdbcTransactionFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Moves mappers that were written for AUTO_INCREMENT to idgen, in both of the manual's ways. */
+/** Moves mappers that were written for AUTO_INCREMENT to idgen, with and without a list of their tables. */
 abstract class UneditedMappersContract {
     enum Move {
         TABLES_LISTED,
-        AUTO_INCREMENT_DROPPED
+        LISTED_AND_AUTO_INCREMENT_DROPPED,
+        /** Only {@code customer} then gets ids: the key of {@code purchase} has another name, and {@code visit} does not ask. */
+        ONLY_AUTO_INCREMENT_DROPPED
     }
 
     enum Paging {
@@ -59,9 +62,11 @@ abstract class UneditedMappersContract {
     @ParameterizedTest
     @CsvSource({
         "MYSQL, TABLES_LISTED",
-        "MYSQL, AUTO_INCREMENT_DROPPED",
+        "MYSQL, LISTED_AND_AUTO_INCREMENT_DROPPED",
+        "MYSQL, ONLY_AUTO_INCREMENT_DROPPED",
         "MARIADB, TABLES_LISTED",
-        "MARIADB, AUTO_INCREMENT_DROPPED"
+        "MARIADB, LISTED_AND_AUTO_INCREMENT_DROPPED",
+        "MARIADB, ONLY_AUTO_INCREMENT_DROPPED"
     })
     void everyRowGetsAnIdFromIdgenAndEveryObjectItsRows(Engine engine, Move move) throws IOException {
         try (TestDatabase database = engine.newDatabase()) {
@@ -77,7 +82,11 @@ abstract class UneditedMappersContract {
                     for (ExecutorType executor : List.of(ExecutorType.SIMPLE, ExecutorType.BATCH)) {
                         assertAll(
                                 executor + " executor, paging " + paging,
-                                inserts().stream().map(insert -> () -> check(insert, factory, executor, ids)));
+                                inserts().stream()
+                                        .map(insert -> move == Move.ONLY_AUTO_INCREMENT_DROPPED
+                                                        && !insert.table().equals("customer")
+                                                ? () -> checkLeftToTheDatabase(insert, factory, executor)
+                                                : () -> check(insert, factory, executor, ids)));
                     }
                     checkTheRest(factory, paging);
                 }
@@ -103,6 +112,19 @@ abstract class UneditedMappersContract {
                         .as(insert.name())
                         .containsExactlyElementsOf(rows);
             }
+        }
+    }
+
+    private static <T> void checkLeftToTheDatabase(Insert<T> insert, SqlSessionFactory factory, ExecutorType executor) {
+        try (SqlSession session = factory.openSession(executor)) {
+            assertThatThrownBy(() -> {
+                        insert.call().accept(session, List.of(insert.create().apply("a")));
+                        session.commit();
+                    })
+                    .as(insert.name())
+                    .rootCause()
+                    .isInstanceOf(SQLException.class)
+                    .hasMessageMatching("(?s).*(cannot be null|doesn't have a default value).*");
         }
     }
 
@@ -137,7 +159,7 @@ abstract class UneditedMappersContract {
 
     private SqlSessionFactory factory(DataSource pool, IdAllocator ids, Move move, Paging paging) {
         SegmentIdInterceptor idgen = new SegmentIdInterceptor(ids);
-        if (move == Move.TABLES_LISTED) {
+        if (move != Move.ONLY_AUTO_INCREMENT_DROPPED) {
             Properties properties = new Properties();
             properties.setProperty("idgen.mybatis.tables", "customer, purchase, visit");
             idgen.setProperties(properties);

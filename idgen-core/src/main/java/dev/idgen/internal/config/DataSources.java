@@ -82,7 +82,7 @@ public final class DataSources {
     }
 
     /** Whether all callers get one connection, so that a reservation would be part of their transactions. */
-    static boolean sharesOneConnection(DataSource dataSource) {
+    public static boolean sharesOneConnection(DataSource dataSource) {
         return behind(dataSource, SINGLE_CONNECTIONS).isPresent();
     }
 

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * {@link SqlName#folded} gives it.
  *
  * <p>A table that is {@linkplain #names named} gets ids for every insert. Any other gets them only for an insert that
- * asks for a generated key, only {@linkplain #mayServeOnRequest while no table is listed}, and only if it passes the
- * {@link UnnamedTable} test.
+ * asks, and only if it passes the test of {@link UnnamedTable}. Once a table is listed, asking for a generated key no
+ * longer counts.
  *
  * @param formats the first that matches a table counts
  * @param entityKeys the tables of entities whose ids come from idgen, with their keys
@@ -97,9 +97,13 @@ public record TableRules(
         return (entityKeys.containsKey(table) || matches(listed, table) || formatOf(table) != null) && !excludes(table);
     }
 
-    /** Whether an insert that asks for a generated key may get ids although the table is not named. */
-    public boolean mayServeOnRequest(String table) {
-        return listed.isEmpty() && !excludes(table);
+    /** Whether idgen may look at the table at all. If so, and it is not named, {@link UnnamedTable} decides. */
+    public boolean mayServe(String table, IdRequest request) {
+        return switch (request) {
+            case NONE -> names(table);
+            case GENERATED_KEY -> listed.isEmpty() ? !excludes(table) : names(table);
+            case ASSIGN_ID -> !excludes(table);
+        };
     }
 
     public boolean excludes(String table) {
@@ -118,6 +122,12 @@ public record TableRules(
     public String counterOf(String table) {
         IdFormat format = formatOf(table);
         return format == null ? keyOf(table).toLowerCase(Locale.ROOT) : format.toString();
+    }
+
+    /** For messages, such as {@code the key "orders"}. */
+    public String describeCounterOf(String table) {
+        IdFormat format = formatOf(table);
+        return format == null ? "the key \"" + keyOf(table) + "\"" : "the format " + format;
     }
 
     /**

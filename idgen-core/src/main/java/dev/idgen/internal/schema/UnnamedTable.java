@@ -40,6 +40,16 @@ public record UnnamedTable(SqlName name, @Nullable TableShape shape, Visibility 
         return shape == null ? Optional.empty() : shape.column(column).filter(id -> obstacleTo(id, shape) == null);
     }
 
+    /** The column that gets ids for such a request, where the entity's key is taken to be the table's. */
+    public Optional<Column> idFor(IdRequest request) {
+        return request == IdRequest.ASSIGN_ID ? id().flatMap(id -> entityId(id.name())) : plainId();
+    }
+
+    /** Whether leaving it alone is a risk, and so worth a warning: each shard may count by itself. */
+    public boolean mayRepeatIds() {
+        return visibility == Visibility.BEHIND_SHARDING_LAYER;
+    }
+
     /** For the log: why a table has no {@link #plainId}, and how to give it ids all the same. */
     public String whyLeftAlone() {
         String reason = switch (visibility) {

@@ -55,7 +55,7 @@ class OrderServiceTest {
     /** The alert rules have whole Prometheus names. The manual has meters, to which Prometheus adds a suffix. */
     private static List<String> documentedMetrics() throws IOException {
         return Stream.concat(
-                        find("\\bidgen_\\w+", "alerts.yaml").map(name -> name + "{"),
+                        find("\\bidgen_\\w+", "alerts.yaml").map(name -> "# TYPE " + name + " "),
                         find("(?<=`)idgen\\.[a-z.]+(?=`)", "../../docs/reference/monitoring.md")
                                 .map(meter -> meter.replace('.', '_')))
                 .toList();
@@ -110,6 +110,8 @@ class OrderServiceTest {
             for (Future<Long> id : clients.invokeAll(orders)) {
                 ids.add(id.get());
             }
+            assertThat(first.json("/actuator/idgen").at("/tables/served/orders").asString())
+                    .isEqualTo("the key \"orders\"");
             assertThat(ids).hasSize(5000);
             assertThat(database.queryLongs("select id from orders order by id")).isEqualTo(List.copyOf(ids));
         } finally {

@@ -3,6 +3,7 @@ package dev.idgen.mybatis.internal.config;
 import dev.idgen.IdAllocator;
 import dev.idgen.IdGenException;
 import dev.idgen.internal.config.CounterLocation;
+import dev.idgen.internal.config.DataSources;
 import dev.idgen.internal.config.Settings;
 import dev.idgen.internal.jdbc.connection.ConnectionSource;
 import dev.idgen.internal.table.TableBindings;
@@ -60,7 +61,7 @@ public final class Allocators {
                 configuration.getEnvironment().getDataSource(),
                 source -> source instanceof PooledDataSource pool
                         ? ConnectionSource.of(pool.getUrl(), loginOf(pool))
-                        : ConnectionSource.of(source));
+                        : ConnectionSource.of(DataSources.withoutProxies(source)));
     }
 
     public boolean hasRead(String key) {

@@ -1,7 +1,7 @@
 package dev.idgen.mybatis.internal.parameter;
 
+import dev.idgen.internal.schema.SqlName;
 import dev.idgen.internal.table.IdType;
-import dev.idgen.mybatis.internal.sql.SqlName;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;

@@ -21,7 +21,7 @@ public record ObjectIds(KeyProperty key, List<ObjectId> all, List<ObjectId> need
     }
 
     /** The same objects, of which only those need an id that have none or stand at a {@code renewed} index. */
-    public ObjectIds keepingAllBut(IntPredicate renewed) {
+    public ObjectIds keepingIdsExcept(IntPredicate renewed) {
         IntStream fresh = IntStream.range(0, size()).filter(index -> get(index).wasUnset() || renewed.test(index));
         return new ObjectIds(key, all, fresh.mapToObj(this::get).toList());
     }

@@ -1,10 +1,10 @@
 package dev.idgen.mybatis.internal.parameter;
 
 import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.schema.SqlName;
 import dev.idgen.internal.table.IdType;
-import dev.idgen.mybatis.internal.sql.Dialect;
 import dev.idgen.mybatis.internal.sql.LastKey;
-import dev.idgen.mybatis.internal.sql.SqlName;
+import dev.idgen.mybatis.internal.sql.Syntax;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -73,6 +73,11 @@ public record SelectKey(MappedStatement query, List<KeyProperty> properties, boo
                 && (!before || SELECTS_NEXT_KEY.matcher(sql).matches());
     }
 
+    /** Whether it asks for the key that the INSERT has generated in a table's column "id". */
+    public boolean asksForIdOf(SqlName table) {
+        return !before && properties.size() == 1 && selectsLastKey(table, "id");
+    }
+
     /** Whether its very result is the key that the database has just generated for that column. */
     public boolean selectsLastKey(SqlName table, String column) {
         return SELECTS_LAST_KEY.matcher(sql).matches()
@@ -88,8 +93,8 @@ public record SelectKey(MappedStatement query, List<KeyProperty> properties, boo
     }
 
     /** Whether it needs the last key in any way. */
-    public boolean usesLastKey(Dialect dialect) {
-        return !LastKey.in(sql, dialect).uses().isEmpty();
+    public boolean usesLastKey(Syntax syntax) {
+        return !LastKey.in(sql, syntax).uses().isEmpty();
     }
 
     /** Whether it may look the new row up by the parameter's values, which works wherever the id came from. */

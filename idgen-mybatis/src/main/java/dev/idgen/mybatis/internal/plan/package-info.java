@@ -1,4 +1,4 @@
-/** Plans each insert once, and runs a session's calls by those plans. */
+/** What is known of an insert before its parameter is looked at. All sessions share it. */
 @NullMarked
 package dev.idgen.mybatis.internal.plan;
 

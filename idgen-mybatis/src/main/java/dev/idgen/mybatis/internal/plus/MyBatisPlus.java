@@ -2,14 +2,17 @@ package dev.idgen.mybatis.internal.plus;
 
 import com.baomidou.mybatisplus.annotation.IdType;
 import com.baomidou.mybatisplus.core.MybatisConfiguration;
+import com.baomidou.mybatisplus.core.incrementer.IdentifierGenerator;
 import com.baomidou.mybatisplus.core.metadata.TableInfo;
 import com.baomidou.mybatisplus.core.metadata.TableInfoHelper;
+import com.baomidou.mybatisplus.core.toolkit.GlobalConfigUtils;
 import com.baomidou.mybatisplus.extension.plugins.MybatisPlusInterceptor;
 import com.baomidou.mybatisplus.extension.plugins.inner.DynamicTableNameInnerInterceptor;
 import com.baomidou.mybatisplus.extension.plugins.inner.InnerInterceptor;
+import dev.idgen.internal.schema.SqlName;
+import dev.idgen.mybatis.SegmentIdentifierGenerator;
 import dev.idgen.mybatis.internal.parameter.KeyProperty;
-import dev.idgen.mybatis.internal.sql.Dialect;
-import dev.idgen.mybatis.internal.sql.SqlName;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -47,13 +50,28 @@ public final class MyBatisPlus {
                 && statement.getSqlCommandType() == SqlCommandType.INSERT;
     }
 
-    public static String tableOf(Object entity) {
-        return TableInfoHelper.getTableInfo(entity.getClass()).getTableName();
+    /** An entity class, with its table and key. */
+    public record Entity(Class<?> type, SqlName table, String keyProperty, String keyColumn) {
+        public static Entity of(Class<?> type) {
+            TableInfo info = TableInfoHelper.getTableInfo(type);
+            String column = new SqlName.Part(info.getKeyColumn()).unquoted();
+            return new Entity(type, SqlName.parse(info.getTableName()), info.getKeyProperty(), column);
+        }
     }
 
-    public static KeyProperty keyOf(MappedStatement statement, Object entity) {
-        TableInfo table = TableInfoHelper.getTableInfo(entity.getClass());
-        return KeyProperty.of(statement, table.getKeyProperty(), table.getKeyColumn(), null);
+    /** Those with {@code ASSIGN_ID}, if idgen is their generator. */
+    public static List<Entity> entitiesThatAskForIds(Configuration configuration) {
+        List<Entity> entities = new ArrayList<>();
+        if (CORE && configuration instanceof MybatisConfiguration && asksForIds(configuration)) {
+            for (TableInfo table : TableInfoHelper.getTableInfos()) {
+                if (configuration.hasStatement(table.getCurrentNamespace() + ".insert", false)
+                        && table.havePK()
+                        && table.getIdType() == IdType.ASSIGN_ID) {
+                    entities.add(Entity.of(table.getEntityType()));
+                }
+            }
+        }
+        return entities;
     }
 
     /** The parameter's entities with {@code ASSIGN_ID}, by their classes and in their order. */
@@ -78,21 +96,48 @@ public final class MyBatisPlus {
         return table != null && table.havePK() && Arrays.asList(types).contains(table.getIdType());
     }
 
+    /** Whether {@code ASSIGN_ID} entities are to get idgen's ids. MyBatis-Plus must have built the configuration. */
+    public static boolean asksForIds(Configuration configuration) {
+        return generatorOf(configuration) instanceof SegmentIdentifierGenerator;
+    }
+
+    /** Whether it takes the value for no id. It does so for a blank text. */
+    public static boolean replaces(Configuration configuration, @Nullable Object id) {
+        IdentifierGenerator generator = generatorOf(configuration);
+        return generator != null && generator.assignId(id);
+    }
+
+    private static @Nullable IdentifierGenerator generatorOf(Configuration configuration) {
+        return GlobalConfigUtils.getGlobalConfig(configuration).getIdentifierGenerator();
+    }
+
+    /** Whether its dynamic table names may make a statement write another table than the one that it names. */
+    public static boolean renamesTables(Configuration configuration) {
+        return PLUGINS && !dynamicTableNames(configuration).isEmpty();
+    }
+
     /** The table that its dynamic table names will put in place of {@code written}, in SQL that may not be known. */
-    public static SqlName renamed(Configuration configuration, SqlName written, @Nullable String sql, Dialect dialect) {
+    public static SqlName renamed(Configuration configuration, SqlName written, @Nullable String sql) {
         SqlName name = written;
-        for (Interceptor plugin : PLUGINS ? configuration.getInterceptors() : List.<Interceptor>of()) {
+        for (DynamicTableNameInnerInterceptor dynamic : dynamicTableNames(configuration)) {
+            String text = sql == null ? "insert into " + name : sql;
+            name = SqlName.parse(dynamic.getTableNameHandler().dynamicTableName(text, name.toString()));
+        }
+        return name;
+    }
+
+    private static List<DynamicTableNameInnerInterceptor> dynamicTableNames(Configuration configuration) {
+        List<DynamicTableNameInnerInterceptor> found = new ArrayList<>(1);
+        for (Interceptor plugin : configuration.getInterceptors()) {
             if (plugin instanceof MybatisPlusInterceptor plus) {
                 for (InnerInterceptor inner : plus.getInterceptors()) {
                     if (inner instanceof DynamicTableNameInnerInterceptor dynamic) {
-                        String text = sql == null ? "insert into " + name : sql;
-                        name = SqlName.parse(
-                                dynamic.getTableNameHandler().dynamicTableName(text, name.toString()), dialect);
+                        found.add(dynamic);
                     }
                 }
             }
         }
-        return name;
+        return found;
     }
 
     private static boolean isPresent(String className) {

@@ -1,8 +1,7 @@
 package dev.idgen.mybatis.internal.sql;
 
+import dev.idgen.internal.schema.Column;
 import dev.idgen.mybatis.internal.sql.Insert.UpdateClause;
-import dev.idgen.mybatis.internal.sql.KeySlots.Slot;
-import java.util.List;
 import java.util.regex.Pattern;
 
 /**
@@ -27,22 +26,26 @@ public final class CollisionGuard {
     private CollisionGuard() {}
 
     /** Puts the guard at the start of the update. It leaves the meaning of the rest as it is. */
-    public static List<Edit> of(Slot slot, UpdateClause update, boolean allFresh, boolean numeric, Dialect dialect) {
-        String key = update.qualifier() + slot.column().quotedName();
+    public static void write(SqlEditor sql, Column column, UpdateClause update, boolean allFresh, Syntax syntax) {
+        String key = update.qualifier() + column.quotedName();
         // Adding 0 drops the padding of a ZEROFILL column.
-        String listed = "position(concat(',', " + key + (numeric ? " + 0" : "") + ", ',') in ?) > 0";
+        String listed = "position(concat(',', " + key + (column.holdsNumbers() ? " + 0" : "") + ", ',') in ?) > 0";
         String isFresh = allFresh ? "true" : listed;
-        if (dialect == Dialect.MYSQL) {
+        if (syntax == Syntax.MYSQL) {
             String assignment = " %1$s = if(18446744073709551615 + (%1$s = values(%1$s) and %2$s), %1$s, %1$s),";
-            return List.of(Edit.at(update.at(), assignment.formatted(key, isFresh)));
+            sql.insert(update.at(), assignment.formatted(key, isFresh));
+            return;
         }
         String check =
                 " case when %1$s = excluded.%2$s and %3$s then cast(concat('idgen:taken:', %1$s) as boolean) else "
-                        .formatted(key, slot.column().quotedName(), isFresh);
+                        .formatted(key, column.quotedName(), isFresh);
         // The condition goes inside the CASE. Beside it, PostgreSQL could find it constant and drop the guard.
-        return update.end() == update.at()
-                ? List.of(Edit.at(update.at(), " where" + check + "true end "))
-                : List.of(Edit.at(update.at(), check + "("), Edit.at(update.end(), ") end "));
+        if (update.end() == update.at()) {
+            sql.insert(update.at(), " where" + check + "true end ");
+        } else {
+            sql.insert(update.at(), check + "(");
+            sql.insert(update.end(), ") end ");
+        }
     }
 
     public static boolean hasRaised(Throwable failure) {

@@ -1,5 +1,6 @@
 package dev.idgen.mybatis.internal.sql;
 
+import dev.idgen.internal.schema.SqlName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +25,12 @@ public record Insert(
         int end) {
 
     /** Whether a taken value in that column gives no error, but drops the new row or overwrites the old one. */
-    public boolean hidesCollisionsIn(KeySlots.Column key) {
-        return conflict != Conflict.FAIL && (conflictColumns.isEmpty() || key.indexIn(conflictColumns) >= 0);
+    public boolean hidesCollisionsIn(String column) {
+        return conflict != Conflict.FAIL && (conflictColumns.isEmpty() || conflictsOn(column));
+    }
+
+    boolean conflictsOn(String column) {
+        return conflictColumns.stream().anyMatch(column::equalsIgnoreCase);
     }
 
     enum Form {
@@ -75,7 +80,8 @@ public record Insert(
     public enum Kind {
         /** One parameter marker, perhaps cast, in parentheses or in {@code nullif(?, 0)}. */
         PARAMETER,
-        /** The word DEFAULT, or a column that the INSERT omits. */
+        /** The INSERT does not list the column. The value is empty, and stands at the start of its row. */
+        OMITTED,
         DEFAULT,
         NULL,
         /** 0, with which MySQL is asked for a key, or the empty text of an unset {@code '${id}'}. */
@@ -83,6 +89,16 @@ public record Insert(
         /** Any other number or string. */
         LITERAL,
         COLUMN,
-        EXPRESSION
+        EXPRESSION;
+
+        /** Whether the database works out a key of this kind. */
+        public boolean isComputed() {
+            return this == COLUMN || this == EXPRESSION;
+        }
+
+        /** Whether a key of this kind is left to the database. */
+        public boolean isBlank() {
+            return this == OMITTED || this == DEFAULT || this == NULL || this == ZERO;
+        }
     }
 }

@@ -1,9 +1,11 @@
 package dev.idgen.mybatis.internal.sql;
 
+import dev.idgen.internal.schema.SqlName;
 import dev.idgen.mybatis.internal.sql.SqlLexer.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,10 +16,22 @@ import org.jspecify.annotations.Nullable;
  * @param set whether it gives the last key a value, with MySQL's {@code last_insert_id(value)}
  */
 public record LastKey(List<Integer> uses, boolean set) {
-    public static LastKey in(String sql, Dialect dialect) {
+    public static final LastKey NONE = new LastKey(List.of(), false);
+
+    private static final Pattern NAMES = Pattern.compile("(?i)last_insert_|lastval|identity");
+
+    /** Nearly every text fails this test, which takes no lexer and holds for a piece of a statement too. */
+    public static boolean mayBeIn(String text) {
+        return NAMES.matcher(text).find();
+    }
+
+    public static LastKey in(String sql, Syntax syntax) {
+        if (!mayBeIn(sql)) {
+            return NONE;
+        }
         List<Integer> uses = new ArrayList<>();
         boolean set = false;
-        SqlLexer lexer = new SqlLexer(sql, dialect);
+        SqlLexer lexer = new SqlLexer(sql, syntax);
         while (lexer.token() != Token.END) {
             int start = lexer.start();
             boolean variable = lexer.is("identity") && sql.startsWith("@@", start - 2);

@@ -1,5 +1,6 @@
 package dev.idgen.mybatis.internal.sql;
 
+import dev.idgen.internal.schema.SqlName;
 import dev.idgen.mybatis.internal.sql.Insert.Kind;
 import dev.idgen.mybatis.internal.sql.Insert.Value;
 import java.util.List;
@@ -9,20 +10,22 @@ import org.jspecify.annotations.Nullable;
  * A SQL text and the INSERTs in it, of which a {@code <foreach separator=";">} makes several.
  *
  * @param tables those of the INSERTs, each once
- * @param target the table of the first INSERT that is no part of another statement, as one in a {@code WITH} is
+ * @param main the table of the first INSERT that is no part of another statement, as one in a {@code WITH} is
  * @param parameters how many parameter markers the text has
+ * @param schemaSwitch where it first switches to another database or schema; the largest int if it does not
  */
 public record ParsedSql(
         String sql,
         List<Insert> inserts,
         List<SqlName> tables,
-        @Nullable SqlName target,
-        int parameters) {
+        @Nullable SqlName main,
+        int parameters,
+        int schemaSwitch) {
 
-    /** The text of a value, without the quotes of a string. An omitted value has none. */
-    public String text(@Nullable Value value) {
-        String text = value == null ? "" : sql.substring(value.start(), value.end());
-        boolean quoted = value != null && value.kind() == Kind.LITERAL && text.length() > 1 && text.startsWith("'");
+    /** The text of a value, without the quotes of a string. */
+    public String text(Value value) {
+        String text = sql.substring(value.start(), value.end());
+        boolean quoted = value.kind() == Kind.LITERAL && text.length() > 1 && text.startsWith("'");
         return quoted ? text.substring(1, text.length() - 1).replace("''", "'") : text;
     }
 

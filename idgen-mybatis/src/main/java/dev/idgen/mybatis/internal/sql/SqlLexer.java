@@ -1,8 +1,11 @@
 package dev.idgen.mybatis.internal.sql;
 
+import dev.idgen.internal.schema.SqlName;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A cursor over the tokens of a SQL text, which skips white space and comments. It never steps back, so its time is
@@ -21,17 +24,24 @@ final class SqlLexer {
         END
     }
 
-    final Dialect dialect;
-    private final String sql;
+    final Syntax syntax;
+    final String sql;
     private Token token = Token.SYMBOL;
     private int start;
     private int end;
     private int previousEnd;
     private int parameters;
 
-    SqlLexer(String sql, Dialect dialect) {
+    SqlLexer(String sql, Syntax syntax) {
+        this(sql, syntax, 0, 0);
+    }
+
+    /** Starts at {@code from}, before which the text has that many parameter markers. */
+    SqlLexer(String sql, Syntax syntax, int from, int parameters) {
         this.sql = sql;
-        this.dialect = dialect;
+        this.syntax = syntax;
+        this.end = from;
+        this.parameters = parameters;
         advance();
     }
 
@@ -41,6 +51,10 @@ final class SqlLexer {
 
     int start() {
         return start;
+    }
+
+    int end() {
+        return end;
     }
 
     /** Where the token before the current one ended. */
@@ -95,6 +109,33 @@ final class SqlLexer {
         return found;
     }
 
+    /** Reads the name at the cursor; null if there is none. */
+    @Nullable
+    SqlName name() {
+        List<SqlName.Part> parts = new ArrayList<>(2);
+        do {
+            if (token != Token.WORD && token != Token.QUOTED_NAME) {
+                return null;
+            }
+            parts.add(new SqlName.Part(text()));
+            advance();
+        } while (skip("."));
+        return new SqlName(parts);
+    }
+
+    /** Skips one token, or a whole parenthesis. */
+    void skipTerm() {
+        int depth = 0;
+        do {
+            depth += nesting();
+            advance();
+        } while (depth > 0 && token != Token.END);
+    }
+
+    boolean atEndOfStatement() {
+        return token == Token.END || token == Token.CLOSE || is(";");
+    }
+
     void advance() {
         parameters += token == Token.PARAMETER ? 1 : 0;
         previousEnd = end;
@@ -109,7 +150,7 @@ final class SqlLexer {
         Token unquoted = isWordPart(first) ? word() : symbol(first);
         // A word may be the prefix of a string, as in E'text'.
         boolean mayBeQuoted = "'\"`[$".indexOf(first) >= 0 || at(end) == '\'';
-        int quoteEnd = mayBeQuoted ? endOf(dialect.quoted, start) : start;
+        int quoteEnd = mayBeQuoted ? endOf(syntax.quoted, start) : start;
         if (quoteEnd == start) {
             return unquoted;
         }
@@ -118,7 +159,7 @@ final class SqlLexer {
     }
 
     private Token symbol(char first) {
-        if (at(end) == first && (first == ':' || (first == '?' && dialect == Dialect.POSTGRESQL))) {
+        if (at(end) == first && (first == ':' || (first == '?' && syntax == Syntax.POSTGRESQL))) {
             end++;
             return Token.SYMBOL;
         }
@@ -133,7 +174,7 @@ final class SqlLexer {
 
     /** H2 has both {@code ARRAY[1]} and, in one of its modes, {@code [name]}. Asked before the cursor moves. */
     private boolean opensSubscript(int bracket) {
-        return switch (dialect) {
+        return switch (syntax) {
             case POSTGRESQL -> true;
             case H2 -> is("array") || (bracket == end && (token == Token.WORD || token == Token.CLOSE));
             case MYSQL, ORACLE, OTHER -> false;
@@ -154,9 +195,9 @@ final class SqlLexer {
             if (isBlank(at(i))) {
                 i++;
             } else if ("-#/*".indexOf(at(i)) >= 0) {
-                i = dialect.nestsComments() && sql.startsWith("/*", i)
+                i = syntax.nestsComments() && sql.startsWith("/*", i)
                         ? endOfNestedComment(i)
-                        : endOf(dialect.comment, i);
+                        : endOf(syntax.comment, i);
             }
         }
         return i;

@@ -2,6 +2,7 @@ package dev.idgen.mybatis.internal.sql;
 
 import dev.idgen.mybatis.internal.sql.Insert.Kind;
 import dev.idgen.mybatis.internal.sql.SqlLexer.Token;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -23,6 +24,9 @@ final class ValueShape {
             + "|(?<DEFAULT>default )|(?<NULL>null |)|(?<ZERO>0 )|(?<LITERAL>1 )"
             + "|(?<COLUMN>(?:name \\. )*+(name|\\*) )|(?<EXPRESSION>.+))");
 
+    private static final List<Kind> OUTLINED =
+            Stream.of(Kind.values()).filter(kind -> kind != Kind.OMITTED).toList();
+
     private final StringBuilder outline = new StringBuilder();
 
     void add(SqlLexer lexer) {
@@ -42,10 +46,17 @@ final class ValueShape {
     }
 
     Kind kind() {
+        // Nearly every value of a long list is one of these, and matching costs more than all else about a row.
+        return switch (outline.toString()) {
+            case "? " -> Kind.PARAMETER;
+            case "1 " -> Kind.LITERAL;
+            default -> matchedKind();
+        };
+    }
+
+    private Kind matchedKind() {
         Matcher match = OUTLINES.matcher(outline);
         Predicate<Kind> matched = kind -> match.group(kind.name()) != null;
-        return match.matches()
-                ? Stream.of(Kind.values()).filter(matched).findFirst().orElseThrow()
-                : Kind.EXPRESSION;
+        return match.matches() ? OUTLINED.stream().filter(matched).findFirst().orElseThrow() : Kind.EXPRESSION;
     }
 }

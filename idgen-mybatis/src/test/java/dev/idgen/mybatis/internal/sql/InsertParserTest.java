@@ -2,14 +2,14 @@ package dev.idgen.mybatis.internal.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.idgen.internal.schema.Column;
 import dev.idgen.mybatis.internal.sql.Insert.Conflict;
 import dev.idgen.mybatis.internal.sql.Insert.Kind;
-import dev.idgen.mybatis.internal.sql.KeySlots.Slot;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,20 +17,24 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class InsertParserTest {
-    private static final KeySlots.Column ID = new KeySlots.Column("id", "id", 0);
+    private static final Column ID = new Column("id", "id", 0, Types.BIGINT, false, false, "");
 
-    private static KeySlots slots(String sql, Dialect dialect) {
-        ParsedSql parsed = InsertParser.parse(sql, dialect);
-        return KeySlots.of(parsed, parsed.inserts().get(0).table(), ID, Set.of(Kind.DEFAULT, Kind.NULL, Kind.ZERO));
+    private static KeySlots slots(String sql, Syntax syntax) {
+        ParsedSql parsed = InsertParser.parse(sql, syntax);
+        return new KeySlots(parsed, parsed.inserts().get(0).table(), ID);
     }
 
-    private static String completed(String sql, KeySlots slots) {
-        return Edit.apply(
-                sql,
-                slots.all().stream()
-                        .filter(Slot::absent)
-                        .flatMap(slot -> slot.edits().stream())
-                        .toList());
+    /** Adds the keys of the first INSERT. */
+    private static String completed(String sql, Syntax syntax) {
+        Insert insert = InsertParser.parse(sql, syntax).inserts().get(0);
+        KeySlots slots = slots(sql, syntax);
+        SqlEditor editor = new SqlEditor(sql);
+        for (int row = 0; row < insert.rows().size(); row++) {
+            if (slots.isBlank(row)) {
+                slots.write(editor, insert, row, row == 0, "?");
+            }
+        }
+        return editor.finish();
     }
 
     /** Writes a random INSERT and, beside it, the text that adding the key column must give. */
@@ -40,11 +44,11 @@ class InsertParserTest {
         final List<Integer> parametersBeforeRows = new ArrayList<>();
         int parameters;
         private final Random random;
-        private final Dialect dialect;
+        private final Syntax syntax;
 
-        Sample(long seed, Dialect dialect) {
+        Sample(long seed, Syntax syntax) {
             this.random = new Random(seed);
-            this.dialect = dialect;
+            this.syntax = syntax;
             word("insert");
             word("into");
             token(pick(
@@ -91,7 +95,7 @@ class InsertParserTest {
             String text = noise();
             String doubled = text.replace("'", "''");
             String escaped = text.replace("\\", "\\\\").replace("'", pick("\\'", "''"));
-            return switch (dialect) {
+            return switch (syntax) {
                 case MYSQL -> "'" + escaped + "'";
                 case POSTGRESQL -> pick("'" + doubled + "'", "E'" + escaped + "'", "$x$" + text + "$x$");
                 case H2 -> pick("'" + doubled + "'", "$$" + text + "$$");
@@ -109,9 +113,8 @@ class InsertParserTest {
         }
 
         private String gap() {
-            String special = dialect == Dialect.MYSQL
-                    ? "#" + noise() + "\n"
-                    : dialect.nestsComments() ? "/* /* ? */ ' */" : "\t";
+            String special =
+                    syntax == Syntax.MYSQL ? "#" + noise() + "\n" : syntax.nestsComments() ? "/* /* ? */ ' */" : "\t";
             return pick(" ", " ", "\r\n", "/*+ " + noise() + " */ ", " -- " + noise() + "\r\n", special);
         }
 
@@ -135,7 +138,7 @@ class InsertParserTest {
         }
 
         private String brackets(String bracketed, String plain) {
-            return dialect == Dialect.POSTGRESQL ? plain : bracketed;
+            return syntax == Syntax.POSTGRESQL ? plain : bracketed;
         }
 
         private String pick(String... choices) {
@@ -145,37 +148,39 @@ class InsertParserTest {
 
     @ParameterizedTest
     @EnumSource
-    void addsTheKeyAndLeavesEverythingElse(Dialect dialect) {
+    void addsTheKeyAndLeavesEverythingElse(Syntax syntax) {
         for (long seed = 0; seed < 1000; seed++) {
-            Sample sample = new Sample(seed, dialect);
+            Sample sample = new Sample(seed, syntax);
             String sql = sample.sql.toString();
-            ParsedSql parsed = InsertParser.parse(sql, dialect);
-            KeySlots slots = slots(sql, dialect);
+            ParsedSql parsed = InsertParser.parse(sql, syntax);
 
             assertThat(parsed.inserts()).as(sql).singleElement().satisfies(insert -> {
                 assertThat(insert.table().folded()).isEqualTo("orders");
                 assertThat(insert.conflict()).isEqualTo(Conflict.FAIL);
                 assertThat(insert.rows()).map(Insert.Row::firstParameter).isEqualTo(sample.parametersBeforeRows);
             });
+            assertThat(InsertedTables.mayInclude(sql, table -> table.folded().equals("orders")))
+                    .as(sql)
+                    .isTrue();
             assertThat(parsed.parameters()).as(sql).isEqualTo(sample.parameters);
-            assertThat(completed(sql, slots)).isEqualTo(sample.completed.toString());
+            assertThat(completed(sql, syntax)).isEqualTo(sample.completed.toString());
         }
     }
 
     @ParameterizedTest
     @EnumSource
-    void damagedSqlIsEitherNotPlainOrCompletedWithoutLosingText(Dialect dialect) {
+    void damagedSqlIsEitherNotPlainOrCompletedWithoutLosingText(Syntax syntax) {
         for (long seed = 0; seed < 2000; seed++) {
             Random random = new Random(seed);
-            StringBuilder damaged = new Sample(seed, dialect).sql;
+            StringBuilder damaged = new Sample(seed, syntax).sql;
             int from = random.nextInt(damaged.length());
             String sql = damaged.delete(from, from + 1 + random.nextInt(seed % 2 == 0 ? 5 : 500))
                     .toString();
 
-            if (!InsertParser.parse(sql, dialect).inserts().isEmpty()) {
-                KeySlots slots = slots(sql, dialect);
-                if (slots.plain() && slots.get(0).value() == null) {
-                    assertThat(completed(sql, slots).replaceAll("[id?, ]", ""))
+            if (!InsertParser.parse(sql, syntax).inserts().isEmpty()) {
+                KeySlots slots = slots(sql, syntax);
+                if (slots.plain() && slots.kind(0) == Kind.OMITTED) {
+                    assertThat(completed(sql, syntax).replaceAll("[id?, ]", ""))
                             .isEqualTo(sql.replaceAll("[id?, ]", ""));
                 }
             }
@@ -201,10 +206,13 @@ class InsertParserTest {
             })
     void survivesLongRepetitions(String piece) {
         String sql = "insert into t (a) values (" + piece.repeat(500_000 / piece.length());
-        for (Dialect dialect : Dialect.values()) {
-            assertThat(InsertParser.parse(sql, dialect).inserts().get(0).columns())
+        for (Syntax syntax : Syntax.values()) {
+            assertThat(InsertParser.parse(sql, syntax).inserts().get(0).columns())
                     .containsExactly("a");
         }
+        assertThat(InsertedTables.mayInclude(
+                        sql + "; insert into u", table -> table.folded().equals("u")))
+                .isTrue();
     }
 
     @ParameterizedTest
@@ -234,9 +242,8 @@ class InsertParserTest {
             ? is null               | EXPRESSION
             """)
     void tellsWhereAKeyComesFrom(String value, Kind kind) {
-        assertThat(slots("insert into t (a, ID) values (1, " + value + ")", Dialect.OTHER)
-                        .get(0)
-                        .kind())
+        assertThat(slots("insert into t (a, ID) values (1, " + value + ")", Syntax.OTHER)
+                        .kind(0))
                 .isEqualTo(kind);
     }
 
@@ -251,7 +258,7 @@ class InsertParserTest {
             insert into t (a) values (1); insert into u (a) values (2)     | insert into t (id, a) values (?, 1); insert into u (a) values (2)
             """)
     void completesOtherDialectsForms(String sql, String completed) {
-        assertThat(completed(sql, slots(sql, Dialect.OTHER))).isEqualTo(completed);
+        assertThat(completed(sql, Syntax.OTHER)).isEqualTo(completed);
     }
 
     @Test
@@ -268,7 +275,7 @@ class InsertParserTest {
                         "insert into t (id, a) overriding user value values (?, 1)",
                         "insert all into t (a) values (1) into t (a) values (2) select 1 from dual",
                         "insert into t values ()"))
-                .noneMatch(sql -> slots(sql, Dialect.OTHER).plain());
+                .noneMatch(sql -> slots(sql, Syntax.OTHER).plain());
     }
 
     @ParameterizedTest
@@ -279,6 +286,6 @@ class InsertParserTest {
                 "update t set a = replace(a, 'insert into t', '')"
             })
     void anInsertThatIsNotRunIsNotFound(String sql) {
-        assertThat(InsertParser.parse(sql, Dialect.MYSQL).inserts()).isEmpty();
+        assertThat(InsertParser.parse(sql, Syntax.MYSQL).inserts()).isEmpty();
     }
 }

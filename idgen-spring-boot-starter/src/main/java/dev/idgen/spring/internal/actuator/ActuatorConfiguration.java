@@ -5,6 +5,8 @@ import dev.idgen.SegmentStore;
 import dev.idgen.spring.internal.config.EnabledCondition;
 import dev.idgen.spring.internal.config.StarterSettings;
 import dev.idgen.spring.internal.table.MappedTables;
+import dev.idgen.spring.internal.table.Mappers;
+import dev.idgen.spring.internal.table.StartUpSummary;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
@@ -24,8 +26,8 @@ public final class ActuatorConfiguration {
     @ConditionalOnClass(MeterBinder.class)
     static final class Metrics {
         @Bean
-        IdgenMetrics idgenMetrics(IdAllocator allocator) {
-            return new IdgenMetrics(allocator);
+        IdgenMetrics idgenMetrics(IdAllocator allocator, Mappers mappers) {
+            return new IdgenMetrics(allocator, mappers::refusals);
         }
     }
 
@@ -39,8 +41,9 @@ public final class ActuatorConfiguration {
                 IdAllocator allocator,
                 StarterSettings settings,
                 ObjectProvider<MappedTables> mapped,
-                ObjectProvider<SegmentStore> store) {
-            return new IdgenEndpoint(allocator, settings.core(), mapped, store);
+                ObjectProvider<SegmentStore> store,
+                StartUpSummary summary) {
+            return new IdgenEndpoint(allocator, settings.core(), mapped, store, summary);
         }
 
         @Bean

@@ -9,7 +9,9 @@ import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.config.Setting;
 import dev.idgen.internal.config.Settings;
 import dev.idgen.spring.internal.table.MappedTables;
+import dev.idgen.spring.internal.table.StartUpSummary;
 import dev.idgen.spring.internal.table.StoredCounters;
+import dev.idgen.spring.internal.table.TableSummary;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -38,23 +40,27 @@ final class IdgenEndpoint {
     private final Settings settings;
     private final ObjectProvider<MappedTables> mapped;
     private final ObjectProvider<SegmentStore> store;
+    private final StartUpSummary summary;
 
     IdgenEndpoint(
             IdAllocator allocator,
             Settings settings,
             ObjectProvider<MappedTables> mapped,
-            ObjectProvider<SegmentStore> store) {
+            ObjectProvider<SegmentStore> store,
+            StartUpSummary summary) {
         this.allocator = allocator;
         this.settings = settings;
         this.mapped = mapped;
         this.store = store;
+        this.summary = summary;
     }
 
     @ReadOperation
     public Map<String, Object> all() {
         Map<String, Object> keys = new LinkedHashMap<>();
         allocator.stats().forEach(key -> keys.put(key.key(), StatsMaps.of(key)));
-        return Map.of("stores", StatsMaps.ofStores(allocator), "keys", keys);
+        Map<String, Object> tables = summary.get().map(TableSummary::toMap).orElse(Map.of());
+        return Map.of("stores", StatsMaps.ofStores(allocator), "keys", keys, "tables", tables);
     }
 
     /** Null, which is a 404, for a key that neither this process nor the store knows. */

@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
@@ -27,9 +28,11 @@ final class IdgenMetrics implements MeterBinder, AutoCloseable {
     static final int MOST_KEYS = 1000;
 
     private final IdAllocator allocator;
+    private final LongSupplier refusals;
     private final ScheduledExecutorService timer;
 
-    IdgenMetrics(IdAllocator allocator) {
+    IdgenMetrics(IdAllocator allocator, LongSupplier refusals) {
+        this.refusals = refusals;
         this.allocator = allocator;
         CustomizableThreadFactory threads = new CustomizableThreadFactory("idgen-metrics-");
         threads.setDaemon(true);
@@ -41,6 +44,11 @@ final class IdgenMetrics implements MeterBinder, AutoCloseable {
         for (int stripe = 0; stripe < allocator.storeStats().size(); stripe++) {
             bindStripe(registry, stripe);
         }
+        new MeterGroup<>(registry, Tags.empty(), () -> refusals)
+                .counter(
+                        "idgen.mybatis.refusals",
+                        "Calls of MyBatis statements that were refused",
+                        LongSupplier::getAsLong);
         KeyWatch keys = new KeyWatch(registry);
         keys.run();
         // Without the handler, which logs, one error would end the schedule.

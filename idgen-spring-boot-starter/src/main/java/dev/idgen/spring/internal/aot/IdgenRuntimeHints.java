@@ -26,6 +26,7 @@ public final class IdgenRuntimeHints implements RuntimeHintsRegistrar {
             "org.hibernate.event.spi.PreUpsertEvent",
             "org.springframework.orm.hibernate5.LocalSessionFactoryBean",
             "org.springframework.orm.jpa.hibernate.LocalSessionFactoryBean",
+            "org.springframework.data.jdbc.core.convert.DataAccessStrategy",
             EXECUTOR,
             "org.apache.ibatis.mapping.MappedStatement",
             "org.apache.ibatis.mapping.MappedStatement$Builder",
@@ -52,6 +53,18 @@ public final class IdgenRuntimeHints implements RuntimeHintsRegistrar {
                             reflection.registerType(TypeReference.of(type), MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS));
         }
         if (ClassUtils.isPresent(EXECUTOR, loader)) {
+            // The plugin reads a statement's dynamic SQL from the fields of its parts.
+            Stream.of(
+                            "DynamicSqlSource",
+                            "MixedSqlNode",
+                            "StaticTextSqlNode",
+                            "TextSqlNode",
+                            "IfSqlNode",
+                            "TrimSqlNode",
+                            "ForEachSqlNode",
+                            "ChooseSqlNode")
+                    .map(name -> TypeReference.of("org.apache.ibatis.scripting.xmltags." + name))
+                    .forEach(type -> reflection.registerType(type, MemberCategory.DECLARED_FIELDS));
             hints.proxies().registerJdkProxy(TypeReference.of(EXECUTOR));
             reflection.registerType(
                     TypeReference.of("org.apache.ibatis.plugin.Plugin"),

@@ -2,12 +2,15 @@ package dev.idgen.spring.internal.datajdbc;
 
 import dev.idgen.internal.table.IdSource;
 import dev.idgen.internal.table.IdType;
+import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.springframework.data.jdbc.core.convert.DataAccessStrategy;
 import org.springframework.data.jdbc.core.convert.DelegatingDataAccessStrategy;
 import org.springframework.data.jdbc.core.convert.Identifier;
@@ -17,6 +20,8 @@ import org.springframework.data.relational.core.conversion.IdValueSource;
 import org.springframework.data.relational.core.mapping.RelationalMappingContext;
 import org.springframework.data.relational.core.mapping.RelationalPersistentEntity;
 import org.springframework.jdbc.core.JdbcOperations;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 
 /**
  * Sends ids from idgen with the inserts for which Spring Data expects generated keys, and returns them as if the
@@ -25,6 +30,7 @@ import org.springframework.jdbc.core.JdbcOperations;
  */
 final class IdAssigningStrategy extends DelegatingDataAccessStrategy {
 
+    private final DataAccessStrategy target;
     private final RelationalMappingContext mapping;
     private final JdbcOperations jdbc;
     private final EntityTables tables;
@@ -39,6 +45,7 @@ final class IdAssigningStrategy extends DelegatingDataAccessStrategy {
     IdAssigningStrategy(
             DataAccessStrategy delegate, RelationalMappingContext mapping, JdbcOperations jdbc, EntityTables tables) {
         super(delegate);
+        this.target = delegate;
         this.mapping = mapping;
         this.jdbc = jdbc;
         this.tables = tables;
@@ -55,11 +62,21 @@ final class IdAssigningStrategy extends DelegatingDataAccessStrategy {
         return insert(subjects, type, idSource, (rows, source) -> super.insert(rows, type, source));
     }
 
+    /** Overrides the method that Spring Data JDBC has had since 4.1, while idgen is compiled against 3.5. */
+    public <T> int upsert(T instance, Class<? super T> type) {
+        RelationalPersistentEntity<?> entity = mapping.getRequiredPersistentEntity(type);
+        Method upsert = ClassUtils.getMethod(DataAccessStrategy.class, "upsert", Object.class, Class.class);
+        List<?> ids =
+                Collections.singletonList(entity.getIdentifierAccessor(instance).getIdentifier());
+        return withOwnIds(ids, entity, () ->
+                (Integer) Objects.requireNonNull(ReflectionUtils.invokeMethod(upsert, target, instance, type)));
+    }
+
     private <T> Object[] insert(List<InsertSubject<T>> rows, Class<T> type, IdValueSource idSource, Insert<T> insert) {
         RelationalPersistentEntity<?> entity = mapping.getRequiredPersistentEntity(type);
         return switch (idSource) {
-            case GENERATED -> insertNew(rows, entity, insert);
-            case PROVIDED -> insertWithOwnIds(rows, entity, insert);
+            case GENERATED -> tables.mayServe(entity) ? insertNew(rows, entity, insert) : insert.run(rows, idSource);
+            case PROVIDED -> withOwnIds(idsOf(rows, entity), entity, () -> insert.run(rows, idSource));
             case NONE -> insert.run(rows, idSource);
         };
     }
@@ -70,15 +87,12 @@ final class IdAssigningStrategy extends DelegatingDataAccessStrategy {
                 .map(source -> new Draw(source, List.of(source.next(rows.size(), idTypeOf(entity), () -> connection))))
                 .orElse(null));
         if (draw == null) {
-            return run(insert, rows, IdValueSource.GENERATED, failure -> tables.forgetTablesLeftAlone());
+            return run(() -> insert.run(rows, IdValueSource.GENERATED), failure -> tables.forgetTablesLeftAlone());
         }
         List<?> unset = idsOf(rows, entity);
         try {
-            run(
-                    insert,
-                    withIds(rows, entity, draw.ids),
-                    IdValueSource.PROVIDED,
-                    failure -> draw.source.insertFailed(failure, true));
+            List<InsertSubject<T>> filled = withIds(rows, entity, draw.ids);
+            run(() -> insert.run(filled, IdValueSource.PROVIDED), failure -> draw.source.insertFailed(failure, true));
             return draw.ids.toArray();
         } finally {
             // Spring Data sets the returned ids once the whole aggregate is saved. If a child's INSERT fails first, an
@@ -87,27 +101,22 @@ final class IdAssigningStrategy extends DelegatingDataAccessStrategy {
         }
     }
 
-    private <T> Object[] insertWithOwnIds(
-            List<InsertSubject<T>> rows, RelationalPersistentEntity<?> entity, Insert<T> insert) {
-        IdSource source = jdbc.execute((Connection connection) -> {
-            Optional<IdSource> inUse = tables.sourceInUse(entity, connection);
-            inUse.ifPresent(ids -> idsOf(rows, entity).stream()
-                    .filter(Objects::nonNull)
-                    .forEach(id -> ids.keep(id, () -> connection)));
-            return inUse.orElse(null);
-        });
-        return source == null
-                ? insert.run(rows, IdValueSource.PROVIDED)
-                : run(insert, rows, IdValueSource.PROVIDED, failure -> source.insertFailed(failure, false));
+    /** Writes rows that bring their ids, and moves the counter past those. */
+    private <R> R withOwnIds(List<?> ids, RelationalPersistentEntity<?> entity, Supplier<R> write) {
+        IdSource source = !tables.isInUse(entity)
+                ? null
+                : jdbc.execute((Connection connection) -> {
+                    Optional<IdSource> found = tables.sourceOf(entity, connection);
+                    found.ifPresent(known ->
+                            ids.stream().filter(Objects::nonNull).forEach(id -> known.keep(id, () -> connection)));
+                    return found.orElse(null);
+                });
+        return source == null ? write.get() : run(write, failure -> source.insertFailed(failure, false));
     }
 
-    private static <T> Object[] run(
-            Insert<T> insert,
-            List<InsertSubject<T>> rows,
-            IdValueSource idSource,
-            Consumer<RuntimeException> onFailure) {
+    private static <R> R run(Supplier<R> write, Consumer<RuntimeException> onFailure) {
         try {
-            return insert.run(rows, idSource);
+            return write.get();
         } catch (RuntimeException e) {
             onFailure.accept(e);
             throw e;

@@ -10,7 +10,9 @@ import dev.idgen.spring.internal.config.SetupException;
 import dev.idgen.spring.internal.config.StarterSettings;
 import dev.idgen.spring.internal.table.Databases;
 import dev.idgen.spring.internal.table.ListedTables;
+import dev.idgen.spring.internal.table.Mappers;
 import java.util.List;
+import javax.sql.DataSource;
 import org.apache.ibatis.session.Configuration;
 import org.apache.ibatis.session.SqlSessionFactory;
 import org.springframework.beans.factory.BeanFactoryUtils;
@@ -50,6 +52,7 @@ final class MyBatisPostProcessor implements BeanPostProcessor {
         plugin.addTables(listed::entityKeys);
         plugin.addFormats(listed::entityFormats);
         beans.getBean(Databases.class).addReader(plugin::hasRead);
+        beans.getBean(Mappers.class).addPlugin(plugin::refusals);
     }
 
     private void prepare(Configuration configuration, String name) {
@@ -70,7 +73,9 @@ final class MyBatisPostProcessor implements BeanPostProcessor {
             configuration.addInterceptor(plugin);
         }
         if (configuration.getEnvironment() != null) {
-            beans.getBean(Databases.class).add(configuration.getEnvironment().getDataSource());
+            DataSource database = configuration.getEnvironment().getDataSource();
+            beans.getBean(Databases.class).add(database);
+            beans.getBean(Mappers.class).addFactory(database, connection -> plugin.inspect(configuration, connection));
         }
         if (Boolean.TRUE.equals(
                 beans.getBean(StarterSettings.class).properties().mybatisPlus().assignId())) {

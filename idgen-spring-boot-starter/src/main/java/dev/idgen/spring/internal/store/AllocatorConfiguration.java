@@ -8,8 +8,10 @@ import dev.idgen.spring.internal.config.StarterSettings;
 import dev.idgen.spring.internal.table.Databases;
 import dev.idgen.spring.internal.table.ListedTables;
 import dev.idgen.spring.internal.table.MappedTables;
+import dev.idgen.spring.internal.table.Mappers;
 import dev.idgen.spring.internal.table.NamedTables;
 import dev.idgen.spring.internal.table.RepositoryTables;
+import dev.idgen.spring.internal.table.StartUpSummary;
 import dev.idgen.spring.internal.table.StartValues;
 import dev.idgen.spring.internal.table.UnusedKeyCheck;
 import java.util.List;
@@ -80,6 +82,21 @@ public final class AllocatorConfiguration {
     @Bean
     Databases idgenDatabases() {
         return new Databases();
+    }
+
+    @Bean
+    Mappers idgenMappers() {
+        return new Mappers();
+    }
+
+    @Bean
+    StartUpSummary idgenStartUpSummary(
+            NamedTables named,
+            Databases databases,
+            Mappers mappers,
+            ObjectProvider<MappedTables> mapped,
+            ObjectProvider<RepositoryTables> repositories) {
+        return new StartUpSummary(named, databases, mappers, mapped, repositories);
     }
 
     @Bean

@@ -22,8 +22,12 @@ public final class Databases {
         readers.add(hasRead);
     }
 
+    List<DataSource> all() {
+        return List.copyOf(databases);
+    }
+
     /** None once a writer has read the key's tables. */
     List<DataSource> unread(String key) {
-        return readers.stream().anyMatch(hasRead -> hasRead.test(key)) ? List.of() : List.copyOf(databases);
+        return readers.stream().anyMatch(hasRead -> hasRead.test(key)) ? List.of() : all();
     }
 }

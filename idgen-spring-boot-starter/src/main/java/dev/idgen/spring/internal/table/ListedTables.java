@@ -2,7 +2,7 @@ package dev.idgen.spring.internal.table;
 
 import dev.idgen.IdFormat;
 import dev.idgen.internal.config.Keys;
-import dev.idgen.mybatis.internal.config.MyBatisSettings;
+import dev.idgen.internal.schema.TableRules;
 import dev.idgen.spring.internal.config.SetupException;
 import java.util.HashMap;
 import java.util.Locale;
@@ -17,7 +17,7 @@ import org.springframework.beans.factory.ObjectProvider;
  */
 public final class ListedTables {
 
-    private final MyBatisSettings configured;
+    private final TableRules configured;
     private final ObjectProvider<MappedTables> mapped;
 
     public ListedTables(NamedTables named, ObjectProvider<MappedTables> mapped) {
@@ -26,8 +26,8 @@ public final class ListedTables {
     }
 
     /** The settings, with the entities' tables added. Creates the JPA factories. */
-    public MyBatisSettings withEntities() {
-        return configured.adding(entityKeys()).addingFormats(entityFormats());
+    public TableRules withEntities() {
+        return configured.withEntityKeys(entityKeys()).withEntityFormats(entityFormats());
     }
 
     public Map<String, String> entityKeys() {

@@ -1,11 +1,13 @@
 package dev.idgen.spring.internal.table;
 
 import dev.idgen.internal.config.Keys;
-import dev.idgen.mybatis.internal.config.MyBatisSettings;
-import dev.idgen.spring.internal.config.IdgenProperties;
+import dev.idgen.internal.schema.IdRequest;
+import dev.idgen.internal.schema.TablePattern;
+import dev.idgen.internal.schema.TableRule;
+import dev.idgen.internal.schema.TableRules;
 import dev.idgen.spring.internal.config.SetupException;
 import dev.idgen.spring.internal.config.StarterSettings;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -13,40 +15,38 @@ import java.util.stream.Stream;
 /**
  * What {@code idgen.mybatis.*} says about tables, without the entities. All names are in lower case.
  *
- * @param listed the names and patterns in {@code tables}, without their schemas
- * @param sharedKeys the keys that {@code table-keys} gives
- * @param schemas those that either setting names
+ * @param request the widest way in which an insert of this application can ask for ids
  */
-public record NamedTables(MyBatisSettings rules, Set<String> listed, Set<String> sharedKeys, Set<String> schemas) {
-
+public record NamedTables(TableRules rules, IdRequest request) {
     public static NamedTables of(StarterSettings settings) {
-        MyBatisSettings rules =
-                SetupException.checking(() -> MyBatisSettings.parse(settings.under(StarterSettings.MYBATIS)));
-        IdgenProperties.Mybatis written = settings.properties().mybatis();
-        List<String> tables = Stream.ofNullable(written.tables())
-                .flatMap(List::stream)
-                .flatMap(names -> Stream.of(names.split("[,;\\r\\n]", -1)))
-                .filter(table -> !table.isBlank())
-                .toList();
+        Map<String, String> properties = settings.under(StarterSettings.MYBATIS);
+        boolean assignsIds =
+                Boolean.TRUE.equals(settings.properties().mybatisPlus().assignId());
         return new NamedTables(
-                rules,
-                tables.stream().map(Keys::ofTable).collect(Collectors.toSet()),
-                written.tableKeys().values().stream().map(Keys::normalize).collect(Collectors.toSet()),
-                Stream.concat(tables.stream(), written.tableKeys().keySet().stream())
-                        .flatMap(NamedTables::schemaOf)
-                        .collect(Collectors.toSet()));
+                SetupException.checking(() -> TableRules.parse(properties)),
+                assignsIds ? IdRequest.ASSIGN_ID : IdRequest.GENERATED_KEY);
     }
 
-    private static Stream<String> schemaOf(String table) {
-        String name = table.strip();
-        String last = "(?:\"[^\"]+\"|`[^`]+`|\\[[^]]+]|[^.\"`\\]]+)";
-        String qualifier = name.replaceFirst("\\." + last + "$", "");
-        return qualifier.equals(name) || qualifier.isBlank() ? Stream.empty() : Stream.of(Keys.ofTable(qualifier));
+    /** The names and patterns in {@code tables}, without their schemas. */
+    Set<String> listed() {
+        return rules.listed().stream().map(TablePattern::folded).collect(Collectors.toSet());
+    }
+
+    /** The keys that {@code table-keys} gives. */
+    Set<String> sharedKeys() {
+        return rules.keys().stream().map(rule -> Keys.normalize(rule.value())).collect(Collectors.toSet());
+    }
+
+    /** Those that either setting names. */
+    Set<String> schemas() {
+        return Stream.concat(rules.listed().stream(), rules.keys().stream().map(TableRule::tables))
+                .flatMap(pattern -> pattern.schema().stream())
+                .collect(Collectors.toSet());
     }
 
     /** Whether the settings put this table on the key: it is listed under that name, or {@code table-keys} maps it. */
     boolean assigns(String table, String key) {
-        return mayUse(table, key) && (rules.lists(table) || isMapped(table));
+        return mayUse(table, key) && (rules.names(table) || isMapped(table));
     }
 
     /** Whether the key is the one that the table has if its ids come from idgen at all. */
@@ -61,7 +61,7 @@ public record NamedTables(MyBatisSettings rules, Set<String> listed, Set<String>
 
     /** Whether the settings say that the key has a table. A pattern does not say so. */
     boolean promisesTable(String key) {
-        return sharedKeys.contains(key) || (listed.contains(key) && mayUse(key, key));
+        return sharedKeys().contains(key) || (listed().contains(key) && mayUse(key, key));
     }
 
     private boolean takesPlainIds(String table) {

@@ -3,9 +3,14 @@ package dev.idgen.spring.internal.table;
 import dev.idgen.StoreSetupException;
 import dev.idgen.StoreSetupException.Kind;
 import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.schema.Catalogue;
+import dev.idgen.internal.schema.Column;
+import dev.idgen.internal.schema.SqlName;
+import dev.idgen.internal.schema.UnnamedTable;
 import dev.idgen.internal.table.KeyColumn;
-import dev.idgen.mybatis.internal.schema.Catalogue;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,6 +57,7 @@ final class TableSearch {
     boolean mayHaveUnlistedTable() {
         return !ofJpaEntity
                 && named.mayUse(key, key)
+                && named.rules().mayServe(key, named.request())
                 && LIKE_A_TABLE.matcher(key).matches();
     }
 
@@ -60,36 +66,47 @@ final class TableSearch {
     }
 
     List<KeyColumn> find(Connection connection) throws SQLException {
+        Catalogue catalogue = new Catalogue(connection);
         List<KeyColumn> columns = new ArrayList<>();
-        for (FoundTable table : FoundTable.all(connection, named.schemas())) {
-            boolean namesake = table.lowerCaseName().equals(key);
-            if (named.assigns(table.lowerCaseName(), key)) {
+        for (SqlName table : catalogue.tablesAndViews(named.schemas())) {
+            boolean namesake = table.folded().equals(key);
+            Optional<Column> id = Optional.empty();
+            if (named.assigns(table.folded(), key)) {
                 foundAny = true;
-                idColumnOf(table, connection).ifPresent(columns::add);
+                id = idColumnOf(table, catalogue, connection);
             } else if (namesake && isNameOfMappedTable()) {
                 throw secondCounter(
                         "idgen.mybatis.table-keys", key, named.rules().keyOf(key));
             } else if (namesake && mayHaveUnlistedTable()) {
-                Optional.ofNullable(new Catalogue(connection).ungeneratedKey(table.sql()))
-                        .ifPresent(columns::add);
+                id = UnnamedTable.read(catalogue, table).idFor(named.request()).filter(Column::holdsNumbers);
             }
+            id.ifPresent(column -> columns.add(new KeyColumn(table.toString(), column.quotedName())));
         }
         return columns;
     }
 
-    private Optional<KeyColumn> idColumnOf(FoundTable table, Connection connection) throws SQLException {
-        Optional<KeyColumn> column = table.idColumn(connection);
-        boolean knownToHibernate = ofJpaEntity && table.lowerCaseName().equals(key);
-        if (column.isEmpty() && !knownToHibernate && !hasStart.getAsBoolean() && table.hasRows(connection)) {
+    private Optional<Column> idColumnOf(SqlName table, Catalogue catalogue, Connection connection) throws SQLException {
+        Optional<Column> column = catalogue.shapeOf(table).idColumn().filter(Column::holdsNumbers);
+        boolean knownToHibernate = ofJpaEntity && table.folded().equals(key);
+        if (column.isEmpty() && !knownToHibernate && !hasStart.getAsBoolean() && hasRows(table, connection)) {
             throw new StoreSetupException(
                     Kind.UNUSABLE_KEY,
-                    "The key " + Keys.quote(key) + " has no counter yet and must start above the rows of " + table.sql()
+                    "The key " + Keys.quote(key) + " has no counter yet and must start above the rows of " + table
                             + ", but idgen finds no numeric id column there.",
                     "Set idgen.keys." + key + ".start-above to the highest id in use, or name the column in a"
                             + " TableSequence.",
                     null);
         }
         return column;
+    }
+
+    private static boolean hasRows(SqlName table, Connection connection) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement("select * from " + table)) {
+            statement.setMaxRows(1);
+            try (ResultSet rows = statement.executeQuery()) {
+                return rows.next();
+            }
+        }
     }
 
     static StoreSetupException secondCounter(String mapper, String table, String key) {

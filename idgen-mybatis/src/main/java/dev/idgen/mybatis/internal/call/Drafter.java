@@ -1,0 +1,259 @@
+package dev.idgen.mybatis.internal.call;
+
+import dev.idgen.internal.schema.IdRequest;
+import dev.idgen.internal.schema.TableRules;
+import dev.idgen.internal.table.IdType;
+import dev.idgen.mybatis.internal.parameter.KeyProperty;
+import dev.idgen.mybatis.internal.parameter.ObjectIds;
+import dev.idgen.mybatis.internal.parameter.Refusal;
+import dev.idgen.mybatis.internal.plan.Expectation.Destination;
+import dev.idgen.mybatis.internal.plan.InsertPlan;
+import dev.idgen.mybatis.internal.plan.MapperStatement;
+import dev.idgen.mybatis.internal.plan.RenderedSql;
+import dev.idgen.mybatis.internal.plan.Target;
+import dev.idgen.mybatis.internal.plan.Target.Naming;
+import dev.idgen.mybatis.internal.plus.MyBatisPlus;
+import dev.idgen.mybatis.internal.sql.InsertParser;
+import dev.idgen.mybatis.internal.table.IdColumn;
+import dev.idgen.mybatis.internal.table.PhysicalTable;
+import java.util.Objects;
+import java.util.stream.LongStream;
+import org.apache.ibatis.mapping.BoundSql;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Renders one call's SQL, and gives ids to the objects that are to hold them.
+ *
+ * <p>A <i>probe</i> renders the SQL as it would be without the plugin. Its plan shows the table, and where the keys come
+ * from. If they are the ids of the call's objects, those are set, and the SQL is rendered again so that it sees them.
+ * Later calls skip the probe: see {@link Expectation}.
+ */
+@SuppressWarnings("ReferenceEquality") // A statement has each of its key properties once.
+final class Drafter {
+    final AssignedIds entities;
+
+    private final MapperStatement statement;
+    private final @Nullable Object parameter;
+    private final InsertSession session;
+    /** The objects of the key property, once they have been looked for. */
+    private @Nullable ObjectIds objects;
+
+    Drafter(MapperStatement statement, @Nullable Object parameter, InsertSession session) {
+        this.statement = statement;
+        this.parameter = parameter;
+        this.session = session;
+        this.entities = new AssignedIds(statement, parameter, session);
+    }
+
+    /** Null if the SQL cannot be rendered yet, or at all. MyBatis reports the latter when the call goes on. */
+    @Nullable
+    Draft draft() {
+        if (statement.keys.isEmpty()) {
+            RenderedSql sql = statement.generatesBefore || !session.innermost ? null : probe();
+            return sql == null ? null : withoutKeyProperty(sql);
+        }
+        Draft expected = asExpected();
+        if (expected != null) {
+            return expected;
+        }
+        RenderedSql probe = probe();
+        Target keyed = probe == null ? null : probe.plan().keyed();
+        if (probe != null && keyed != null) {
+            return forKeyProperty(probe, keyed);
+        }
+        Destination shard = probe == null || namesOnlyMissingTables(probe.plan()) ? probeWithPlaceholders() : null;
+        if (shard != null) {
+            return fillOrRefuse(shard, objects(shard.key()));
+        }
+        return probe == null ? null : withoutKeyProperty(probe);
+    }
+
+    boolean mustRenderAgain(Draft draft) {
+        return !session.innermost || (statement.generatesBefore && draft.keepsKeyGenerator());
+    }
+
+    /** The same draft, for a parameter that others have changed since. */
+    Draft renderAgain(@Nullable Draft draft, @Nullable Object changed) {
+        RenderedSql sql = session.plan(statement, statement.mapped.getBoundSql(changed), changed);
+        if (draft instanceof Draft.ObjectsFilled filled) {
+            return verified(filled.objects().in(sql));
+        } else if (draft instanceof Draft.ObjectsAfterwards later) {
+            return new Draft.ObjectsAfterwards(sql, RowObjects.sameTarget(later.target(), sql), later.objects());
+        }
+        return withoutKeyProperty(sql);
+    }
+
+    /** For a call that has failed. */
+    void takeIdsBack() {
+        if (objects != null) {
+            objects.restore();
+        }
+        entities.takeBack();
+    }
+
+    /** Null if nothing is expected or this call departs from it; the ids are then as they were. */
+    private @Nullable Draft asExpected() {
+        Destination expected = statement.expectation.get();
+        if (expected == null || MyBatisPlus.assignsIds(statement.mapped, parameter)) {
+            return null;
+        }
+        ObjectIds ids = findObjects(expected.key());
+        if (ids == null
+                || !ids.allUnsetAndWritable()
+                || session.table(statement, expected.written(), IdRequest.GENERATED_KEY) != expected.table()) {
+            return null;
+        }
+        RowObjects rows = fill(expected.column(), ids);
+        if (rows != null && rows.target.naming() != Naming.MISNAMED && rows.everyRowHasItsId()) {
+            return verified(rows);
+        }
+        statement.expectation.giveUp();
+        ids.restore();
+        return null;
+    }
+
+    private Draft forKeyProperty(RenderedSql probe, Target target) {
+        ObjectIds found = findObjects(target.property());
+        // A select key's parameter may be a list of plain values, or only hold the rows.
+        boolean selectsOneKey = statement.selectKey != null
+                && (found == null || found.size() != target.slots().size());
+        if ((selectsOneKey || target.naming() == Naming.MISNAMED) && probe.lacksKeys(target.slots())) {
+            if (found != null) {
+                found.narrowestType(target.column().format()); // Refuses a property that cannot hold the id.
+            }
+            statement.expectation.giveUp();
+            return new Draft.ObjectsAfterwards(probe, target, found);
+        } else if (!takesIdsOfObjects(probe, target)) {
+            statement.expectation.giveUp();
+            return new Draft.RowsOnly(probe);
+        }
+        ObjectIds ids = new RowObjects(probe, target, objects(target.property()))
+                .keepPresetIds(session.pending(target.column(), statement.mapped));
+        return ids.needing().isEmpty()
+                ? verified(new RowObjects(probe, target, ids))
+                : fillOrRefuse(target.destination(), ids);
+    }
+
+    /** Whether the keys of the target's rows are the ids of the call's objects. */
+    private boolean takesIdsOfObjects(RenderedSql probe, Target target) {
+        boolean keepsSnowflakeIds = !target.column().named()
+                && target.slots().blanks() == 0
+                && MyBatisPlus.assignsIds(statement.mapped, parameter);
+        if (target.naming() == Naming.MISNAMED || keepsSnowflakeIds) {
+            return false;
+        }
+        // A key property that fits nothing is harmless as long as the statement brings its own keys.
+        ObjectIds ids = findObjects(target.property());
+        return ids == null ? probe.lacksKeys(target.slots()) : new RowObjects(probe, target, ids).takesTheirIds();
+    }
+
+    private Draft withoutKeyProperty(RenderedSql sql) {
+        RowObjects rows = entities.fillWhereOmitted(sql);
+        return rows == null ? new Draft.RowsOnly(sql) : verified(rows);
+    }
+
+    private static boolean namesOnlyMissingTables(InsertPlan plan) {
+        for (PhysicalTable table : plan.tables()) {
+            if (!table.isMissing()) {
+                return false;
+            }
+        }
+        return !plan.isEmpty();
+    }
+
+    /** Where the probe names no table that exists, the id may be what picks a shard. Null if it is not. */
+    private @Nullable Destination probeWithPlaceholders() {
+        ObjectIds ids = findObjects(Objects.requireNonNull(statement.likeliestKey(key -> false)));
+        if (ids == null || !ids.allUnsetAndWritable()) {
+            return null;
+        }
+        ids.fill(LongStream.rangeClosed(1, ids.size()).boxed().toArray());
+        RenderedSql shard = probe();
+        Target target = shard == null ? null : shard.plan().keyed();
+        Destination found =
+                shard != null && target != null && ids.key() == target.key() && takesIdsOfObjects(shard, target)
+                        ? target.destination()
+                        : null;
+        ids.restore();
+        return found;
+    }
+
+    private Draft fillOrRefuse(Destination destination, ObjectIds ids) {
+        RowObjects rows = fill(destination.column(), ids);
+        if (rows == null) {
+            throw statement.refusal(
+                    "with its ids set it writes another table than " + destination.written()
+                            + ", whose key they came from",
+                    "Give all its tables one key in " + TableRules.TABLE_KEYS.name());
+        }
+        // We learn how a statement treats missing ids only from a call whose objects have none.
+        if (ids.allUnsetAndWritable()) {
+            statement.expectation.learn(rows.target.destination());
+        }
+        return verified(rows);
+    }
+
+    /** Draws the ids and renders the SQL with them. Null if that writes a table with another counter. */
+    private @Nullable RowObjects fill(IdColumn column, ObjectIds ids) {
+        IdType type = ids.narrowestType(column.format());
+        Object[] drawn = column.ids().next(ids.needing().size(), type, session.database());
+        ids.fill(drawn);
+        RenderedSql sql = render();
+        if (sql.plan().isEmpty() && !InsertParser.mayInsert(sql.plan().sql())) {
+            // A "save" statement inserts only objects that have no id, so its SQL must be rendered without them.
+            statement.expectation.giveUp();
+            ids.restore();
+            sql = render();
+            ids.fill(drawn);
+        }
+        Target target = sql.plan().keyed();
+        if (target == null
+                || ids.key() != target.key()
+                || !target.column().counter().equals(column.counter())) {
+            return null;
+        }
+        // The SQL may have turned out to write another table on that counter, which the ids themselves have picked.
+        IdColumn written = target.column();
+        boolean aboveRows = written.ids() == column.ids() || written.ids().areAboveRows(drawn, session.database());
+        if (aboveRows && session.pending(written, statement.mapped).areFree(target.slots(), drawn)) {
+            return new RowObjects(sql, target, ids);
+        }
+        // Each round moves the counter past more rows, so this ends.
+        ids.restore();
+        return fill(written, ids);
+    }
+
+    private Draft verified(RowObjects rows) {
+        rows.verify(session.settings());
+        return new Draft.ObjectsFilled(rows);
+    }
+
+    private RenderedSql render() {
+        return session.plan(statement, statement.mapped.getBoundSql(parameter), parameter);
+    }
+
+    /** Null if the SQL cannot be rendered. */
+    private @Nullable RenderedSql probe() {
+        BoundSql sql;
+        try {
+            sql = statement.mapped.getBoundSql(parameter);
+        } catch (RuntimeException e) {
+            return null;
+        }
+        return session.plan(statement, sql, parameter);
+    }
+
+    private ObjectIds objects(KeyProperty key) {
+        objects = objects == null || objects.key() != key ? ObjectIds.of(key, parameter) : objects;
+        return objects;
+    }
+
+    /** Null if the key property fits nothing. */
+    private @Nullable ObjectIds findObjects(KeyProperty key) {
+        try {
+            return objects(key);
+        } catch (Refusal e) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package dev.idgen.mybatis.internal.plan;
+
+import dev.idgen.internal.schema.SqlName;
+import dev.idgen.mybatis.internal.parameter.KeyProperty;
+import dev.idgen.mybatis.internal.table.IdColumn;
+import dev.idgen.mybatis.internal.table.PhysicalTable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a statement has put objects that had no ids. Ids must be set before the SQL is rendered, yet only rendered SQL
+ * names the table. So a first call is rendered twice, and later calls expect the same table and are rendered once.
+ */
+public final class Expectation {
+    private volatile @Nullable Destination destination;
+    private volatile boolean wasWrong;
+
+    /**
+     * The column that a key property's ids went to. It holds no SQL, which may be large.
+     *
+     * @param written the table's name in the statement
+     */
+    public record Destination(SqlName written, PhysicalTable table, IdColumn column, KeyProperty key) {}
+
+    public @Nullable Destination get() {
+        return wasWrong ? null : destination;
+    }
+
+    public void learn(Destination seen) {
+        destination = seen;
+    }
+
+    /** For good, since each wrong guess wastes ids. */
+    public void giveUp() {
+        wasWrong = true;
+    }
+}
