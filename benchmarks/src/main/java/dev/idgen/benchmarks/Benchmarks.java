@@ -17,6 +17,8 @@ public final class Benchmarks {
         all.put("next", Throughput::run);
         all.put("hibernate", () -> HibernateInserts.main(args));
         all.put("mybatis", () -> MyBatisInserts.main(args));
+        all.put("generator", () -> MyBatisAgainstGenerator.main(args));
+        all.put("heap", MyBatisHeap::run);
         all.put("latency", SlowStore::run);
         all.put("outage", Outage::run);
         all.put("keys", ManyKeys::run);

@@ -99,6 +99,7 @@ public final class MyBatisInserts {
         try (LocalServer server = LocalServer.withLazyCommits(engine);
                 TestDatabase database = server.newDatabase();
                 SegmentIdInterceptor plugin = new SegmentIdInterceptor()) {
+            plugin.setProperties(MyBatisOrders.listing("orders, order_lines"));
             database.execute(
                     "create table orders " + MyBatisOrders.COLUMNS,
                     "create table order_lines " + MyBatisOrders.COLUMNS);

@@ -1,19 +1,29 @@
 package dev.idgen.benchmarks;
 
 import dev.idgen.benchmarks.MyBatisInserts.Keys;
+import java.io.ByteArrayInputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import javax.sql.DataSource;
+import org.apache.ibatis.builder.xml.XMLMapperBuilder;
 import org.apache.ibatis.executor.keygen.Jdbc3KeyGenerator;
+import org.apache.ibatis.mapping.Environment;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.mapping.SqlCommandType;
 import org.apache.ibatis.mapping.SqlSource;
+import org.apache.ibatis.plugin.Interceptor;
 import org.apache.ibatis.session.Configuration;
+import org.apache.ibatis.session.SqlSessionFactory;
+import org.apache.ibatis.session.SqlSessionFactoryBuilder;
+import org.apache.ibatis.transaction.jdbc.JdbcTransactionFactory;
 import org.jspecify.annotations.Nullable;
 
-/** The objects and statements of {@link MyBatisInserts}. */
+/** The objects and statements of the MyBatis benchmarks. */
 final class MyBatisOrders {
     static final String COLUMNS = "(id bigint primary key, customer varchar(100), cents bigint)";
 
@@ -68,6 +78,28 @@ final class MyBatisOrders {
         this.configuration = configuration;
         this.keys = keys;
         this.columns = keys.bindsId() ? List.of("id", "customer", "cents") : List.of("customer", "cents");
+    }
+
+    static Properties listing(String tables) {
+        Properties properties = new Properties();
+        properties.setProperty("idgen.mybatis.tables", tables);
+        return properties;
+    }
+
+    /** A factory for a mapper's statements in XML, whose ids they are called by. */
+    static SqlSessionFactory factory(DataSource database, String statements, List<Interceptor> plugins) {
+        Configuration configuration =
+                new Configuration(new Environment("benchmark", new JdbcTransactionFactory(), database));
+        plugins.forEach(configuration::addInterceptor);
+        String xml = "<!DOCTYPE mapper PUBLIC '-//mybatis.org//DTD Mapper 3.0//EN' 'mybatis-3-mapper.dtd'>"
+                + "<mapper namespace='orders'>" + statements + "</mapper>";
+        new XMLMapperBuilder(
+                        new ByteArrayInputStream(xml.getBytes(StandardCharsets.UTF_8)),
+                        configuration,
+                        "orders",
+                        configuration.getSqlFragments())
+                .parse();
+        return new SqlSessionFactoryBuilder().build(configuration);
     }
 
     /** Adds each of the statements, written the given way. */
