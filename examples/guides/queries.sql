@@ -7,6 +7,9 @@ where table_schema = database() and extra like '%auto_increment%';
 -- show a counter
 select name, max_id from idgen_segment where name = 'orders';
 
+-- list the keys in use
+select name from idgen_segment where name not like 'idgen:%';
+
 -- show the counters of a sharded table
 select name, max_id from idgen_segment where name like 'orders%';
 

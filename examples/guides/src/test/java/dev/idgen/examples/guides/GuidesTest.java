@@ -28,6 +28,7 @@ import org.springframework.context.annotation.AnnotationConfigApplicationContext
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.io.ByteArrayResource;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 /** The files of this example do what the guides say. */
 class GuidesTest {
@@ -85,6 +86,17 @@ class GuidesTest {
             database.execute(statement("create a raised counter"));
 
             assertThat(node.sequence("orders").next()).isEqualTo(RAISED + 1);
+        }
+    }
+
+    @Test
+    void theUpgradeQueryFindsTheKeysAndNoneOfIdgensRecords() {
+        try (IdAllocator node = startNode()) {
+            node.sequence("orders").next();
+
+            assertThat(new JdbcTemplate(database.unpooled())
+                            .queryForList(statement("list the keys in use"), String.class))
+                    .containsExactly("orders");
         }
     }
 
