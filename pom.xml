@@ -29,6 +29,7 @@
     <module>examples/stripes</module>
     <module>boot4-tests</module>
     <module>compatibility</module>
+    <module>testing/database-contract</module>
     <module>testing/jakarta-data</module>
     <module>mybatis-proof</module>
     <module>testing/wrappers</module>
