@@ -7,7 +7,6 @@ import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.TestDatabase;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.lang.ref.Reference;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -110,10 +109,10 @@ public final class MyBatisHeap {
             configuration.addMappedStatement(
                     new MappedStatement.Builder(configuration, "literals", literals, SqlCommandType.INSERT).build());
             insert(factory, args[3]);
+            // The plugin is still open, so whatever it keeps counts.
             System.gc();
             System.out.println(
                     ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / (1 << 20) + " MB");
-            Reference.reachabilityFence(factory);
         }
     }
 
