@@ -37,7 +37,7 @@ final class IdleFleet {
                 long[] after = totals(database);
 
                 Markdown.table(NODES + " idle allocators", "In all", "Per second");
-                List<String> names = List.of("Single-row writes", "SELECTs", "Statements of any kind", "Logins");
+                List<String> names = List.of("Rows written", "SELECTs", "Statements of any kind", "Logins");
                 for (int i = 0; i < names.size(); i++) {
                     Markdown.row(names.get(i), number((double) (after[i] - before[i]) / MEASURED.toSeconds(), 1));
                 }
@@ -49,7 +49,8 @@ final class IdleFleet {
 
     private static long[] totals(TestDatabase database) {
         return new long[] {
-            Stream.of("COM_INSERT", "COM_UPDATE", "COM_DELETE")
+            // Not the statements: each poll sends an UPDATE of no row, to be routed to the primary.
+            Stream.of("HANDLER_WRITE", "HANDLER_UPDATE", "HANDLER_DELETE")
                     .mapToLong(name -> Fleet.serverCount(database, name))
                     .sum(),
             Fleet.serverCount(database, "COM_SELECT"),
