@@ -65,7 +65,9 @@ class DruidFiltersTest {
                     .isInstanceOf(DuplicateKeyException.class);
             assertThat(shop.store(Writer.MYBATIS, "after the import", 1)).isEqualTo(9001);
 
-            assertThat(wall.getProvider().getBlackList()).as("refused statements").isEmpty();
+            assertThat(wall.getProvider().getBlackList())
+                    .as("refused statements")
+                    .isEmpty();
             assertThat(wall.getProvider().getViolationCount()).isZero();
             assertThatThrownBy(() -> shop.jdbc().execute("select id from orders where id = 1 or 1 = 1"))
                     .as("the wall still guards the application")
