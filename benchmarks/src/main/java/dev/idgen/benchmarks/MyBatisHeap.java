@@ -1,6 +1,8 @@
 package dev.idgen.benchmarks;
 
-import dev.idgen.benchmarks.MyBatisOrders.Order;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+
 import dev.idgen.mybatis.SegmentIdInterceptor;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.LocalServer;
@@ -34,6 +36,12 @@ public final class MyBatisHeap {
               <foreach collection="list" item="o" separator=",">(#{o.customer})</foreach></insert>
             <insert id="bound">insert into orders (id, customer) values
               <foreach collection="list" item="o" separator=",">(#{o.id}, #{o.customer})</foreach></insert>""";
+
+    /** As small as an object can be, so that the heap goes to MyBatis and the plugin. */
+    public static final class Order {
+        public @Nullable Long id;
+        public final String customer = "Ada";
+    }
 
     private MyBatisHeap() {}
 
@@ -122,8 +130,7 @@ public final class MyBatisHeap {
     }
 
     private static void insert(SqlSessionFactory factory, String statement) {
-        List<Order> orders = LongStream.range(0, statement.equals("literals") ? 0 : LIST_ROWS)
-                .mapToObj(row -> new Order(null, row))
+        List<Order> orders = Stream.generate(Order::new).limit(statement.equals("literals") ? 0 : LIST_ROWS)
                 .toList();
         try (SqlSession session = factory.openSession(true)) {
             if (session.insert(statement, orders) < LIST_ROWS) {
