@@ -1,8 +1,5 @@
 package dev.idgen.benchmarks;
 
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-
 import dev.idgen.mybatis.SegmentIdInterceptor;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.LocalServer;
@@ -14,7 +11,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.apache.ibatis.builder.StaticSqlSource;
 import org.apache.ibatis.datasource.unpooled.UnpooledDataSource;
@@ -24,6 +21,7 @@ import org.apache.ibatis.mapping.SqlSource;
 import org.apache.ibatis.session.Configuration;
 import org.apache.ibatis.session.SqlSession;
 import org.apache.ibatis.session.SqlSessionFactory;
+import org.jspecify.annotations.Nullable;
 
 /** The heap that one very large insert needs with and without the plugin, and what stays in use after it. */
 public final class MyBatisHeap {
@@ -130,7 +128,8 @@ public final class MyBatisHeap {
     }
 
     private static void insert(SqlSessionFactory factory, String statement) {
-        List<Order> orders = Stream.generate(Order::new).limit(statement.equals("literals") ? 0 : LIST_ROWS)
+        List<Order> orders = Stream.generate(Order::new)
+                .limit(statement.equals("literals") ? 0 : LIST_ROWS)
                 .toList();
         try (SqlSession session = factory.openSession(true)) {
             if (session.insert(statement, orders) < LIST_ROWS) {

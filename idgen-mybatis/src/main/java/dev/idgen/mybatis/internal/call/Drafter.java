@@ -38,6 +38,13 @@ final class Drafter {
     /** The objects of the key property, once they have been looked for. */
     private @Nullable ObjectIds objects;
 
+    /** What a probe shows. Only one that is final holds its SQL, so that a large one is gone before the next is made. */
+    private sealed interface Finding {}
+
+    private record IdsNeeded(Destination destination, ObjectIds ids) implements Finding {}
+
+    private record NothingToFill(@Nullable Draft draft) implements Finding {}
+
     Drafter(MapperStatement statement, @Nullable Object parameter, InsertSession session) {
         this.statement = statement;
         this.parameter = parameter;
@@ -56,16 +63,10 @@ final class Drafter {
         if (expected != null) {
             return expected;
         }
-        RenderedSql probe = probe();
-        Target keyed = probe == null ? null : probe.plan().keyed();
-        if (probe != null && keyed != null) {
-            return forKeyProperty(probe, keyed);
-        }
-        Destination shard = probe == null || namesOnlyMissingTables(probe.plan()) ? probeWithPlaceholders() : null;
-        if (shard != null) {
-            return fillOrRefuse(shard, objects(shard.key()));
-        }
-        return probe == null ? null : withoutKeyProperty(probe);
+        Finding finding = examine(probe());
+        return finding instanceof IdsNeeded needed
+                ? fillOrRefuse(needed.destination, needed.ids)
+                : ((NothingToFill) finding).draft;
     }
 
     boolean mustRenderAgain(Draft draft) {
@@ -112,7 +113,18 @@ final class Drafter {
         return null;
     }
 
-    private Draft forKeyProperty(RenderedSql probe, Target target) {
+    private Finding examine(@Nullable RenderedSql probe) {
+        Target keyed = probe == null ? null : probe.plan().keyed();
+        if (probe != null && keyed != null) {
+            return examineKeyedRows(probe, keyed);
+        }
+        Destination shard = probe == null || namesOnlyMissingTables(probe.plan()) ? probeWithPlaceholders() : null;
+        return shard == null
+                ? new NothingToFill(probe == null ? null : withoutKeyProperty(probe))
+                : new IdsNeeded(shard, objects(shard.key()));
+    }
+
+    private Finding examineKeyedRows(RenderedSql probe, Target target) {
         ObjectIds found = findObjects(target.property());
         // A select key's parameter may be a list of plain values, or only hold the rows.
         boolean selectsOneKey = statement.selectKey != null
@@ -122,16 +134,16 @@ final class Drafter {
                 found.narrowestType(target.column().format()); // Refuses a property that cannot hold the id.
             }
             statement.expectation.giveUp();
-            return new Draft.ObjectsAfterwards(probe, target, found);
+            return new NothingToFill(new Draft.ObjectsAfterwards(probe, target, found));
         } else if (!takesIdsOfObjects(probe, target)) {
             statement.expectation.giveUp();
-            return new Draft.RowsOnly(probe);
+            return new NothingToFill(new Draft.RowsOnly(probe));
         }
         ObjectIds ids = new RowObjects(probe, target, objects(target.property()))
                 .keepPresetIds(session.pending(target.column(), statement.mapped));
         return ids.needing().isEmpty()
-                ? verified(new RowObjects(probe, target, ids))
-                : fillOrRefuse(target.destination(), ids);
+                ? new NothingToFill(verified(new RowObjects(probe, target, ids)))
+                : new IdsNeeded(target.destination(), ids);
     }
 
     /** Whether the keys of the target's rows are the ids of the call's objects. */

@@ -16,8 +16,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.ibatis.mapping.BoundSql;
 import org.apache.ibatis.mapping.ParameterMapping;
+import org.apache.ibatis.reflection.MetaObject;
 import org.apache.ibatis.session.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +87,9 @@ public final class SqlWriter {
         }
         BoundSql bound =
                 new BoundSql(configuration, rewrite.sql, merge(mappings, rewrite.markers), given.getParameterObject());
+        if (shared == null && rewrite.markers.isEmpty()) {
+            return sharingVariables(bound, given);
+        }
         Map<String, Object> variables = bound.getAdditionalParameters();
         variables.putAll(given.getAdditionalParameters());
         for (Marker marker : rewrite.markers) {
@@ -92,6 +97,14 @@ public final class SqlWriter {
                     marker.endRow == 0 ? ids[marker.row] : Arrays.asList(ids).subList(marker.row, marker.endRow);
             variables.put(marker.mapping.getProperty(), id);
         }
+        return bound;
+    }
+
+    /** A {@code <foreach>} has a variable for each element, and a copy of them all is large. */
+    private BoundSql sharingVariables(BoundSql bound, BoundSql given) {
+        MetaObject from = configuration.newMetaObject(given);
+        MetaObject to = configuration.newMetaObject(bound);
+        Stream.of("additionalParameters", "metaParameters").forEach(field -> to.setValue(field, from.getValue(field)));
         return bound;
     }
 

@@ -65,6 +65,8 @@ public final class IdgenRuntimeHints implements RuntimeHintsRegistrar {
                             "ChooseSqlNode")
                     .map(name -> TypeReference.of("org.apache.ibatis.scripting.xmltags." + name))
                     .forEach(type -> reflection.registerType(type, MemberCategory.DECLARED_FIELDS));
+            reflection.registerType(
+                    TypeReference.of("org.apache.ibatis.mapping.BoundSql"), MemberCategory.DECLARED_FIELDS);
             hints.proxies().registerJdkProxy(TypeReference.of(EXECUTOR));
             reflection.registerType(
                     TypeReference.of("org.apache.ibatis.plugin.Plugin"),
