@@ -61,11 +61,12 @@ public final class TableBindings {
      * @param newCounter whether the store has no counter yet, so that the columns' own generators count too
      * @param ceiling a takeover's, above which ids do not count, or {@code Long.MAX_VALUE}
      */
-    public static long highestId(Connection connection, List<KeyColumn> columns, boolean newCounter, long ceiling) {
+    public static long highestId(
+            Connection connection, String key, List<KeyColumn> columns, boolean newCounter, long ceiling) {
         return ExistingRows.highestId(
                 connection,
                 ExistingRows.readAll(connection, columns),
-                rows -> newCounter ? rows.requireLastGenerated(connection, "<key>") : 0,
+                rows -> newCounter ? rows.requireLastGenerated(connection, key) : 0,
                 found -> ceiling);
     }
 

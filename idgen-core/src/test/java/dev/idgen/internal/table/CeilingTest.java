@@ -28,7 +28,7 @@ class CeilingTest extends TableFixture {
     @Test
     void neitherThoseRowsNorTheGeneratorCountAtTheStart() {
         assertThat(next(orders())).isEqualTo(41);
-        assertThat(TableBindings.highestId(connection, List.of(idOf("orders")), true, CEILING))
+        assertThat(TableBindings.highestId(connection, "orders", List.of(idOf("orders")), true, CEILING))
                 .isEqualTo(40);
     }
 

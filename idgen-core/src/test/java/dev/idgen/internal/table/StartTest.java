@@ -32,7 +32,7 @@ class StartTest extends TableFixture {
 
         assertThat(next(new TableBindings(() -> node).ids("", idOf("orders_1"), "orders", all)))
                 .isEqualTo(5001);
-        assertThat(TableBindings.highestId(connection, all.find(connection), true, Long.MAX_VALUE))
+        assertThat(TableBindings.highestId(connection, "orders", all.find(connection), true, Long.MAX_VALUE))
                 .isEqualTo(5000);
         connection.commit();
     }
@@ -116,8 +116,10 @@ class StartTest extends TableFixture {
                 .isInstanceOf(StoreSetupException.class)
                 .hasMessageContainingAll(
                         "SELECT on the sequence public.orders_id_seq", "idgen.keys.orders.start-above");
-        assertThatThrownBy(() -> TableBindings.highestId(connection, List.of(idOf("orders")), true, Long.MAX_VALUE))
-                .isInstanceOf(StoreSetupException.class);
+        assertThatThrownBy(() ->
+                        TableBindings.highestId(connection, "orders", List.of(idOf("orders")), true, Long.MAX_VALUE))
+                .isInstanceOf(StoreSetupException.class)
+                .hasMessageContaining("idgen.keys.orders.start-above");
 
         shop.execute("grant select on orders_id_seq to " + clerk);
         assertThat(next(orders)).isEqualTo(4);

@@ -122,7 +122,7 @@ public final class StartValues {
             return connections.withConnection(
                     new Limits(limit, limit, limit),
                     (connection, borrowed) -> TableBindings.highestId(
-                            connection, tables.columns().find(connection), newCounter, ceiling));
+                            connection, key, tables.columns().find(connection), newCounter, ceiling));
         } catch (SQLException e) {
             throw new IdGenException(
                     "Cannot read the tables above whose rows the key " + Keys.quote(key) + " must start.", e);
