@@ -80,24 +80,16 @@ public final class KeyBuffer implements SegmentConsumer {
 
     private boolean serveOrEnqueue(Waiter waiter) {
         edit(() -> waiters.add(waiter));
-        if (!waiter.isServed()) {
-            waits.countWait();
-        }
         return waiter.isServed();
     }
 
     private void await(Waiter waiter) {
-        long start = clock.nanoTime();
         try {
-            waits.await(
-                    waiter.result,
-                    "No id for \"" + key + "\"",
-                    () -> computeLocked(refills::currentFailure).orElse(null));
+            waits.awaitIds(waiter.result, key, () -> computeLocked(refills::currentFailure));
         } catch (IdGenException e) {
             runLocked(() -> giveUpUnlessServed(waiter, e));
         } finally {
             runLocked(() -> waiters.remove(waiter));
-            waits.addTime(clock.nanoTime() - start);
         }
     }
 

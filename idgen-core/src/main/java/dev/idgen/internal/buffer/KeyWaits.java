@@ -2,6 +2,7 @@ package dev.idgen.internal.buffer;
 
 import dev.idgen.internal.source.SegmentSource;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
@@ -34,14 +35,26 @@ public final class KeyWaits {
         AtomicReference<@Nullable Throwable> lastFailure = new AtomicReference<>();
         CompletableFuture<T> result = call.apply(context.source(), lastFailure::set);
         try {
-            return await(result, what, lastFailure::get);
+            return context.waits().await(result, timeoutNanos(), what, lastFailure::get);
         } finally {
             result.cancel(false);
         }
     }
 
-    <T> T await(Future<T> result, String what, Supplier<@Nullable Throwable> ownFailure) {
-        return context.waits().await(result, timeoutNanos(), what, ownFailure);
+    /** {@code refillFailure} gives the latest failure of the refill that is under way. */
+    void awaitIds(Future<Void> served, String key, Supplier<Optional<Throwable>> refillFailure) {
+        long start = context.runtime().clock().nanoTime();
+        countWait();
+        try {
+            context.waits()
+                    .await(
+                            served,
+                            timeoutNanos(),
+                            "No id for \"" + key + "\"",
+                            () -> refillFailure.get().orElse(null));
+        } finally {
+            addTime(context.runtime().clock().nanoTime() - start);
+        }
     }
 
     /** How long a caller may wait from now. The first reservation's longer time is granted once, not to each call. */
@@ -57,11 +70,11 @@ public final class KeyWaits {
         hasReserved = true;
     }
 
-    synchronized void countWait() {
+    private synchronized void countWait() {
         count++;
     }
 
-    synchronized void addTime(long waitedNanos) {
+    private synchronized void addTime(long waitedNanos) {
         nanos += waitedNanos;
     }
 
