@@ -8,7 +8,9 @@ import static dev.idgen.mybatis.Shop.OMITTING_EACH;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.idgen.IdAllocator;
 import dev.idgen.IdExhaustedException;
+import dev.idgen.jdbc.JdbcSegmentStore;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -110,6 +112,22 @@ class CollisionsTest extends OnEveryDatabase {
         assertThat(shop.rows("orders")).containsExactly("1:a", "2:b", "3:c", "4:d", "5:e", "6:g", "7:f", "90000:h");
         assertThat(shop.database.queryLong("select max_id from idgen_segment where name = 'orders'"))
                 .isGreaterThanOrEqualTo(90_000);
+    }
+
+    @Test
+    void anIdFromAnotherNodeCostsNothingWhenItsRowIsWrittenAgain() {
+        shop.list("orders");
+        shop.insert(OMITTING, new Order("a"));
+        long id;
+        try (IdAllocator other = IdAllocator.create(JdbcSegmentStore.create(shop.database.unpooled()))) {
+            id = other.sequence("orders").next();
+        }
+        shop.database.execute("insert into orders values (" + id + ", 'elsewhere')");
+
+        shop.insert(shop.ignoring(BINDING), new Order(id, "again"));
+        shop.insert(OMITTING, new Order("b"));
+
+        assertThat(shop.rows("orders")).containsExactly("1:a", "2:b", id + ":elsewhere");
     }
 
     @Test

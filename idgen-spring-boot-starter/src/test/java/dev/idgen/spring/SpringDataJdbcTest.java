@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idgen.IdAllocator;
+import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.jdbc.TableSequence;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.TestDatabase;
@@ -243,6 +244,20 @@ class SpringDataJdbcTest extends ApplicationFixture {
             preset.id = save(context) + 1;
             template(context).insert(preset);
             assertThat(save(context)).isEqualTo(3);
+        });
+    }
+
+    @Test
+    void oneThatAnotherNodeHasIssuedCostsNothing() {
+        database.execute(ORDERS);
+        dataJdbc(application()).run(context -> {
+            assertThat(save(context)).isEqualTo(1);
+            Orders preset = new Orders();
+            try (IdAllocator other = IdAllocator.create(JdbcSegmentStore.create(database.unpooled()))) {
+                preset.id = other.sequence("orders").next();
+            }
+            template(context).insert(preset);
+            assertThat(save(context)).isEqualTo(2);
         });
     }
 
