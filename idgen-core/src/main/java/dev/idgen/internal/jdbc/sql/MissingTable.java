@@ -15,9 +15,9 @@ import java.util.Set;
  * reports the driver's own error.
  */
 public final class MissingTable {
-    /** FOR UPDATE locks nothing here, and leads a read/write splitter to the primary. */
-    private static final String MARIADB_COUNT = "select (select count(*) from information_schema.tables"
-            + " where table_schema = ? and table_name = ?) for update";
+    /** FOR UPDATE locks nothing here, and leads most read/write splitters to the primary. */
+    private static final String MARIADB_COUNT = "select @@read_only, database(), (select count(*)"
+            + " from information_schema.tables where table_schema = ? and table_name = ?) for update";
 
     private final SqlRunner sql;
     private final String table;
@@ -58,11 +58,15 @@ public final class MissingTable {
         if (sql.dialect() != SqlDialect.MARIADB) {
             return false;
         }
-        String database = unquoted.qualifier() == null ? sql.connection().getCatalog() : unquoted.qualifier();
+        String current = sql.connection().getCatalog();
+        String database = unquoted.qualifier() == null ? current : unquoted.qualifier();
+        // A replica may be behind, so the answer must come from a writable server, and from this session's database.
+        SqlFunction<ResultSet, Boolean> lacksIt = row ->
+                row.getString(1).matches("0|OFF") && Objects.equals(row.getString(2), current) && row.getInt(3) == 0;
         try {
             return database != null
-                    && sql.rows(MARIADB_COUNT, row -> row.getInt(1), database, unquoted.name())
-                            .contains(0)
+                    && sql.rows(MARIADB_COUNT, lacksIt, database, unquoted.name())
+                            .contains(true)
                     && MySqlRights.has(sql, "SELECT", database, unquoted.name());
         } catch (SQLException e) {
             if (SqlErrors.isPassing(e)) {
