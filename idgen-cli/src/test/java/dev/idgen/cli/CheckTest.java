@@ -178,6 +178,19 @@ class CheckTest extends OnH2 {
     }
 
     @Test
+    void aWildcardPassesOverATableWithUuids() {
+        try (TestDatabase shop = Engine.POSTGRESQL.newDatabase()) {
+            shop.execute("create table orders (id bigint primary key)", "create table tokens (id uuid primary key)");
+            firstId(JdbcSegmentStore.create(shop.unpooled()), "orders");
+
+            assertThat(idgen("check", "*", "--strict", "--store", Cli.url(shop)).succeeded())
+                    .contains("no counter: tokens");
+            assertThat(danger(idgen("check", "tokens", "--store", Cli.url(shop))))
+                    .contains("numbers or text");
+        }
+    }
+
+    @Test
     void countersWithoutATableAreNamedButFailNoCheck() {
         database.execute(
                 "create table orders (id bigint primary key)", "create table invoices (nr varchar(20) primary key)");

@@ -70,7 +70,11 @@ final class SchemaCheck {
         } else if (mustCompare) {
             // Whoever names a table takes a success to mean that it was compared.
             Level level = named.isEmpty() ? Level.WARNING : Level.DANGER;
-            addUnread(table, key, level, "has no single key column. Add --column " + table + "=COLUMN.");
+            addUnread(
+                    table,
+                    key,
+                    level,
+                    "has no single key column of numbers or text. Add --column " + table + "=COLUMN.");
         } else {
             report.addWithoutCounter(table.toString());
         }

@@ -21,7 +21,7 @@ public record AppTable(Catalogue catalogue, SqlName name, Optional<String> given
         return givenKey.orElse(toString());
     }
 
-    /** Empty if no column stands out as the id. */
+    /** Empty if no column stands out as the id, or that one holds neither numbers nor text, as a UUID does. */
     public Optional<KeyColumn> idColumn() throws SQLException {
         TableShape shape = catalogue.shapeOf(name);
         Optional<Column> column = givenColumn.isEmpty() ? shape.idColumn() : shape.column(givenColumn.get());
@@ -29,7 +29,7 @@ public record AppTable(Catalogue catalogue, SqlName name, Optional<String> given
             throw new CommandException(
                     "The table " + Keys.quote(toString()) + " has no column " + Keys.quote(givenColumn.get()) + ".");
         }
-        return column.map(id -> new KeyColumn(name.toString(), id.quotedName()));
+        return column.filter(Column::holdsIds).map(id -> new KeyColumn(name.toString(), id.quotedName()));
     }
 
     /** The name as the catalogue spells it. */
