@@ -145,6 +145,11 @@ record AutoIncrement(TargetTable table, boolean mariaDb) implements Generator {
     }
 
     @Override
+    public boolean canCauseDeadlock() {
+        return !mariaDb;
+    }
+
+    @Override
     public boolean mustWait() throws SQLException {
         return !mariaDb && askAboutTable(READERS) > 0;
     }

@@ -43,6 +43,11 @@ interface Generator {
     /** Throws if reading alone shows that this user cannot move the generator, or not without harm. */
     default void requireMovable(boolean queue) throws SQLException {}
 
+    /** Whether the statements can make the database roll back a transaction, unless {@link #mustWait} is asked first. */
+    default boolean canCauseDeadlock() {
+        return false;
+    }
+
     /** Whether {@link #moveByInsert} is worth trying, since the statements could disturb a transaction. */
     default boolean canMoveByInsert() throws SQLException {
         return false;

@@ -78,6 +78,10 @@ final class GeneratorMove {
         return mustMove() && generator.canMoveByInsert();
     }
 
+    boolean canCauseDeadlock() {
+        return mustMove() && generator.canCauseDeadlock();
+    }
+
     List<String> statements() throws SQLException {
         List<String> statements = new ArrayList<>();
         for (Snapshot table : columnsToChange) {

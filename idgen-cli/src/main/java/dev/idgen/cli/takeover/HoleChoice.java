@@ -2,7 +2,6 @@ package dev.idgen.cli.takeover;
 
 import dev.idgen.cli.stored.TakeoverPlan;
 import dev.idgen.cli.takeover.TakeoverRecords.Reading;
-import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.internal.source.Ceiling;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -33,7 +32,8 @@ record HoleChoice(Snapshot before, Job job, Ceiling hole) {
      *
      * @param size of a new hole; null for the default
      */
-    static List<HoleChoice> of(List<Snapshot> tables, @Nullable Long size) throws SQLException {
+    static List<HoleChoice> of(TargetDatabase database, List<Snapshot> tables, @Nullable Long size)
+            throws SQLException {
         List<HoleChoice> choices = new ArrayList<>();
         List<Snapshot> inNeed = new ArrayList<>();
         long used = 0;
@@ -47,20 +47,25 @@ record HoleChoice(Snapshot before, Job job, Ceiling hole) {
                             existing.map(it -> it.hole.upTo()).orElse(0L)));
         }
         if (!inNeed.isEmpty()) {
-            Snapshot narrowest = Collections.min(tables, Comparator.comparingLong(Snapshot::maxValue));
-            Ceiling hole = newHole(narrowest, used, size);
+            long idsPerDraw = tables.get(0).generator().idsPerDraw();
+            Ceiling hole = Holes.choose(used, lowestLimit(database, tables), idsPerDraw, size);
             inNeed.forEach(table -> choices.add(new HoleChoice(table, Job.OPEN, hole)));
         }
         return choices;
     }
 
-    private static Ceiling newHole(Snapshot narrowest, long used, @Nullable Long size) {
-        try {
-            return Holes.choose(
-                    used, narrowest.maxValue(), narrowest.generator().idsPerDraw(), size);
-        } catch (CommandException e) {
-            throw new CommandException(narrowest.table() + ": " + e.getMessage(), e);
+    private static Limit lowestLimit(TargetDatabase database, List<Snapshot> tables) throws SQLException {
+        List<Limit> limits = new ArrayList<>();
+        for (Snapshot table : tables) {
+            limits.add(Limit.ofColumn(table.table().toString(), table.maxValue()));
+            limits.add(database.partitionLimit(table.table()));
         }
+        Snapshot any = tables.get(0);
+        // A column that the sequence has outgrown gets no rows from it any more.
+        database.columnLimits(any.generator()).stream()
+                .filter(limit -> limit.maxValue() > any.position())
+                .forEach(limits::add);
+        return Collections.min(limits, Comparator.comparingLong(Limit::maxValue));
     }
 
     private static Optional<HoleChoice> existingHole(Snapshot now, @Nullable Long size) throws SQLException {

@@ -24,25 +24,27 @@ final class Holes {
 
     /**
      * @param used the highest id that anybody may hold
-     * @param maxValue the largest id that the column and its generator allow
      * @param askedSize null for the default
      */
-    static Ceiling choose(long used, long maxValue, long idsPerDraw, @Nullable Long askedSize) {
+    static Ceiling choose(long used, Limit limit, long idsPerDraw, @Nullable Long askedSize) {
+        long maxValue = limit.maxValue();
         long smallest = Math.max(SMALLEST, (long) ((double) FEWEST_DRAWS * idsPerDraw));
         long largest = Math.max(0, maxValue - used) / 4 * 3;
         if (largest < smallest) {
-            throw new CommandException("The ids have reached " + show(used) + " and end at " + show(maxValue)
-                    + ", which leaves no room for a hole of " + show(smallest) + ". Widen the column first.");
+            throw new CommandException(
+                    limit.cause() + ": The ids have reached " + show(used) + " and end at " + show(maxValue)
+                            + ", which leaves no room for a hole of " + show(smallest) + ". " + limit.remedy());
         }
         long size = askedSize != null ? askedSize : Math.max(smallest, defaultSize(used, maxValue));
         if (size < smallest || size > largest) {
             throw new CommandException(
-                    "--size must be from " + show(smallest) + " to " + show(largest) + " for this table.");
+                    limit.cause() + ": --size must be from " + show(smallest) + " to " + show(largest) + ".");
         }
         long unit = powerOfTenUpTo(margin(size));
         long above = ((used + margin(size)) / unit + 1) * unit;
         if (askedSize == null && used < Integer.MAX_VALUE && above + size >= Integer.MAX_VALUE) {
-            throw new CommandException("The default hole would take the ids from " + show(used) + " past "
+            throw new CommandException(limit.cause() + ": The default hole would take the ids from " + show(used)
+                    + " past "
                     + show(Integer.MAX_VALUE) + ", where an int in a foreign key or a program ends. Choose the size"
                     + " with --size, and look at its plan with --dry-run.");
         }

@@ -19,6 +19,15 @@ record MySqlDatabase(SqlRunner sql, boolean mariaDb) implements TargetDatabase {
     /** Otherwise MySQL's catalogue answers from a cache that may be a day old. */
     static final String NO_CACHED_STATISTICS = "set session information_schema_stats_expiry = 0";
 
+    private static final String UPPER_BOUNDS = """
+            select partition_description from information_schema.partitions
+            where table_schema = ? and table_name = ?
+                and partition_method like 'RANGE%' and replace(partition_expression, '`', '') = ?""";
+
+    private static final String NARROW_COLUMNS_OF_SEQUENCE = """
+            select table_name, column_name from information_schema.columns
+            where table_schema = ? and column_default = ? and data_type <> 'bigint' and privileges like '%select%'""";
+
     private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d+)");
     private static final Pattern NEXT_VALUE = Pattern.compile("nextval\\((`.+`)\\)");
 
@@ -99,6 +108,36 @@ record MySqlDatabase(SqlRunner sql, boolean mariaDb) implements TargetDatabase {
             throw new CommandException("A takeover needs InnoDB, but " + name + " uses " + engine + ".");
         }
         return Optional.of(new AutoIncrement(table, mariaDb));
+    }
+
+    @Override
+    public Limit partitionLimit(TargetTable table) throws SQLException {
+        Name name = table.name();
+        return Limit.ofPartitions(
+                name,
+                sql.rows(
+                        UPPER_BOUNDS,
+                        row -> row.getString(1),
+                        name.catalog(),
+                        name.name(),
+                        table.column().name()));
+    }
+
+    /** Only in the sequence's own database, since the catalogue would have to open every table of the server. */
+    @Override
+    public List<Limit> columnLimits(Generator generator) throws SQLException {
+        if (!(generator instanceof Sequence sequence)) {
+            return List.of();
+        }
+        String database = sequence.name().catalog();
+        return sql.rows(
+                NARROW_COLUMNS_OF_SEQUENCE,
+                row -> Limit.ofColumn(
+                        sql,
+                        nameOf(database, row.getString(1)),
+                        SqlName.quote(row.getString(2), sql.connection().getMetaData())),
+                database,
+                "nextval(" + sequence.name().inSql() + ")");
     }
 
     /** Two ALTERs that have both been found to raise the counter could otherwise run in the wrong order. */

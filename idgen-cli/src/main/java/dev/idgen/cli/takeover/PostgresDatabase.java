@@ -35,15 +35,29 @@ record PostgresDatabase(SqlRunner sql) implements TargetDatabase {
     private static final String IS_ALWAYS =
             "select count(*) from pg_attribute where attrelid = to_regclass(?) and attname = ? and attidentity = 'a'";
 
+    private static final String UPPER_BOUNDS = """
+            select coalesce(substring(pg_get_expr(relpartbound, c.oid) from ' TO [(]''?([^'')]*)'), '')
+            from pg_inherits join pg_class c on c.oid = inhrelid
+            where inhparent = to_regclass(?) and pg_get_partkeydef(inhparent) = format('RANGE (%I)', ?::text)""";
+
+    private static final String NARROW_COLUMNS_OF_SEQUENCE = """
+            select current_database(), nspname, relname, format('%I.%I', nspname, relname), quote_ident(attname)
+            from pg_attrdef d
+            join pg_depend on classid = 'pg_attrdef'::regclass and objid = d.oid
+            join pg_attribute on attrelid = adrelid and attnum = adnum
+            join pg_class c on c.oid = adrelid
+            join pg_namespace n on n.oid = relnamespace
+            where refobjid = to_regclass(?) and pg_get_expr(adbin, adrelid) like 'nextval(%'
+                and atttypid <> 'bigint'::regtype and relkind in ('r', 'p') and not relispartition
+                and has_schema_privilege(n.oid, 'USAGE') and has_column_privilege(c.oid, attnum, 'SELECT')""";
+
     @Override
     public Optional<Name> findTable(String typed) throws SQLException {
-        return sql
-                .rows(
-                        TABLE,
-                        row -> new Name(row.getString(1), row.getString(2), row.getString(3), row.getString(4)),
-                        typed)
-                .stream()
-                .findFirst();
+        return sql.rows(TABLE, PostgresDatabase::nameIn, typed).stream().findFirst();
+    }
+
+    private static Name nameIn(ResultSet row) throws SQLException {
+        return new Name(row.getString(1), row.getString(2), row.getString(3), row.getString(4));
     }
 
     @Override
@@ -61,6 +75,26 @@ record PostgresDatabase(SqlRunner sql) implements TargetDatabase {
     public Optional<Generator> findSequence(TargetTable table, String typed) throws SQLException {
         return sql.<Generator>rows(SEQUENCE, row -> Sequence.of(table, row), typed).stream()
                 .findFirst();
+    }
+
+    @Override
+    public Limit partitionLimit(TargetTable table) throws SQLException {
+        Name name = table.name();
+        return Limit.ofPartitions(
+                name,
+                sql.rows(
+                        UPPER_BOUNDS,
+                        row -> row.getString(1),
+                        name.inSql(),
+                        table.column().name()));
+    }
+
+    @Override
+    public List<Limit> columnLimits(Generator generator) throws SQLException {
+        return sql.rows(
+                NARROW_COLUMNS_OF_SEQUENCE,
+                row -> Limit.ofColumn(sql, nameIn(row), row.getString(5)),
+                generator.sequence());
     }
 
     private record Sequence(

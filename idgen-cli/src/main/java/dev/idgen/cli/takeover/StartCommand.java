@@ -64,7 +64,7 @@ public final class StartCommand implements Callable<Integer> {
     }
 
     private void start(TargetDatabase database, List<Takeover> takeovers) throws SQLException, InterruptedException {
-        StartPlan plan = new StartPlan(takeovers, size, queue);
+        StartPlan plan = new StartPlan(database, takeovers, size, queue);
         if (!printSql) {
             plan.requireMovable();
         }

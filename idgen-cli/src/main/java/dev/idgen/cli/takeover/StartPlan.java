@@ -26,11 +26,12 @@ final class StartPlan {
     private final @Nullable Long size;
 
     /** @param size of a new hole; null for the default */
-    StartPlan(List<Takeover> takeovers, @Nullable Long size, boolean queue) throws SQLException {
+    StartPlan(TargetDatabase database, List<Takeover> takeovers, @Nullable Long size, boolean queue)
+            throws SQLException {
         this.size = size;
         for (List<Snapshot> sharing : readByGenerator(takeovers)) {
             List<HoleChoice> due = new ArrayList<>();
-            for (HoleChoice table : HoleChoice.of(sharing, size)) {
+            for (HoleChoice table : HoleChoice.of(database, sharing, size)) {
                 boolean isReady = table.isPublished() && !new GeneratorMove(List.of(table), queue).changesDatabase();
                 (isReady ? ready : due).add(table);
             }
@@ -109,6 +110,10 @@ final class StartPlan {
             move.tables().forEach(table -> describe(table).forEach(text -> lines.add(comment(text))));
             if (!forDba && move.mayMoveByInsert()) {
                 lines.add(comment("While old writers insert, an INSERT that is rolled back does the job instead."));
+            }
+            if (forDba && move.canCauseDeadlock()) {
+                lines.add(comment("Run this at a quiet time: a transaction that has read the table, and writes it while"
+                        + " the ALTER waits, is rolled back."));
             }
             move.statements().forEach(statement -> lines.add(statement + ";"));
         }

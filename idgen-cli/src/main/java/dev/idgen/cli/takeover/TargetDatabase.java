@@ -3,6 +3,7 @@ package dev.idgen.cli.takeover;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,12 @@ interface TargetDatabase {
 
     /** What gives the id to an insert that has none. */
     Optional<Generator> findColumnGenerator(TargetTable table) throws SQLException;
+
+    /** Where the table's last partition ends, if it is partitioned by ranges of its id. */
+    Limit partitionLimit(TargetTable table) throws SQLException;
+
+    /** Of the columns that have the generator as their default, are narrower than BIGINT, and that the user may read. */
+    List<Limit> columnLimits(Generator generator) throws SQLException;
 
     /** Until the connection closes, keeps others from moving a generator in this table's database, if that needs a lock. */
     default void excludeOtherStarts(Name table) throws SQLException {}

@@ -10,6 +10,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class HolesTest {
+    private static Ceiling choose(long used, long maxValue, long idsPerDraw, Long size) {
+        return Holes.choose(used, Limit.ofColumn("orders.id", maxValue), idsPerDraw, size);
+    }
+
     @ParameterizedTest
     @CsvSource({
         "1000, 2147483647, 700000, 10700000",
@@ -21,7 +25,7 @@ class HolesTest {
         "0, 8388607, 40000, 560000"
     })
     void aHoleHasAsManyIdsAsWereUsedButAtMostAQuarterOfThoseLeft(long used, long maxValue, long above, long upTo) {
-        assertThat(Holes.choose(used, maxValue, 1, null)).isEqualTo(new Ceiling(above, upTo));
+        assertThat(choose(used, maxValue, 1, null)).isEqualTo(new Ceiling(above, upTo));
     }
 
     @Test
@@ -34,7 +38,7 @@ class HolesTest {
             Long size =
                     random.nextBoolean() && !needsSize ? null : random.nextLong(100_000, (maxValue - used) / 4 * 3 + 1);
 
-            Ceiling hole = Holes.choose(used, maxValue, 50, size);
+            Ceiling hole = choose(used, maxValue, 50, size);
 
             assertThat(Holes.lastSafePosition(hole)).isBetween(used + 1000, hole.above() - 1000);
             assertThat(hole.upTo()).isBetween(hole.above() + 100_000, maxValue - (maxValue - used) / 8);
@@ -43,11 +47,11 @@ class HolesTest {
 
     @Test
     void aHoleThatCannotFitIsRefused() {
-        assertThatThrownBy(() -> Holes.choose(10, Short.MAX_VALUE, 1, null)).hasMessageContaining("Widen the column");
-        assertThatThrownBy(() -> Holes.choose(Long.MAX_VALUE, Integer.MAX_VALUE, 1, null))
+        assertThatThrownBy(() -> choose(10, Short.MAX_VALUE, 1, null)).hasMessageContaining("Widen the column");
+        assertThatThrownBy(() -> choose(Long.MAX_VALUE, Integer.MAX_VALUE, 1, null))
                 .hasMessageContaining("Widen the column");
         for (long size : new long[] {-1, 99_999, Integer.MAX_VALUE, Long.MAX_VALUE}) {
-            assertThatThrownBy(() -> Holes.choose(0, Integer.MAX_VALUE, 1, size))
+            assertThatThrownBy(() -> choose(0, Integer.MAX_VALUE, 1, size))
                     .hasMessageContaining("from 100,000 to 1,610,612,733");
         }
     }
@@ -55,11 +59,10 @@ class HolesTest {
     @Test
     void onlyAChosenSizeTakesTheIdsPastAnInt() {
         for (long maxValue : new long[] {(1L << 32) - 1, Long.MAX_VALUE}) {
-            assertThatThrownBy(() -> Holes.choose(2_120_000_000, maxValue, 1, null))
+            assertThatThrownBy(() -> choose(2_120_000_000, maxValue, 1, null))
                     .hasMessageContainingAll("past 2,147,483,647", "--size");
-            assertThat(Holes.choose(2_120_000_000, maxValue, 1, 8_000_000L).upTo())
-                    .isLessThan(Integer.MAX_VALUE);
-            assertThat(Holes.choose(2_120_000_000, maxValue, 1, 1_000_000_000L).upTo())
+            assertThat(choose(2_120_000_000, maxValue, 1, 8_000_000L).upTo()).isLessThan(Integer.MAX_VALUE);
+            assertThat(choose(2_120_000_000, maxValue, 1, 1_000_000_000L).upTo())
                     .isGreaterThan(Integer.MAX_VALUE);
         }
     }

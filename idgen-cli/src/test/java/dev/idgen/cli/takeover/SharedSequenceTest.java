@@ -64,6 +64,27 @@ class SharedSequenceTest extends WithOrders {
         assertThat(draw()).isBetween(operator.ceiling().upTo() + 1, 250_000L);
     }
 
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL, nextval('ids')", "MARIADB, nextval(ids)"})
+    void aColumnThatIsNotNamedCanStillDrawFromTheSequence(Engine engine, String draw) {
+        database = engine.newDatabase();
+        operator = new Operator(database);
+        database.execute(
+                "create sequence ids cache 1",
+                "create table orders (id bigint default " + draw + " primary key)",
+                "create table tiny (id smallint default " + draw + ")",
+                "create table small (id decimal(6) default " + draw + ", name char(1))");
+
+        assertThat(operator.run("start", "--yes").refused()).contains("tiny.", "same sequence", "Widen the column");
+        assertThat(draw()).isEqualTo(1);
+
+        database.execute(engine == POSTGRESQL ? "select setval('ids', 40000)" : "select setval(ids, 40000)");
+        Ceiling hole = operator.start();
+
+        database.execute("insert into small (name) values ('a')");
+        assertThat(database.queryLong("select id from small")).isGreaterThan(hole.upTo());
+    }
+
     @Test
     void aTableThatIsAddedLaterLeavesTheOpenHolesAlone() {
         Operator all = createTables(POSTGRESQL, 2);

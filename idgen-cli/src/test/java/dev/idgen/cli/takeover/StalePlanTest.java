@@ -3,14 +3,19 @@ package dev.idgen.cli.takeover;
 import static dev.idgen.testing.Engine.MARIADB;
 import static dev.idgen.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.idgen.cli.Cli;
 import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.jdbc.sql.SqlRunner;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.testing.Engine;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -85,6 +90,7 @@ class StalePlanTest extends WithOrders {
         database.execute("create table orders (id " + column + " primary key, writer int)");
         String script =
                 operator.run("start", "--sql", "--yes", "--size=2000000").succeeded();
+        assertThat(script.contains("-- Run this at a quiet time")).isEqualTo(engine == Engine.MYSQL);
 
         runAsDba(script);
         long deleted = insertAsOldWriter();
@@ -109,5 +115,26 @@ class StalePlanTest extends WithOrders {
             assertThat(operator.run("start", "--yes").refused()).contains("Somebody else is starting");
         }
         assertThat(insertAsOldWriter()).isEqualTo(2);
+    }
+
+    /** A single server has GET_LOCK, so the connection stands in for a cluster's refusal. */
+    @ParameterizedTest
+    @CsvSource({"1235, true", "1105, true", "2013, false"})
+    void onlyARefusalOfUserLocksLetsAStartGoOnWithoutOne(int errorCode, boolean goesOn) throws SQLException {
+        createOrders(MARIADB);
+        SQLException failure = new SQLException("GET_LOCK has failed", "HY000", errorCode);
+        try (Connection real = database.connect()) {
+            Connection refusing = (Connection) Proxy.newProxyInstance(
+                    getClass().getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, args) -> {
+                        if (Arrays.toString(args).contains("get_lock")) {
+                            throw failure;
+                        }
+                        return method.invoke(real, args);
+                    });
+            TargetDatabase cluster = TargetDatabase.of(SqlRunner.on(refusing, Duration.ZERO));
+            TargetDatabase.Name orders = cluster.findTable("orders").orElseThrow();
+
+            assertThat(catchThrowable(() -> cluster.excludeOtherStarts(orders))).isSameAs(goesOn ? null : failure);
+        }
     }
 }
