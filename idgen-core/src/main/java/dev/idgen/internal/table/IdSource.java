@@ -97,8 +97,8 @@ public abstract sealed class IdSource permits PlainIds, FormattedIds {
         }
         pending.set(new Suspicion(Sign.DUPLICATE_ID));
         LOG.warn(
-                "An insert failed because its id from idgen was already taken in {}. Something else wrote that row: an"
-                        + " import, another writer or a second counter. The next id will be above the table's rows.",
+                "An insert failed because its id from idgen was already taken in {}. Something else wrote that row."
+                        + " Before the next id, idgen reads the table's rows again, and logs the likely cause.",
                 column);
         return true;
     }

@@ -254,18 +254,24 @@ final class PlainIds extends IdSource {
     }
 
     /**
-     * A TRUNCATE, a copy of the table or a restore of the tables alone can set the old generator back into a takeover's
+     * A TRUNCATE, a copy of the table, a restore or a failover can set the old generator back into a takeover's
      * hole. Moving past the rows would only meet it again, so all nodes skip the rest of the hole, and then refuse.
      */
     private boolean giveUpHoleIfReached(Suspicion suspicion, Binding bound, Connection connection) {
+        if (bound.sequence.ceiling() == Long.MAX_VALUE) {
+            // Either the takeover has just finished, or the store has lost its start. Any write to the counter finds
+            // out which, and closes a lost hole, so that it has a ceiling again.
+            bound.sequence.skipPast(bound.highestId);
+        }
         long ceiling = bound.sequence.ceiling();
         long generated = ceiling == Long.MAX_VALUE ? 0 : GeneratedKeys.last(connection, column);
         if (generated <= bound.highestId || generated >= ceiling) {
             return false;
         }
         bound.sequence.startAbove(ceiling);
-        String cause = "The column's own generator is back at " + generated + ", in the hole of a takeover. The key"
-                + " gives no ids until you run \"idgen takeover start\" for the table.";
+        String cause = "The column's own generator is back at " + generated + ", in the hole of a takeover, as after a"
+                + " restore, a failover or a TRUNCATE. The key gives no ids until you run \"idgen takeover start\""
+                + " for the table.";
         settle(suspicion, key, ceiling, cause, () -> bound.sequence.reportCollision(ceiling));
         return true;
     }
