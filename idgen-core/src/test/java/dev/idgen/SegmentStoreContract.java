@@ -252,8 +252,9 @@ public abstract class SegmentStoreContract extends StoreFixture {
                     .hasSize(1);
         }
 
-        await().atMost(PATIENT).untilAsserted(() -> assertThat(backup().keySet())
-                .contains("k", "idgen:server")
-                .noneMatch(name -> name.startsWith("idgen:witness:")));
+        await().atMost(PATIENT)
+                .untilAsserted(() -> assertThat(backup().keySet())
+                        .contains("k", "idgen:server")
+                        .noneMatch(name -> name.startsWith("idgen:witness:")));
     }
 }

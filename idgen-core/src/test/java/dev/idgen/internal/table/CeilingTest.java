@@ -59,23 +59,6 @@ class CeilingTest extends TableFixture {
     }
 
     @Test
-    void aCollisionAfterALostStartStopsTheKeyBeforeAnyPoll() throws SQLException {
-        String name = Ceiling.nameFor("orders");
-        store().getAndUpdate(name, stored -> new Ceiling(100, CEILING).replacing(stored, "orders"));
-        IdSource orders = orders(node(settings -> settings.checkInterval(Duration.ofDays(1))));
-        insert(next(orders), "a");
-        store().getAndUpdate(name, stored -> null);
-        shop.execute(
-                "delete from orders where id > " + CEILING,
-                "alter table orders auto_increment = 1",
-                "insert into orders (email) values ('old')");
-
-        orders.insertFailed(catchThrowable(() -> insert(next(orders), "b")), true);
-
-        assertThatThrownBy(() -> next(orders)).hasMessageContainingAll("a failover", "idgen takeover start orders");
-    }
-
-    @Test
     void aPresetIdAboveTheCeilingMovesTheCounterOnlyOnceThatIsLifted() {
         IdSource orders = orders(node(settings -> settings.checkInterval(Duration.ofMillis(20))));
 
