@@ -86,6 +86,7 @@ public final class MyBatisAgainstGenerator {
         race("one insert a transaction, useGeneratedKeys", served, SINGLE_ROWS, transactions("keys"));
         race("one insert a transaction, selectKey", served, SINGLE_ROWS, transactions("selectKey"));
         race("batches of 1,000, useGeneratedKeys", served, BULK_ROWS, batches("keys"));
+        race("batches of 1,000, no key", served, BULK_ROWS, batches("plain"));
 
         List<String> unserved = List.of("No plugin", "idgen, with other tables listed", "idgen, with no list");
         race("not served: batches of 1,000, useGeneratedKeys", unserved, BULK_ROWS, batches("keys"));

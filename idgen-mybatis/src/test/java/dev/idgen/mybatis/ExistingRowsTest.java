@@ -1,5 +1,6 @@
 package dev.idgen.mybatis;
 
+import static dev.idgen.mybatis.Shop.BINDING;
 import static dev.idgen.mybatis.Shop.ID;
 import static dev.idgen.mybatis.Shop.OMITTING;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -103,6 +104,18 @@ class ExistingRowsTest extends OnEveryDatabase {
         Order order = new Order("a");
         shop.run(statement, order);
         assertThat(shop.rows("orders_0" + order.getId() % 2)).contains(order.getId() + ":a");
+    }
+
+    @Test
+    void theIdMayPickAListedShardAlthoughNoIdPicksNone() {
+        createShards();
+        shop.set("idgen.mybatis.tables", "orders_00, orders_01", "idgen.mybatis.table-keys", "orders_*=orders");
+        String statement = shop.statement(ID, BINDING.replace("orders", "orders_0${id % 2}"));
+
+        Order.of("a", "b").forEach(order -> shop.run(statement, order));
+
+        assertThat(shop.rows("orders_00")).containsExactly("502:a");
+        assertThat(shop.rows("orders_01")).endsWith("503:b");
     }
 
     @Test

@@ -56,6 +56,10 @@ class InspectionTest {
                     SELECTIVE,
                     OMITTING_EACH,
                     COPY,
+                    "insert into orders (customer) values <trim suffixOverrides=','><foreach collection='list' item='o'>(#{o.customer}),</foreach></trim>",
+                    BINDING.replace("#{id}", "<if test='id != null'>#{id}</if><if test='id == null'>null</if>"),
+                    "<choose><when test='id == 0'>" + OMITTING + "</when><otherwise>" + OMITTING + UPSERT
+                            + "</otherwise></choose>",
                     OMITTING + UPSERT,
                     BINDING_EACH + UPSERT,
                     SELECTIVE

@@ -25,6 +25,7 @@ import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.LongValue;
 import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Options;
+import org.apache.ibatis.annotations.Param;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -69,8 +70,14 @@ class MyBatisPlusTest {
         void selective(Assigned order);
 
         @Insert("<script>insert into orders (customer) values <foreach collection='list' item='o' separator=','>"
-                + "(#{o.customer})</foreach></script>")
+                + "<if test='o.customer != null'>(#{o.customer})</if></foreach></script>")
         void omittingEach(List<Assigned> orders);
+
+        @Insert("insert into orders (customer) values (#{to.customer}), (#{from.customer})")
+        void pair(@Param("from") Assigned from, @Param("to") Assigned to);
+
+        @Insert("insert into orders (customer) values (concat(#{child.customer}, left(#{parent.customer}, 0)))")
+        void under(@Param("parent") Assigned parent, @Param("child") Assigned child);
     }
 
     @TableName("orders")
@@ -180,18 +187,24 @@ class MyBatisPlusTest {
         if (assignId) {
             generateWith(new SegmentIdentifierGenerator(shop.plugin));
         }
-        List<Assigned> orders = Stream.generate(Assigned::new).limit(4).toList();
-        IntStream.range(0, 4).forEach(i -> orders.get(i).customer = "c" + i);
+        List<Assigned> orders = Stream.iterate(0, i -> i < 7, i -> i + 1)
+                .map(i -> i == 3 ? new Assigned() {} : new Assigned())
+                .toList();
+        IntStream.range(0, orders.size()).forEach(i -> orders.get(i).customer = "c" + i);
+        Assigned skipped = new Assigned();
+        skipped.customer = null;
 
         shop.with(AssignedMapper.class, mapper -> {
             mapper.omitting(orders.get(0));
             mapper.selective(orders.get(1));
-            mapper.omittingEach(orders.subList(2, 4));
+            mapper.omittingEach(List.of(orders.get(2), skipped, orders.get(3)));
+            mapper.pair(orders.get(4), orders.get(5));
+            mapper.under(orders.get(0), orders.get(6));
         });
 
         assertThat(orders).allMatch(order -> order.id < SMALLEST_SNOWFLAKE);
         assertThat(shop.rows("orders"))
-                .isEqualTo(orders.stream()
+                .containsExactlyInAnyOrderElementsOf(orders.stream()
                         .map(order -> order.id + ":" + order.customer)
                         .toList());
     }
@@ -212,12 +225,14 @@ class MyBatisPlusTest {
         shop.list("bills");
         Assigned preset = new Assigned();
         preset.id = 2L;
+        Assigned root = new Assigned();
+        root.id = 0L;
 
         shop.with(
                 AssignedMapper.class,
-                mapper -> List.of(new Assigned(), preset, new Assigned()).forEach(mapper::insert));
+                mapper -> List.of(new Assigned(), preset, root, new Assigned()).forEach(mapper::insert));
 
-        assertThat(shop.rows("orders")).containsExactly("1:assigned", "2:assigned", "3:assigned");
+        assertThat(shop.rows("orders")).containsExactly("0:assigned", "1:assigned", "2:assigned", "3:assigned");
     }
 
     @Test

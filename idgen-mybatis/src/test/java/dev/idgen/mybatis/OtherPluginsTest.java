@@ -33,6 +33,7 @@ import org.apache.ibatis.plugin.Invocation;
 import org.apache.ibatis.plugin.Signature;
 import org.apache.ibatis.reflection.SystemMetaObject;
 import org.apache.ibatis.session.Configuration;
+import org.apache.ibatis.session.ExecutorType;
 import org.apache.ibatis.session.SqlSession;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -203,6 +204,47 @@ class OtherPluginsTest {
 
                 shop.with(Cached.class, mapper -> assertThat(mapper.count()).isEqualTo(2));
             }
+        }
+    }
+
+    @Test
+    void aQueryThatTheCacheAnswersLeavesTheBatchsResultsApart() {
+        try (Shop shop = new Shop(Engine.H2)) {
+            shop.list("orders");
+            shop.createTable("log", "id bigint");
+            shop.with(Cached.class, Cached::count);
+            String log = shop.statement("", OMITTING.replace("orders", "log"));
+            String order = shop.statement("", OMITTING);
+
+            shop.commit(ExecutorType.BATCH, session -> {
+                session.insert(log, new Order("a"));
+                session.getMapper(Cached.class).count();
+                Order.of("b", "c").forEach(row -> session.insert(order, row));
+                assertThat(session.flushStatements())
+                        .extracting(result -> result.getUpdateCounts().length)
+                        .containsExactly(1, 2);
+            });
+        }
+    }
+
+    @Test
+    void anUnservedStatementIsTriedWithPlaceholdersOnlyOnce() {
+        try (Shop shop = new Shop(Engine.H2)) {
+            shop.createTable("bills", shop.autoIncrement());
+            shop.set("idgen.mybatis.tables", "orders_*", "idgen.mybatis.table-keys", "orders_*=orders");
+            MappedStatement plain =
+                    shop.configuration.getMappedStatement(shop.statement(ID, OMITTING.replace("orders", "bills")));
+            AtomicInteger renderings = new AtomicInteger();
+            shop.configuration.addMappedStatement(insert(shop.configuration, "provided", parameter -> {
+                renderings.incrementAndGet();
+                return plain.getBoundSql(parameter);
+            }));
+            List<Order> orders = Order.of("a", "b", "c");
+
+            orders.forEach(order -> shop.run("provided", order));
+
+            shop.assertStored("bills", orders);
+            assertThat(renderings).hasValue(4);
         }
     }
 

@@ -118,6 +118,18 @@ class ParticularDatabasesTest {
         }
     }
 
+    @Test
+    void aChangeOfRoleOrARowWithItsOwnIdIsNoReasonToRefuse() {
+        try (Shop shop = new Shop(Engine.POSTGRESQL)) {
+            shop.list("orders");
+
+            shop.run(shop.statement("", "set local role none; " + OMITTING), new Order("a"));
+            shop.run(shop.statement("", "set local search_path to public; " + BINDING), new Order(7L, "b"));
+
+            assertThat(shop.rows("orders")).containsExactly("1:a", "7:b");
+        }
+    }
+
     interface Returning {
         @Select(value = OMITTING + " returning id", affectData = true)
         long insert(Order order);

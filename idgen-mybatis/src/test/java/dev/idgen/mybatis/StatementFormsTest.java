@@ -168,7 +168,7 @@ class StatementFormsTest extends OnEveryDatabase {
         String save = shop.statement(
                 ID,
                 "<choose><when test='id == null'>" + OMITTING + "</when><otherwise>"
-                        + "update orders set customer = #{customer} where id = #{id}</otherwise></choose>");
+                        + "update orders set customer = #{customer} where id = #{id}; -- no insert\n</otherwise></choose>");
         List<Order> orders = Order.of("a", "b");
         orders.forEach(order -> shop.run(save, order));
         orders.get(0).setCustomer("changed");

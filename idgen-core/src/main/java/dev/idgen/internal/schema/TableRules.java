@@ -145,8 +145,13 @@ public record TableRules(
                 : bindings.numbers(database, ids, format, othersOnCounterOf(table));
     }
 
+    /** False if each table has a counter of its own. */
+    public boolean mayShareCounters() {
+        return !keys.isEmpty() || !entityKeys.isEmpty() || !formats.isEmpty();
+    }
+
     private KeyTables othersOnCounterOf(SqlName table) {
-        if (keys.isEmpty() && entityKeys.isEmpty() && formats.isEmpty()) {
+        if (!mayShareCounters()) {
             return KeyTables.NONE;
         }
         String counter = counterOf(table.folded());

@@ -61,7 +61,7 @@ public record UnnamedTable(SqlName name, @Nullable TableShape shape, Visibility 
             case UNKNOWN_DATABASE -> "it cannot tell whether this kind of database generates the keys";
         };
         return "idgen leaves " + name.folded() + " alone: " + reason + ". To give it ids, list it in "
-                + TableRules.TABLES.name() + " as docs/guides/move-mybatis.md describes";
+                + TableRules.TABLES.name() + ", along with every other table that is to get ids";
     }
 
     private Optional<Column> id() {

@@ -10,9 +10,16 @@ import dev.idgen.mybatis.internal.plan.RenderedSql;
 import dev.idgen.mybatis.internal.plan.Target;
 import dev.idgen.mybatis.internal.plus.MyBatisPlus;
 import dev.idgen.mybatis.internal.plus.MyBatisPlus.Entity;
+import dev.idgen.mybatis.internal.sql.Insert.Row;
 import dev.idgen.mybatis.internal.table.IdColumn;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,12 +68,10 @@ final class AssignedIds {
 
     private void assign(IdColumn column, ObjectIds all) {
         PendingRows pending = session.pending(column, statement.mapped);
-        ObjectIds ids = all.keepingIdsExcept(index -> isReplaced(all.get(index)));
-        for (ObjectId id : all.all()) {
-            if (!isReplaced(id)) {
-                pending.keep(Objects.requireNonNull(id.value()));
-            }
-        }
+        all.all().stream()
+                .filter(id -> !isReplaced(id))
+                .forEach(id -> pending.keep(Objects.requireNonNull(id.value())));
+        ObjectIds ids = all.needing(all.all().stream().filter(this::isReplaced).toList());
         remember(column, ids);
         if (!ids.needing().isEmpty()) {
             ids.fill(column.ids().next(ids.needing().size(), ids.narrowestType(column.format()), session.database()));
@@ -79,34 +84,49 @@ final class AssignedIds {
     }
 
     /**
-     * A hand-written INSERT may omit the id and have no key property. Its entities would then get other ids than their
-     * rows, so they are treated as a key property's objects. Null for any other call.
+     * The entity that each row stands for, where a hand-written INSERT leaves the id out and has no key property. Without
+     * this, the row would get one id and the entity another. A row stands for the one new entity whose properties it binds.
      */
-    @Nullable
-    RowObjects fillWhereOmitted(RenderedSql sql) {
-        Target target = MyBatisPlus.handles(statement.mapped) ? sql.plan().main() : null;
-        if (target == null || target.slots().blanks() == 0) {
-            return null;
-        }
-        for (List<Object> objects : MyBatisPlus.entitiesWithAssignId(parameter)) {
-            Entity entity = Entity.of(objects.get(0).getClass());
-            if (entity.table().folded().equals(target.written().folded())
-                    && objects.size() == target.slots().size()) {
-                takeBack();
-                ObjectIds all = idsOf(entity, objects);
-                return all.all().stream().anyMatch(this::isReplaced) ? fill(sql, target, all) : null;
+    Map<Integer, ObjectId> ofBlankRows(RenderedSql sql, Target target) {
+        Map<Object, ObjectId> unmatched = MyBatisPlus.handles(statement.mapped) ? newEntitiesOf(target) : Map.of();
+        Map<Integer, ObjectId> byRow = new HashMap<>();
+        Iterator<Row> rows = target.slots().rows();
+        for (int row = 0; !unmatched.isEmpty() && rows.hasNext(); row++) {
+            Set<ObjectId> read = sql.ownersIn(rows.next())
+                    .map(unmatched::get)
+                    .filter(Objects::nonNull)
+                    .collect(Collectors.toSet());
+            if (read.isEmpty() && target.slots().size() == 1) {
+                read = Set.copyOf(unmatched.values());
+            }
+            if (read.size() == 1 && target.slots().isBlank(row)) {
+                byRow.put(
+                        row,
+                        Objects.requireNonNull(unmatched.remove(read.iterator().next().owner)));
             }
         }
-        return null;
+        return byRow;
     }
 
-    private RowObjects fill(RenderedSql sql, Target target, ObjectIds all) {
-        IdColumn column = target.column();
-        PendingRows pending = session.pending(column, statement.mapped);
-        ObjectIds ids = new RowObjects(sql, target, all).keepPresetIds(pending);
-        remember(column, ids);
-        ids.fill(pending.drawFree(target.slots(), ids.needing().size(), ids.narrowestType(column.format())));
-        return new RowObjects(sql, target, ids);
+    /** The ids of the table's entities that came without one. */
+    private Map<Object, ObjectId> newEntitiesOf(Target target) {
+        Map<Object, ObjectId> found = new IdentityHashMap<>();
+        if (!cover(target.column())) {
+            for (List<Object> objects : MyBatisPlus.entitiesWithAssignId(parameter)) {
+                Entity entity = Entity.of(objects.get(0).getClass());
+                if (entity.table().folded().equals(target.written().folded())) {
+                    ObjectIds all = idsOf(entity, objects);
+                    remember(
+                            target.column(),
+                            all.needing(
+                                    all.all().stream().filter(this::isReplaced).toList()));
+                }
+            }
+        }
+        filled.stream()
+                .filter(known -> known.column.ids() == target.column().ids())
+                .forEach(known -> known.ids.needing().forEach(id -> found.put(id.owner, id)));
+        return found;
     }
 
     void takeBack() {
@@ -119,7 +139,7 @@ final class AssignedIds {
     }
 
     private boolean isReplaced(ObjectId id) {
-        return id.wasUnset() || MyBatisPlus.replaces(statement.mapped.getConfiguration(), id.value());
+        return id.value() == null || MyBatisPlus.replaces(statement.mapped.getConfiguration(), id.value());
     }
 
     private ObjectIds idsOf(Entity entity, List<Object> objects) {

@@ -3,6 +3,7 @@ package dev.idgen.mybatis.internal.call;
 import dev.idgen.mybatis.internal.plan.MapperStatement;
 import dev.idgen.mybatis.internal.plan.StatementCopies;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -40,22 +41,27 @@ final class Batch {
         lastStatement = null;
     }
 
-    /** The update count of each call. Empty if the results are not those of these calls. */
+    /** The update count of each call. Empty if some were flushed unseen. */
     int[] countsIn(List<BatchResult> flushed) {
         int[] counts = flushed.stream()
                 .flatMapToInt(result -> IntStream.of(result.getUpdateCounts()))
                 .toArray();
-        return counts.length == calls ? counts : new int[0];
+        return counts.length < calls ? new int[0] : Arrays.copyOfRange(counts, counts.length - calls, counts.length);
     }
 
     /** The results as they would be without idgen: one for each run of equal calls, with the mapper's own statement. */
     List<BatchResult> asWithoutIdgen(List<BatchResult> flushed) {
         List<BatchResult> results = new ArrayList<>();
-        for (int from = 0, call = 0; from < flushed.size(); ) {
+        // The executor may still have held earlier calls, after a query that the cache has answered.
+        int call = calls
+                - flushed.stream()
+                        .mapToInt(result -> result.getParameterObjects().size())
+                        .sum();
+        for (int from = 0; from < flushed.size(); ) {
             int to = from;
             do {
                 call += flushed.get(to++).getParameterObjects().size();
-            } while (to < flushed.size() && repeats.get(call));
+            } while (to < flushed.size() && call > 0 && repeats.get(call));
             results.add(join(flushed.subList(from, to)));
             from = to;
         }

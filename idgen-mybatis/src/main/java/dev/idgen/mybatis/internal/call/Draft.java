@@ -12,26 +12,18 @@ sealed interface Draft {
     RenderedSql sql();
 
     /** False if idgen takes the place of the statement's {@code useGeneratedKeys} or {@code selectKey}. */
-    boolean keepsKeyGenerator();
+    default boolean keepsKeyGenerator() {
+        return this instanceof RowsOnly;
+    }
 
     /** No object learns an id. The SQL may write no table of idgen's at all. */
-    record RowsOnly(RenderedSql sql) implements Draft {
-        @Override
-        public boolean keepsKeyGenerator() {
-            return true;
-        }
-    }
+    record RowsOnly(RenderedSql sql) implements Draft {}
 
     /** Each object has its id, and the SQL is known to store it in the object's row. */
     record ObjectsFilled(RowObjects objects) implements Draft {
         @Override
         public RenderedSql sql() {
             return objects.rendered;
-        }
-
-        @Override
-        public boolean keepsKeyGenerator() {
-            return !objects.areDeclared();
         }
     }
 
@@ -43,11 +35,6 @@ sealed interface Draft {
      */
     record ObjectsAfterwards(
             RenderedSql sql, Target target, @Nullable ObjectIds objects) implements Draft {
-        @Override
-        public boolean keepsKeyGenerator() {
-            return false;
-        }
-
         /** One object for several rows gets the key that its select key would have found: on MySQL the first, else the last. */
         void fill(List<Object> ids) {
             if (objects != null && objects.size() == ids.size()) {

@@ -14,6 +14,7 @@ import dev.idgen.mybatis.internal.plan.Target;
 import dev.idgen.mybatis.internal.plan.Target.Naming;
 import dev.idgen.mybatis.internal.plus.MyBatisPlus;
 import dev.idgen.mybatis.internal.sql.InsertParser;
+import dev.idgen.mybatis.internal.sql.InsertedTables;
 import dev.idgen.mybatis.internal.table.IdColumn;
 import dev.idgen.mybatis.internal.table.PhysicalTable;
 import java.util.Objects;
@@ -57,7 +58,7 @@ final class Drafter {
     Draft draft() {
         if (statement.keys.isEmpty()) {
             RenderedSql sql = statement.generatesBefore || !session.innermost ? null : probe();
-            return sql == null ? null : withoutKeyProperty(sql);
+            return sql == null ? null : new Draft.RowsOnly(sql);
         }
         Draft expected = asExpected();
         if (expected != null) {
@@ -81,7 +82,7 @@ final class Drafter {
         } else if (draft instanceof Draft.ObjectsAfterwards later) {
             return new Draft.ObjectsAfterwards(sql, RowObjects.sameTarget(later.target(), sql), later.objects());
         }
-        return withoutKeyProperty(sql);
+        return new Draft.RowsOnly(sql);
     }
 
     /** For a call that has failed. */
@@ -118,9 +119,9 @@ final class Drafter {
         if (probe != null && keyed != null) {
             return examineKeyedRows(probe, keyed);
         }
-        Destination shard = probe == null || namesOnlyMissingTables(probe.plan()) ? probeWithPlaceholders() : null;
+        Destination shard = probe == null || mayLackShard(probe.plan()) ? probeWithPlaceholders(probe) : null;
         return shard == null
-                ? new NothingToFill(probe == null ? null : withoutKeyProperty(probe))
+                ? new NothingToFill(probe == null ? null : new Draft.RowsOnly(probe))
                 : new IdsNeeded(shard, objects(shard.key()));
     }
 
@@ -159,22 +160,24 @@ final class Drafter {
         return ids == null ? probe.lacksKeys(target.slots()) : new RowObjects(probe, target, ids).takesTheirIds();
     }
 
-    private Draft withoutKeyProperty(RenderedSql sql) {
-        RowObjects rows = entities.fillWhereOmitted(sql);
-        return rows == null ? new Draft.RowsOnly(sql) : verified(rows);
-    }
-
-    private static boolean namesOnlyMissingTables(InsertPlan plan) {
+    /** Without ids, {@code orders_${id % 64}} names a table that does not exist, or that no setting names. */
+    private boolean mayLackShard(InsertPlan plan) {
+        if (plan.isEmpty()) {
+            // Such shards must share a counter, so most applications can have none.
+            return statement.expectation.idMayPickTable()
+                    && session.settings().rules().mayShareCounters()
+                    && InsertParser.mayInsert(plan.sql());
+        }
         for (PhysicalTable table : plan.tables()) {
             if (!table.isMissing()) {
                 return false;
             }
         }
-        return !plan.isEmpty();
+        return true;
     }
 
-    /** Where the probe names no table that exists, the id may be what picks a shard. Null if it is not. */
-    private @Nullable Destination probeWithPlaceholders() {
+    /** The table that the statement writes once its objects have ids. Null if it takes no ids of theirs then either. */
+    private @Nullable Destination probeWithPlaceholders(@Nullable RenderedSql withoutIds) {
         ObjectIds ids = findObjects(Objects.requireNonNull(statement.likeliestKey(key -> false)));
         if (ids == null || !ids.allUnsetAndWritable()) {
             return null;
@@ -187,6 +190,12 @@ final class Drafter {
                         ? target.destination()
                         : null;
         ids.restore();
+        if (shard != null
+                && withoutIds != null
+                && InsertedTables.in(shard.plan().sql())
+                        .equals(InsertedTables.in(withoutIds.plan().sql()))) {
+            statement.expectation.idPicksNoTable();
+        }
         return found;
     }
 
@@ -211,7 +220,8 @@ final class Drafter {
         Object[] drawn = column.ids().next(ids.needing().size(), type, session.database());
         ids.fill(drawn);
         RenderedSql sql = render();
-        if (sql.plan().isEmpty() && !InsertParser.mayInsert(sql.plan().sql())) {
+        if (sql.plan().keyed() == null
+                && InsertParser.parse(sql.plan().sql(), column.syntax()).main() == null) {
             // A "save" statement inserts only objects that have no id, so its SQL must be rendered without them.
             statement.expectation.giveUp();
             ids.restore();

@@ -2,6 +2,8 @@ package dev.idgen.mybatis.internal.call;
 
 import dev.idgen.internal.table.IdType;
 import dev.idgen.mybatis.internal.parameter.MyBatisVersion;
+import dev.idgen.mybatis.internal.parameter.ObjectId;
+import dev.idgen.mybatis.internal.parameter.ObjectIds;
 import dev.idgen.mybatis.internal.plan.IdHandler;
 import dev.idgen.mybatis.internal.plan.Refusals;
 import dev.idgen.mybatis.internal.plan.RenderedSql;
@@ -15,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.ibatis.mapping.ParameterMapping;
 import org.apache.ibatis.type.JdbcType;
@@ -28,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RowIds {
     private final RenderedSql sql;
+    private final AssignedIds entities;
     private final InsertSession session;
     /** For each row of the plan's targets: its fresh id, or null if it brings its own. */
     private final @Nullable Object[] fresh;
@@ -36,15 +40,16 @@ final class RowIds {
 
     RowIds(Draft draft, AssignedIds entities, InsertSession session) {
         this.sql = draft.sql();
+        this.entities = entities;
         this.session = session;
         this.fresh = new Object[sql.plan().rowCount()];
         this.mappings = sql.mappings();
         RowObjects objects = draft instanceof Draft.ObjectsFilled filled ? filled.objects() : null;
         for (Target target : sql.plan().targets()) {
             if (objects != null && objects.areThoseOf(target)) {
-                takeFrom(objects, draft.keepsKeyGenerator());
+                takeFrom(objects);
             } else {
-                drawFor(target, rowsWithoutKey(target, entities), draft.keepsKeyGenerator());
+                drawFor(target, rowsWithoutKey(target), draft.keepsKeyGenerator());
             }
         }
     }
@@ -77,10 +82,10 @@ final class RowIds {
         return false;
     }
 
-    private void takeFrom(RowObjects objects, boolean runsSelectKey) {
+    private void takeFrom(RowObjects objects) {
         Target target = objects.target;
         if (!objects.ids.needing().isEmpty()) {
-            session.lastKey.supplying(sql, target, runsSelectKey);
+            session.lastKey.supplying(sql, target, false);
             for (int row = 0; row < target.slots().size(); row++) {
                 fresh[target.first() + row] = objects.ids.get(row).drawn();
             }
@@ -88,7 +93,7 @@ final class RowIds {
     }
 
     /** The other rows bring their keys, which the counter is told of. */
-    private BitSet rowsWithoutKey(Target target, AssignedIds entities) {
+    private BitSet rowsWithoutKey(Target target) {
         KeySlots slots = target.slots();
         BitSet lacking = new BitSet(slots.size());
         boolean areNoted = entities.cover(target.column());
@@ -111,7 +116,7 @@ final class RowIds {
         return lacking;
     }
 
-    /** MySQL takes 0 for "generate one", which a named table must go on doing. Elsewhere it may be a natural key. */
+    /** MySQL takes 0 for "generate one", so a named table does too. Any other has bound a key that is not its id property. */
     private static boolean isUnset(Target target, @Nullable Object key) {
         return target.column().named() ? IdType.isUnset(key) : key == null;
     }
@@ -123,10 +128,14 @@ final class RowIds {
         }
         Refusals.requireRoomForKeys(sql, target, true);
         session.lastKey.supplying(sql, target, runsSelectKey);
-        Object[] drawn = pending(target).drawFree(target.slots(), rows.cardinality(), IdType.LONG);
+        Map<Integer, ObjectId> owners = target.slots().blanks() == 0 ? Map.of() : entities.ofBlankRows(sql, target);
+        IdType type = ObjectIds.narrowestType(owners.values(), target.column().format());
+        Object[] drawn = pending(target).drawFree(target.slots(), rows.cardinality(), type);
         for (int row = rows.nextSetBit(0), next = 0; row >= 0; row = rows.nextSetBit(row + 1), next++) {
             fresh[target.first() + row] = drawn[next];
-            if (!target.slots().isBlank(row)) {
+            if (owners.containsKey(row)) {
+                owners.get(row).fill(drawn[next]);
+            } else if (!target.slots().isBlank(row)) {
                 int marker = target.slots().marker(row);
                 mappings = mappings == sql.mappings() ? new ArrayList<>(mappings) : mappings;
                 mappings.set(marker, binding(drawn[next], mappings.get(marker), target));

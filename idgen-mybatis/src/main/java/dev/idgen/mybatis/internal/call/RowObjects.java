@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares the rows that a rendered INSERT writes into one table with the objects that are to hold their ids. */
-@SuppressWarnings("ReferenceEquality") // A plan has each target once, and a statement each key property.
+@SuppressWarnings("ReferenceEquality") // A plan has each target once.
 final class RowObjects {
     final RenderedSql rendered;
     final Target target;
@@ -43,7 +43,7 @@ final class RowObjects {
     }
 
     static Target sameTarget(Target earlier, RenderedSql again) {
-        Target target = again.plan().main();
+        Target target = again.plan().keyed();
         if (target == null || target.column().ids() != earlier.column().ids()) {
             throw again.refusal("another plugin changed its table", "Register SegmentIdInterceptor first");
         }
@@ -52,11 +52,6 @@ final class RowObjects {
 
     boolean areThoseOf(Target rows) {
         return rows == target;
-    }
-
-    /** Whether the statement names their id as a key property, so that the application relies on its value. */
-    boolean areDeclared() {
-        return ids.key() == target.key();
     }
 
     /** False if the statement computes its keys, or binds them from elsewhere than the objects' ids. */
@@ -131,10 +126,8 @@ final class RowObjects {
             verifyPresetIds();
             return;
         }
-        if (areDeclared()) {
-            Refusals.requireRowForEachId(rendered, target, ids.size(), settings);
-        }
-        Refusals.requireRoomForKeys(rendered, target, !areDeclared());
+        Refusals.requireRowForEachId(rendered, target, ids.size(), settings);
+        Refusals.requireRoomForKeys(rendered, target, false);
         if (slots.size() != ids.size()) {
             throw rendered.refusal(
                     "it writes " + slots.size() + " row(s) into " + target.written() + " for " + ids.size()

@@ -2,6 +2,7 @@ package dev.idgen.mybatis.internal.parameter;
 
 import dev.idgen.IdFormat;
 import dev.idgen.internal.table.IdType;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -22,8 +23,16 @@ public record ObjectIds(KeyProperty key, List<ObjectId> all, List<ObjectId> need
 
     /** The same objects, of which only those need an id that have none or stand at a {@code renewed} index. */
     public ObjectIds keepingIdsExcept(IntPredicate renewed) {
-        IntStream fresh = IntStream.range(0, size()).filter(index -> get(index).wasUnset() || renewed.test(index));
-        return new ObjectIds(key, all, fresh.mapToObj(this::get).toList());
+        List<ObjectId> fresh = IntStream.range(0, size())
+                .filter(index -> get(index).wasUnset() || renewed.test(index))
+                .mapToObj(this::get)
+                .toList();
+        return fresh.size() == size() ? needing(all) : needing(fresh);
+    }
+
+    /** The same objects, of which only those need an id. */
+    public ObjectIds needing(List<ObjectId> some) {
+        return new ObjectIds(key, all, some);
     }
 
     public int size() {
@@ -45,9 +54,13 @@ public record ObjectIds(KeyProperty key, List<ObjectId> all, List<ObjectId> need
 
     /** The narrowest type among the objects that need an id, which is a String for a {@code format}. */
     public IdType narrowestType(@Nullable IdFormat format) {
+        return narrowestType(needing, format);
+    }
+
+    public static IdType narrowestType(Collection<ObjectId> ids, @Nullable IdFormat format) {
         IdType narrowest = format == null ? IdType.LONG : IdType.STRING;
-        for (int i = 0; i < needing.size(); i++) {
-            IdType type = needing.get(i).accessor.requireType(format);
+        for (ObjectId id : ids) {
+            IdType type = id.accessor.requireType(format);
             narrowest = type.maxValue() < narrowest.maxValue() ? type : narrowest;
         }
         return narrowest;

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Expectation {
     private volatile @Nullable Destination destination;
     private volatile boolean wasWrong;
+    private volatile boolean idMayPickTable = true;
 
     /**
      * The column that a key property's ids went to. It holds no SQL, which may be large.
@@ -27,6 +28,15 @@ public final class Expectation {
 
     public void learn(Destination seen) {
         destination = seen;
+    }
+
+    /** False once a call has named the same table with ids as without. */
+    public boolean idMayPickTable() {
+        return idMayPickTable;
+    }
+
+    public void idPicksNoTable() {
+        idMayPickTable = false;
     }
 
     /** For good, since each wrong guess wastes ids. */

@@ -50,7 +50,7 @@ public record InsertPlan(
         for (int i = 0; i < tables.size(); i++) {
             Target target = target(statement, parsed, parsed.tables().get(i), tables.get(i), rowsOf(targets));
             if (target != null) {
-                Refusals.requireOneSchema(statement, parsed, target);
+
                 targets.add(target);
             }
         }
@@ -127,16 +127,6 @@ public record InsertPlan(
     /** How many rows the targets have together. */
     public int rowCount() {
         return rowsOf(targets);
-    }
-
-    /** The target of the statement's main INSERT, if that gets ids. */
-    public @Nullable Target main() {
-        for (Target target : targets) {
-            if (target.written().equals(parsed.main())) {
-                return target;
-            }
-        }
-        return null;
     }
 
     int bytes() {

@@ -61,15 +61,16 @@ public final class Inspector {
 
     private void inspect(MappedStatement mapped) {
         SqlTemplate template = SqlTemplate.of(mapped);
-        if (template == null || !InsertParser.mayInsert(template.sample())) {
+        if (template == null || template.samples().stream().noneMatch(InsertParser::mayInsert)) {
             return;
         }
         try {
             MapperStatement statement = planner.statement(mapped);
-            BoundSql sample = template.render(mapped);
-            InsertPlan plan = planner.plan(statement, sample.getSql(), () -> database);
-            plan.targets().forEach(target -> serves(target.column()));
-            plan.targets().forEach(target -> check(new RenderedSql(statement, plan, sample, null), target));
+            for (BoundSql sample : template.render(mapped)) {
+                InsertPlan plan = planner.plan(statement, sample.getSql(), () -> database);
+                plan.targets().forEach(target -> serves(target.column()));
+                plan.targets().forEach(target -> check(new RenderedSql(statement, plan, sample, null), target));
+            }
         } catch (Refusal e) {
             refusals.put(mapped.getId(), e.reason());
         } catch (IdGenException e) {

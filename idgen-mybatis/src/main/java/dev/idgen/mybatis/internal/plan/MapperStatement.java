@@ -60,15 +60,15 @@ public final class MapperStatement {
         this.copies = new StatementCopies(mapped, keys, selectKey);
         this.renamesTables = MyBatisPlus.renamesTables(mapped.getConfiguration());
         SqlTemplate template = SqlTemplate.of(mapped);
-        this.inserts = template != null && InsertParser.mayInsert(template.sample());
+        this.inserts = template != null && template.samples().stream().allMatch(InsertParser::mayInsert);
         this.neverServed = template != null && isNeverServed(template);
     }
 
     private boolean isNeverServed(SqlTemplate template) {
         boolean usesLastKey = template.pieces().stream().anyMatch(LastKey::mayBeIn)
                 || (selectKey != null && selectKey.before() && LastKey.mayBeIn(selectKey.sql()));
-        boolean changesTables =
-                InsertParser.isDefinition(template.sample()) || InsertParser.mayChangeSchema(template.sample());
+        boolean changesTables = template.samples().stream()
+                .anyMatch(sql -> InsertParser.isDefinition(sql) || InsertParser.mayChangeSchema(sql));
 
         return !usesLastKey
                 && !changesTables

@@ -7,7 +7,6 @@ import dev.idgen.mybatis.internal.parameter.SelectKey;
 import dev.idgen.mybatis.internal.sql.Insert.Conflict;
 import dev.idgen.mybatis.internal.sql.Insert.Kind;
 import dev.idgen.mybatis.internal.sql.KeySlots;
-import dev.idgen.mybatis.internal.sql.ParsedSql;
 import dev.idgen.mybatis.internal.table.IdColumn;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.mapping.StatementType;
@@ -15,16 +14,6 @@ import org.apache.ibatis.mapping.StatementType;
 /** The reasons to refuse an insert that lie in its SQL alone. Each call checks them, and so does the {@link Inspector}. */
 public final class Refusals {
     private Refusals() {}
-
-    /** idgen reads the table on the session's connection, and so in the schema from before the statement. */
-    static void requireOneSchema(MapperStatement statement, ParsedSql parsed, Target target) {
-        if (target.written().qualifier() == null && target.slots().followSchemaSwitch(parsed)) {
-            throw statement.refusal(
-                    "it switches to another database or schema before it writes " + target.written()
-                            + ", so idgen cannot tell above which rows the ids must be",
-                    "Write the table's name with its schema");
-        }
-    }
 
     /**
      * Refuses SQL in which idgen cannot give each row an id of its own.
@@ -51,6 +40,11 @@ public final class Refusals {
                     "Look for an unclosed quote, or a #{...} inside a string or comment");
         } else if (slots.blanks() > 0 && sql.statement().mapped.getStatementType() == StatementType.STATEMENT) {
             throw sql.refusal("its statementType cannot bind an id", "Make it PREPARED");
+        } else if (slots.followSchemaSwitch() && target.written().qualifier() == null) {
+            throw sql.refusal(
+                    "it switches to another database or schema before it writes " + target.written()
+                            + ", so idgen cannot tell above which rows the ids must be",
+                    "Write the table's name with its schema");
         }
     }
 

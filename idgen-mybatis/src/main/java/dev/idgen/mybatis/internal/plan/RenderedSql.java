@@ -3,9 +3,12 @@ package dev.idgen.mybatis.internal.plan;
 import dev.idgen.mybatis.internal.parameter.MyBatisVersion;
 import dev.idgen.mybatis.internal.parameter.Refusal;
 import dev.idgen.mybatis.internal.sql.Insert.Kind;
+import dev.idgen.mybatis.internal.sql.Insert.Row;
 import dev.idgen.mybatis.internal.sql.KeySlots;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.ibatis.mapping.BoundSql;
 import org.apache.ibatis.mapping.ParameterMapping;
 import org.apache.ibatis.session.Configuration;
@@ -58,6 +61,28 @@ public record RenderedSql(
     public @Nullable Object item(int marker) {
         String expression = expression(marker);
         return sql.getAdditionalParameters().get(expression.substring(0, Math.max(0, expression.indexOf('.'))));
+    }
+
+    /** The objects whose properties a row binds, such as {@code order} for {@code #{order.customer}}. */
+    public Stream<Object> ownersIn(Row row) {
+        int end = row.values().isEmpty()
+                ? 0
+                : row.values().get(row.values().size() - 1).endParameter();
+        return IntStream.range(row.firstParameter(), end).mapToObj(this::owner).flatMap(Stream::ofNullable);
+    }
+
+    private @Nullable Object owner(int marker) {
+        int dot = expression(marker).indexOf('.');
+        if (dot < 0) {
+            return parameter;
+        }
+        String name = expression(marker).substring(0, dot);
+        if (sql.hasAdditionalParameter(name)) {
+            return sql.getAdditionalParameter(name);
+        }
+        return parameter instanceof Map<?, ?> arguments
+                ? statement.mapped.getConfiguration().newMetaObject(arguments).getValue(name)
+                : parameter;
     }
 
     /** Whether the row's key is a marker whose value is known. */

@@ -109,6 +109,9 @@ public final class SqlWriter {
     }
 
     private static List<ParameterMapping> merge(List<ParameterMapping> own, List<Marker> markers) {
+        if (markers.isEmpty()) {
+            return own;
+        }
         List<ParameterMapping> all = new ArrayList<>(own.size() + markers.size());
         for (int copied = 0, added = 0; copied < own.size() || added < markers.size(); ) {
             boolean ours = added < markers.size() && (copied == own.size() || markers.get(added).position == copied);

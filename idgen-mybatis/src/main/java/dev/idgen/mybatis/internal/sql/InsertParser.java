@@ -20,10 +20,11 @@ public final class InsertParser {
     /** An INSERT after one of these is not run now, as in the body of a trigger. */
     private static final List<String> DEFINITIONS = List.of("create", "alter", "prepare", "explain");
 
-    /** On PostgreSQL, the user is part of the search path. */
-    private static final Pattern SCHEMA_SWITCH = Pattern.compile(
-            "(?i)use\\b|select\\s+set_config\\s*\\(\\s*'search_path"
-                    + "|(?:re)?set\\s+(?:local\\s+|session\\s+|current\\s+)?(?:search_path|schema|role|authorization|all)\\b");
+    private static final Pattern SCHEMA_SWITCH =
+            Pattern.compile("(?i)use\\b|select\\s+set_config\\s*\\(\\s*'search_path"
+                    + "|(?:re)?set\\s+(?:local\\s+|session\\s+|current\\s+)?(?:search_path|schema)\\b");
+
+    private static final Pattern USER = Pattern.compile("(?i)\\s(?:role|authorization|all)\\b");
 
     private static final List<String> MODIFIERS =
             List.of("ignore", "replace", "low_priority", "high_priority", "delayed", "or", "abort", "fail", "rollback");
@@ -56,7 +57,11 @@ public final class InsertParser {
 
     /** Whether a name may lead to another table once this statement has run. */
     public static boolean mayChangeSchema(String sql) {
-        return switchesSchema(new SqlLexer(sql, Syntax.MYSQL)) || sql.contains("search_path");
+        SqlLexer lexer = new SqlLexer(sql, Syntax.MYSQL);
+        // On PostgreSQL, the user is part of the search path.
+        boolean changesUser =
+                lexer.isAny(List.of("set", "reset")) && USER.matcher(sql).find();
+        return changesUser || switchesSchema(lexer) || sql.contains("search_path");
     }
 
     public static boolean isDefinition(String sql) {

@@ -2,6 +2,8 @@ package dev.idgen.mybatis.internal.sql;
 
 import dev.idgen.internal.schema.SqlName;
 import dev.idgen.mybatis.internal.sql.SqlLexer.Token;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 
@@ -15,6 +17,15 @@ public final class InsertedTables {
     private static final int LONGEST_HEAD = 4096;
 
     private InsertedTables() {}
+
+    public static Set<SqlName> in(String text) {
+        Set<SqlName> tables = new HashSet<>();
+        mayInclude(text, table -> {
+            tables.add(table);
+            return false;
+        });
+        return tables;
+    }
 
     /** Whether the text, which may be only a piece of a statement, may insert into a table that is {@code wanted}. */
     public static boolean mayInclude(String text, Predicate<SqlName> wanted) {

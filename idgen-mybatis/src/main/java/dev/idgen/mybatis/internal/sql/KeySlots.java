@@ -24,6 +24,8 @@ public final class KeySlots {
 
     private final int blanks;
     private final boolean plain;
+    private final boolean selected;
+    private final boolean followSchemaSwitch;
     private final Conflict conflict;
     private final boolean hidesCollisions;
 
@@ -45,6 +47,8 @@ public final class KeySlots {
             }
         }
         this.plain = eachHasRoom;
+        this.selected = inserts.stream().anyMatch(insert -> insert.form() == Form.SELECT_LISTS);
+        this.followSchemaSwitch = inserts.stream().anyMatch(insert -> insert.end() > parsed.schemaSwitch());
         this.blanks = (int) IntStream.range(0, size()).filter(this::isBlank).count();
         this.conflict = inserts.stream()
                 .map(Insert::conflict)
@@ -126,7 +130,7 @@ public final class KeySlots {
 
     /** Whether the rows are select lists, which a WHERE may filter. */
     public boolean selected() {
-        return inserts.stream().anyMatch(insert -> insert.form() == Form.SELECT_LISTS);
+        return selected;
     }
 
     public Conflict conflict() {
@@ -144,8 +148,8 @@ public final class KeySlots {
     }
 
     /** Whether a row may run in another database or schema than the one that the connection is in. */
-    public boolean followSchemaSwitch(ParsedSql parsed) {
-        return inserts.get(inserts.size() - 1).end() > parsed.schemaSwitch();
+    public boolean followSchemaSwitch() {
+        return followSchemaSwitch;
     }
 
     /**
