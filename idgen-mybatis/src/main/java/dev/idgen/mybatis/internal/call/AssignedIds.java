@@ -88,7 +88,10 @@ final class AssignedIds {
      * this, the row would get one id and the entity another. A row stands for the one new entity whose properties it binds.
      */
     Map<Integer, ObjectId> ofBlankRows(RenderedSql sql, Target target) {
-        Map<Object, ObjectId> unmatched = MyBatisPlus.handles(statement.mapped) ? newEntitiesOf(target) : Map.of();
+        if (!MyBatisPlus.handles(statement.mapped)) {
+            return Map.of();
+        }
+        IdentityHashMap<Object, ObjectId> unmatched = newEntitiesOf(target);
         Map<Integer, ObjectId> byRow = new HashMap<>();
         Iterator<Row> rows = target.slots().rows();
         for (int row = 0; !unmatched.isEmpty() && rows.hasNext(); row++) {
@@ -109,8 +112,8 @@ final class AssignedIds {
     }
 
     /** The ids of the table's entities that came without one. */
-    private Map<Object, ObjectId> newEntitiesOf(Target target) {
-        Map<Object, ObjectId> found = new IdentityHashMap<>();
+    private IdentityHashMap<Object, ObjectId> newEntitiesOf(Target target) {
+        IdentityHashMap<Object, ObjectId> found = new IdentityHashMap<>();
         if (!cover(target.column())) {
             for (List<Object> objects : MyBatisPlus.entitiesWithAssignId(parameter)) {
                 Entity entity = Entity.of(objects.get(0).getClass());
