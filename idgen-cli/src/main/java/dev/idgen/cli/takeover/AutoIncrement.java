@@ -3,9 +3,9 @@ package dev.idgen.cli.takeover;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.idgen.cli.terminal.CommandException;
+import dev.idgen.internal.jdbc.sql.MySqlRights;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
 import dev.idgen.internal.table.KeyColumn;
-import dev.idgen.internal.table.MySqlTriggers;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -100,8 +100,8 @@ record AutoIncrement(TargetTable table, boolean mariaDb) implements Generator {
     @Override
     public boolean canMoveByInsert() throws SQLException {
         return !mariaDb
-                && MySqlTriggers.areVisible(
-                        sql().connection(), table.name().catalog(), table.name().name())
+                && MySqlRights.has(
+                        sql(), "TRIGGER", table.name().catalog(), table.name().name())
                 && askAboutTable(INSERT_TRIGGERS) == 0;
     }
 

@@ -7,10 +7,10 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
 import dev.idgen.internal.config.DataSources;
+import dev.idgen.internal.jdbc.sql.MySqlRights;
 import dev.idgen.internal.jdbc.sql.SqlDialect;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
 import dev.idgen.internal.table.KeyColumn;
-import dev.idgen.internal.table.MySqlTriggers;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSetMetaData;
@@ -359,9 +359,10 @@ public final class Catalogue {
         return dialect != SqlDialect.SQLITE;
     }
 
+    /** MySQL shows a table's triggers only to users who have the TRIGGER right on it. */
     private boolean hidesTriggers(Location table) throws SQLException {
         return dialect.isMySqlOrMariaDb()
                 && !version.contains("MariaDB")
-                && !MySqlTriggers.areVisible(sql.connection(), String.valueOf(table.schema), table.table);
+                && !MySqlRights.has(sql, "TRIGGER", String.valueOf(table.schema), table.table);
     }
 }
