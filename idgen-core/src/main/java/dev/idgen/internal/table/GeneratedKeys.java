@@ -1,5 +1,6 @@
 package dev.idgen.internal.table;
 
+import dev.idgen.internal.jdbc.sql.MissingTable;
 import dev.idgen.internal.jdbc.sql.Savepoints;
 import dev.idgen.internal.jdbc.sql.SqlErrors;
 import dev.idgen.internal.jdbc.sql.SqlFunction;
@@ -70,15 +71,23 @@ public final class GeneratedKeys {
         if (query == null) {
             return 0;
         }
-        long next = read(
-                connection,
-                sql -> KeyColumn.highest(sql, query.sql(), query.parameters().toArray()),
-                cause -> {
-                    if (!SqlErrors.isMissingTable(cause)) {
-                        ifUnknown.accept(cause);
-                    }
-                });
+        long next = read(connection, sql -> nextValue(sql, query), ifUnknown);
         return Math.max(0, next * query.idsPerValue() - 1);
+    }
+
+    private static long nextValue(SqlRunner sql, GeneratorQuery query) throws SQLException {
+        try {
+            return Savepoints.around(
+                    sql,
+                    same -> KeyColumn.highest(
+                            same, query.sql(), query.parameters().toArray()));
+        } catch (SQLException e) {
+            String table = query.table();
+            if (table == null ? SqlErrors.isMissingSequence(e) : new MissingTable(sql, table).explains(e)) {
+                return 0;
+            }
+            throw e;
+        }
     }
 
     private static long read(

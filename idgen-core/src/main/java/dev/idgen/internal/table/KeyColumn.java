@@ -24,8 +24,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record KeyColumn(
         String table, String column, @Nullable GeneratorQuery generator) {
-    /** Gives a generator's next value. All ids so far are below that value times {@code idsPerValue}. */
-    public record GeneratorQuery(String sql, List<String> parameters, long idsPerValue) {}
+    /**
+     * Gives a generator's next value. All ids so far are below that value times {@code idsPerValue}.
+     *
+     * @param table in which the generator counts, as it stands in SQL; null for a sequence
+     */
+    public record GeneratorQuery(
+            String sql,
+            List<String> parameters,
+            long idsPerValue,
+            @Nullable String table) {}
 
     public KeyColumn(String table, String column) {
         this(table, column, null);

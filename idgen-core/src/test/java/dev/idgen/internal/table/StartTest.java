@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.StoreSetupException;
+import dev.idgen.internal.table.KeyColumn.GeneratorQuery;
 import dev.idgen.testing.Engine;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
@@ -135,6 +136,23 @@ class StartTest extends TableFixture {
         assertThatThrownBy(() -> next(orders())).hasMessageContaining("idgen.keys.orders.start-above");
         assertThat(next(orders(node(settings -> settings.key("orders", key -> key.startAbove(40))))))
                 .isEqualTo(41);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "H2, select next value for gone,",
+        "POSTGRESQL, select nextval('gone'),",
+        "HSQLDB, select next_val from gone, gone"
+    })
+    void anOldGeneratorThatIsGoneNeedsNoStartValue(Engine engine, String query, String table) throws SQLException {
+        open(engine, "create table orders (id bigint primary key)", "insert into orders values (7)");
+        connection.setAutoCommit(false);
+        KeyColumn column = new KeyColumn("orders", "id", new GeneratorQuery(query, List.of(), 1, table));
+        IdAllocator node = node();
+
+        assertThat(next(new TableBindings(() -> node).ids("", column, "orders", KeyTables.NONE)))
+                .isEqualTo(8);
+        connection.createStatement().execute("insert into orders values (8)");
     }
 
     @Test

@@ -26,6 +26,11 @@ public final class SqlErrors {
         return is(e, "42S02 42S03 42S04 42P01");
     }
 
+    /** JDBC's metadata has no list of sequences, so there is nothing to ask. */
+    public static boolean isMissingSequence(SQLException e) {
+        return isMissingTable(e) || is(e, "42704 42X94 90036 MSSQL-208 ORA-02289");
+    }
+
     public static boolean isExistingTable(SQLException e) {
         return is(e, "42S01 42P07");
     }

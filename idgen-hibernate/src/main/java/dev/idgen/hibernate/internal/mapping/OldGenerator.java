@@ -55,11 +55,11 @@ public record OldGenerator(QualifiedName name, @Nullable Row row, boolean isSequ
         if (row != null) {
             // The row holds the last value that was used.
             String next = "select " + row.valueColumn + " + 1 from " + written + " where " + row.nameColumn + " = ?";
-            return new GeneratorQuery(next, List.of(row.name), idsPerValue);
+            return new GeneratorQuery(next, List.of(row.name), idsPerValue, written);
         }
         // Drawing a value is exact in every database, and needs only the right that the old generator needed.
         String next = isSequence ? selectNextValue(sql.getDialect(), written) : "select next_val from " + written;
-        return new GeneratorQuery(next, List.of(), idsPerValue);
+        return new GeneratorQuery(next, List.of(), idsPerValue, isSequence ? null : written);
     }
 
     /** Hibernate 8 has moved {@code SequenceSupport} to another package. */
