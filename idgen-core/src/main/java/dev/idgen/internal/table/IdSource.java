@@ -35,12 +35,17 @@ public abstract sealed class IdSource permits PlainIds, FormattedIds {
         DUPLICATE_ID
     }
 
-    /** Carries the news from a failed insert to the next draw. It is compared by identity, to tell new news from old. */
-    record Suspicion(Sign sign) {}
+    /**
+     * Carries the news from a failed insert to the next draw. It is compared by identity, to tell new news from old.
+     *
+     * @param constraint the one that the error seems to name, if every row's id came from idgen
+     */
+    record Suspicion(Sign sign, @Nullable String constraint) {}
 
     final KeyColumn column;
     final SharedKey shared;
     private final KeyTables tables;
+    private final PrimaryKeyNames primaryKeyNames;
 
     /** Read it before the draw: another thread may settle it while this one draws an id that is too low. */
     final AtomicReference<@Nullable Suspicion> pending = new AtomicReference<>();
@@ -49,6 +54,7 @@ public abstract sealed class IdSource permits PlainIds, FormattedIds {
         this.column = column;
         this.tables = tables;
         this.shared = shared;
+        this.primaryKeyNames = new PrimaryKeyNames(column);
     }
 
     /** The key, or the format's template. */
@@ -92,10 +98,10 @@ public abstract sealed class IdSource permits PlainIds, FormattedIds {
             return false;
         }
         if (!idsWereDrawn || !DuplicateKeys.namesPrimaryKey(error)) {
-            suspect(Sign.FAILED_INSERT);
+            suspect(new Suspicion(Sign.FAILED_INSERT, idsWereDrawn ? DuplicateKeys.constraintIn(error) : null));
             return false;
         }
-        pending.set(new Suspicion(Sign.DUPLICATE_ID));
+        pending.set(new Suspicion(Sign.DUPLICATE_ID, null));
         LOG.warn(
                 "An insert failed because its id from idgen was already taken in {}. Something else wrote that row."
                         + " Before the next id, idgen reads the table's rows again, and logs the likely cause.",
@@ -105,11 +111,11 @@ public abstract sealed class IdSource permits PlainIds, FormattedIds {
 
     /** Makes the next draw look for its id in the table, for when the database has ignored a row without an error. */
     public void recheck() {
-        suspect(Sign.IGNORED_ROW);
+        suspect(new Suspicion(Sign.IGNORED_ROW, null));
     }
 
-    private void suspect(Sign sign) {
-        pending.updateAndGet(known -> known == null || known.sign().compareTo(sign) < 0 ? new Suspicion(sign) : known);
+    private void suspect(Suspicion news) {
+        pending.updateAndGet(known -> known == null || known.sign().compareTo(news.sign()) < 0 ? news : known);
     }
 
     /** Reads this table, which comes first, and if asked the others on its key. */
@@ -124,13 +130,14 @@ public abstract sealed class IdSource permits PlainIds, FormattedIds {
     }
 
     /**
-     * Whether there was a collision. Where the error left that open, there was if the next id is taken too, or if a
-     * failed insert is explained by {@link ForeignRows}.
+     * Whether there was a collision. Where the error left that open, there was if its constraint turns out to be the
+     * primary key, if the next id is taken too, or if a failed insert is explained by {@link ForeignRows}.
      */
     final boolean confirm(
             Suspicion suspicion, Object nextId, Connection connection, SqlFunction<SqlRunner, Boolean> hasForeignRows) {
-        SqlFunction<SqlRunner, Boolean> isInTheWay = sql ->
-                column.contains(sql, nextId) || (suspicion.sign() == Sign.FAILED_INSERT && hasForeignRows.apply(sql));
+        SqlFunction<SqlRunner, Boolean> isInTheWay = sql -> primaryKeyNames.include(sql, suspicion.constraint())
+                || column.contains(sql, nextId)
+                || (suspicion.sign() == Sign.FAILED_INSERT && hasForeignRows.apply(sql));
         if (suspicion.sign() == Sign.DUPLICATE_ID || column.read(connection, isInTheWay)) {
             return true;
         }

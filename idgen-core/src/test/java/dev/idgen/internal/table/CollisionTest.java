@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -94,6 +95,36 @@ class CollisionTest extends TableFixture {
         long highest = shop.queryLong("select max(id) from orders");
         assertThat(next(orders)).isEqualTo(highest + 1);
         assertThat(counter("orders").floor()).isEqualTo(highest);
+    }
+
+    @Test
+    void aBatchThatMeetsASparseImportIsKnownByThePrimaryKeysName() throws SQLException {
+        open(Engine.POSTGRESQL, "create table orders (id bigint constraint pk_orders primary key, email text)");
+        IdAllocator node = node();
+        IdSource orders = orders(node);
+        orders.next(20, IdType.LONG, () -> connection);
+        shop.execute("insert into orders (id) values (7), (5000)");
+
+        orders.insertFailed(catchThrowable(() -> insert(7L, "a")), true);
+
+        assertThat(next(orders)).isEqualTo(5001);
+        assertThat(node.sequence("orders").stats().collisions()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL, pk_orders", "MARIADB, PRIMARY"})
+    void neitherAValueNorAPresetIdThatNamesThePrimaryKeyMovesAnything(Engine engine, String name) throws SQLException {
+        open(
+                engine,
+                "create table orders (id bigint, email varchar(60) unique, constraint pk_orders primary key (id))");
+        IdSource orders = orders();
+        insert(next(orders), name);
+        shop.execute("insert into orders (id) values (5000)");
+
+        orders.insertFailed(catchThrowable(() -> insert(next(orders), name)), true);
+        assertThat(next(orders)).isEqualTo(3);
+        orders.insertFailed(catchThrowable(() -> insert(1L, "its own id")), false);
+        assertThat(next(orders)).isEqualTo(4);
     }
 
     @Test

@@ -99,6 +99,17 @@ abstract class DatabaseContract extends ContractFixture {
         assertThat(store().readAll().get(prefix + "orders").floor()).isEqualTo(20_001);
     }
 
+    /** No row near the next id shows this import, so it is only for databases whose errors name the constraint. */
+    void assertThatASparseImportCostsOneBatch() throws SQLException {
+        createTable("orders", NUMBER, List.of());
+        Consumer<List<?>> application = writerOf(Writer.MYBATIS, node(1000), Order.class);
+        long last = warmUp(() -> insertOrders(application, 1).get(0));
+        insert("orders", List.of(last + 2, 20_001L));
+
+        assertRefusedByTheDatabase(() -> insertOrders(application, 5));
+        assertThat(insertOrders(application, 1)).allMatch(id -> id > 20_001);
+    }
+
     @Test
     void aDuplicateInAnotherColumnMovesNothing() throws SQLException {
         createTable("orders", NUMBER, List.of(1L));

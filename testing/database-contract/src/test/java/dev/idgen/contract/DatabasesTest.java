@@ -6,11 +6,13 @@ import dev.idgen.testing.Engine;
 import dev.idgen.testing.FirebirdServer;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.sql.SQLException;
 import java.time.Duration;
 import javax.sql.DataSource;
 import org.apache.derby.drda.NetworkServerControl;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** The contract on real databases. idgen has no code for Derby, Firebird or H2's modes. */
 class DatabasesTest {
@@ -109,6 +111,11 @@ class DatabasesTest {
             await().atMost(Duration.ofMinutes(2)).ignoreExceptions().untilAsserted(server::ping);
             return pool("jdbc:derby://127.0.0.1:" + port + "/memory:contract;create=true", "app", "app");
         }
+
+        @Test
+        void aSparseImportCostsOneBatch() throws SQLException {
+            assertThatASparseImportCostsOneBatch();
+        }
     }
 
     @Nested
@@ -116,6 +123,11 @@ class DatabasesTest {
         @Override
         DataSource connect() {
             return pool(closingAtTheEnd(new FirebirdServer()).url(), FirebirdServer.USER, FirebirdServer.PASSWORD);
+        }
+
+        @Test
+        void aSparseImportCostsOneBatch() throws SQLException {
+            assertThatASparseImportCostsOneBatch();
         }
     }
 
