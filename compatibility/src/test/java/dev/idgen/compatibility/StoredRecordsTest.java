@@ -61,10 +61,10 @@ class StoredRecordsTest extends FrozenStores {
         };
     }
 
-    /** The server that wrote the files is gone. A store that names no server stands for it, as nothing has changed. */
+    /** The files are dumps of a server that is gone. A store that hides both facts stands for that server. */
     private static SegmentStore asIfNeverMoved(SegmentStore store) {
         InvocationHandler handler = (proxy, method, arguments) -> switch (method.getName()) {
-            case "server" -> Optional.empty();
+            case "server", "tableCreation" -> Optional.empty();
             case "stripes" -> InvocationHandler.invokeDefault(proxy, method, arguments);
             default -> method.invoke(store, arguments);
         };

@@ -95,6 +95,23 @@ class MySqlDumpTest extends JdbcFixture {
     }
 
     @Test
+    void aDumpFromBeforeTheUpgradeIsNoticedToo() {
+        database = closing(Engine.MARIADB.newDatabase());
+        try (ReleasedNode old = ReleasedNode.on(database.pool(1), Duration.ofSeconds(5))) {
+            old.next("k", 10);
+        }
+        MySqlDump dump = dump();
+        long lost = lastIdOfAJob(connect(), 5000);
+        assertThat(generation()).as("the upgrade alone costs nothing").isZero();
+
+        dump.loadInto(database);
+
+        assertThat(lastIdOfAJob(connect(), 1)).isGreaterThan(lost);
+        lastIdOfAJob(connect(), 1);
+        assertThat(generation()).isEqualTo(1);
+    }
+
+    @Test
     void aDumpLoadedIntoAClusterMakesOneLeapForAllMembers() {
         List<TestDatabase> members = closing(new GaleraCluster()).newDatabase();
         database = members.get(0);

@@ -31,8 +31,7 @@ public final class OwedLeaps {
 
     /** The record as the next node will write it, so a failover or a restore that no node has seen yet counts too. */
     public ServerRecord record() {
-        int leastGeneration =
-                table.on(store.tableCreation(), stored.generation()).generation();
+        int leastGeneration = table.on(store.tableCreation(), stored).generation();
         return stored.on(store.server(), leastGeneration, clock.epochMillis());
     }
 

@@ -138,7 +138,7 @@ public final class RewindDetector {
         Optional<Server> server = store.server();
         server.ifPresent(it -> LazyCommits.requireTimelyFlush(it, store));
         ServerRecord stored = ServerRecord.parse(found.get(Keys.SERVER), store);
-        TableRecord table = TableRecord.update(store, found.get(Keys.TABLE), stored.generation(), ifMissing);
+        TableRecord table = TableRecord.update(store, found.get(Keys.TABLE), stored, ifMissing);
         // A generation that began on another server, and that this one has never heard of, cannot go on here.
         boolean missedMove = stored.generation() < known.generation()
                 && known.namesAnotherThan(stored.on(server, 0, clock.epochMillis()));

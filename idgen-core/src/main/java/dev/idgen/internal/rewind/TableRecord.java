@@ -69,33 +69,33 @@ public record TableRecord(int generation, List<Member> members) {
      * Brings the stored record up to date with the table that the store has just used, and returns it.
      *
      * @param found the record in a fresh reading
-     * @param storeGeneration the {@link ServerRecord}'s in the same reading
+     * @param server the record in the same reading
      */
-    static TableRecord update(SegmentStore store, @Nullable Counter found, int storeGeneration, IfMissing ifMissing) {
+    static TableRecord update(SegmentStore store, @Nullable Counter found, ServerRecord server, IfMissing ifMissing) {
         Optional<TableCreation> table = store.tableCreation();
         TableRecord read = parse(found, store);
-        if (read.on(table, storeGeneration).equals(read)) {
+        if (read.on(table, server).equals(read)) {
             return read;
         }
         // If the record has vanished since our reading, a restore may just have emptied the table.
         boolean mayInsert = found == null || ifMissing == IfMissing.CREATE;
         Counter replaced = ifMissing.getAndUpdate(store, Keys.TABLE, stored -> {
             TableRecord current = parse(stored, store);
-            TableRecord next = current.on(table, storeGeneration);
+            TableRecord next = current.on(table, server);
             return next.equals(current) || (stored == null && !mayInsert) ? stored : next.replacing(stored);
         });
-        return parse(replaced, store).on(table, storeGeneration);
+        return parse(replaced, store).on(table, server);
     }
 
     /** What this record must become, now that it has been found in {@code table}. It is equal if nothing must change. */
-    public TableRecord on(Optional<TableCreation> table, int storeGeneration) {
+    public TableRecord on(Optional<TableCreation> table, ServerRecord server) {
         if (table.isEmpty()) {
             return this;
         }
         Member answering = Member.of(table.get());
-        if (isOlderThan(table)) {
+        if (isOlderThan(table) || (members.isEmpty() && wasLastUsedBefore(table.get(), server))) {
             // The other members have new tables too. They are forgotten, so that one restore makes one leap.
-            return new TableRecord(Math.max(generation, storeGeneration) + 1, List.of(answering));
+            return new TableRecord(Math.max(generation, server.generation()) + 1, List.of(answering));
         }
         if (members.stream().anyMatch(member -> member.hash.equals(answering.hash))) {
             return this;
@@ -116,6 +116,14 @@ public record TableRecord(int generation, List<Member> members) {
                 .filter(now ->
                         members.stream().anyMatch(then -> then.hash.equals(now.hash) && then.created < now.created))
                 .isPresent();
+    }
+
+    /**
+     * The only sign of a dump that was taken before any node wrote this record, as under an earlier release. It compares
+     * a node's clock with the server's, which can cost a store that has hardly been used one needless leap.
+     */
+    private static boolean wasLastUsedBefore(TableCreation table, ServerRecord server) {
+        return server.alive() > 0 && server.alive() < table.time().toEpochMilli();
     }
 
     /** The row's number rises with each change, since a store notices a new description only with a new number. */

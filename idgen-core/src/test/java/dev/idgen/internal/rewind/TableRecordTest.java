@@ -22,26 +22,44 @@ class TableRecordTest {
         return Optional.of(new TableCreation(member, Instant.ofEpochSecond(second)));
     }
 
+    /** Last used at second 1500. */
+    private static ServerRecord inGeneration(int generation) {
+        return new ServerRecord(generation, ServerRecord.BLANK.losses(), 1, 1_500_000, "server", "run");
+    }
+
     @Test
-    void aYoungerTableAsksForOneMoreGenerationHoweverManyNodesAndMembersSeeIt() {
-        TableRecord noticed = RECORD.on(table("b", 3000), 5);
+    void withoutARecordOnlyATableThatIsYoungerThanItsLastUseIsADump() {
+        TableRecord missing = TableRecord.parse(null, null);
+
+        TableRecord noticed = missing.on(table("a", 1501), inGeneration(5));
 
         assertThat(noticed.generation()).isEqualTo(6);
-        assertThat(noticed.on(table("b", 3000), 6)).isEqualTo(noticed);
-        assertThat(noticed.on(table("a", 3001), 6).generation()).isEqualTo(6);
+        assertThat(noticed.on(table("a", 1501), inGeneration(6))).isEqualTo(noticed);
+        assertThat(missing.on(table("a", 1500), inGeneration(5)).generation()).isZero();
+        assertThat(missing.on(table("a", 1501), ServerRecord.BLANK).generation())
+                .isZero();
+    }
+
+    @Test
+    void aYoungerTableAsksForOneMoreGenerationHoweverManyNodesAndMembersSeeIt() {
+        TableRecord noticed = RECORD.on(table("b", 3000), inGeneration(5));
+
+        assertThat(noticed.generation()).isEqualTo(6);
+        assertThat(noticed.on(table("b", 3000), inGeneration(6))).isEqualTo(noticed);
+        assertThat(noticed.on(table("a", 3001), inGeneration(6)).generation()).isEqualTo(6);
     }
 
     @Test
     void theSameTimeOrAnEarlierOneChangesNothing() {
-        assertThat(RECORD.on(table("a", 1000), 5)).isEqualTo(RECORD);
-        assertThat(RECORD.on(table("b", 1999), 5)).isEqualTo(RECORD);
+        assertThat(RECORD.on(table("a", 1000), inGeneration(5))).isEqualTo(RECORD);
+        assertThat(RECORD.on(table("b", 1999), inGeneration(5))).isEqualTo(RECORD);
     }
 
     @Test
     void newMembersCostNoGenerationAndTheOldestAreForgotten() {
         TableRecord record = RECORD;
         for (int member = 0; member < 100; member++) {
-            record = record.on(table("container " + member, 5000 + member), 5);
+            record = record.on(table("container " + member, 5000 + member), inGeneration(5));
         }
 
         assertThat(record.generation()).isEqualTo(2);
