@@ -42,6 +42,8 @@ final class LogicalTableIds implements AutoCloseable {
         IdSequence sequence = sequencesByTable.get(table);
         if (sequence == null) {
             sequence = allocator.sequence(sharedKey == null ? Keys.ofTable(table) : sharedKey);
+            // The generator cannot see the column, which is a BIGINT unless the key's max-value says otherwise.
+            sequence.fitTo(Long.MAX_VALUE);
             requireStart(sequence, table);
             sequencesByTable.put(table, sequence);
         }

@@ -87,6 +87,18 @@ class KeyGeneratorTest {
         assertThat(draw(generator, "refunds", 1)).containsExactly(42L);
     }
 
+    @ParameterizedTest
+    @CsvSource({"9223372036854775807, 16777216", "2147483647, 1048576"})
+    void aKeyLeapsAsABigintUnlessItsMaxValueIsLower(long maxValue, long leap) throws IOException {
+        String[] settings = {"idgen.keys.orders.start-above=0", "idgen.keys.orders.max-value=" + maxValue};
+        draw(generator(settings), "orders", 1);
+
+        counters.execute("update idgen_segment set description = replace(description, 'generation=0', 'generation=10')"
+                + " where name = 'idgen:server'");
+
+        assertThat((Long) draw(generator(settings), "orders", 1).get(0)).isBetween(10 * leap, 11 * leap);
+    }
+
     @Test
     void aGeneratorThatIsDroppedClosesItsConnection() throws IOException {
         draw(generator("idgen.keys.orders.start-above=0"), "orders", 1);
