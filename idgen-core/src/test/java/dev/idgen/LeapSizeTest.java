@@ -130,7 +130,34 @@ class LeapSizeTest extends OnH2 {
         restore(backup);
         newServer();
 
-        assertThat(job(column, 1)).isBetween(lost + 1, lost + INT / 32);
+        assertThat(job(column, 1)).isBetween(lost + 1, lost + INT / (column == UNDECLARED ? 16 : 32));
+    }
+
+    @Test
+    void anUndeclaredKeyCoversABigintsBurstInItsFirstFourFailovers() {
+        job(UNDECLARED, 1);
+        for (int failover = 0; failover < 4; failover++) {
+            Map<String, Counter> replicated = backup();
+            long lost = job(UNDECLARED, 3_000_000);
+            restore(replicated);
+            newServer();
+
+            assertThat(job(UNDECLARED, 1)).isGreaterThan(lost);
+        }
+        long before = counter("k").top();
+        newServer();
+
+        assertThat(job(UNDECLARED, 1) - before).isBetween(1L << 20, 1L << 21);
+    }
+
+    @Test
+    void aKeyThatIsLimitedToAnIntIsThriftyFromItsFirstLeap() {
+        job(UNDECLARED, 1);
+        newServer();
+        IdSequence limited = key(process(), UNDECLARED);
+        limited.limitTo(INT);
+
+        assertThat(limited.next()).isBetween(1L << 20, 1L << 21);
     }
 
     @Test

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 /** Running nodes notice a restore on the same server, and stay out of its way. */
 class RestoreTest extends OnH2 {
     private static final Duration OFTEN = Duration.ofMillis(20);
-    private static final long ONE_LEAP = 1L << 20;
+    private static final long ONE_LEAP = 1L << 24;
 
     private long tables() {
         return database.queryLong("select count(*) from information_schema.tables where table_schema = 'PUBLIC'");

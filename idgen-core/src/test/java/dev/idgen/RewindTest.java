@@ -13,10 +13,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The rule's details. That it works on every store is part of {@link SegmentStoreContract}. */
 class RewindTest extends OnH2 {
     private static final Duration OFTEN = Duration.ofMillis(20);
-    private static final long ONE_LEAP = 1L << 20;
+    private static final long ONE_LEAP = 1L << 24;
 
     /** The leap also grows with the time since the store was last marked as alive. */
-    private static final long MARGIN = 500_000;
+    private static final long MARGIN = 1_000_000;
 
     @Test
     void manyNodesThatNoticeOneRewindMakeOneLeap() {

@@ -10,10 +10,10 @@ import org.junit.jupiter.api.Test;
 
 /** The allocator's rule for failovers and restarts. How each store names its server is tested with that store. */
 class ServerChangeTest extends OnH2 {
-    private static final long ONE_LEAP = 1L << 20;
+    private static final long ONE_LEAP = 1L << 24;
 
     /** The leap also grows with the time since the store was last marked as alive. */
-    private static final long MARGIN = 500_000;
+    private static final long MARGIN = 1_000_000;
 
     private static final Duration NEVER = Duration.ofDays(1);
     private static final Duration LAZY = Duration.ofMillis(1);

@@ -157,7 +157,7 @@ class MoveTest extends OnH2 {
 
         move("", "old").succeeded();
 
-        assertThat(firstId(table(USUAL), "orders")).isBetween(1001L + (1 << 20), 1_300_000L);
+        assertThat(firstId(table(USUAL), "orders")).isBetween(1001L + (1 << 24), 17_000_000L);
     }
 
     @Test

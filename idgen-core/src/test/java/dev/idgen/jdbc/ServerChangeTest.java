@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Failovers, switch-overs and crashes of real servers, with the allocator's default settings. */
 class ServerChangeTest extends JdbcFixture {
-    private static final long LEAP = 1 << 20;
+    private static final long LEAP = 1 << 24;
 
     private final List<long[]> draws = new ArrayList<>();
 

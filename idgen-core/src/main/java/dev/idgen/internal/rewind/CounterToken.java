@@ -17,7 +17,7 @@ public final class CounterToken {
         return UUID.randomUUID().getLeastSignificantBits() >>> 1;
     }
 
-    static int generationOf(long token) {
+    public static int generationOf(long token) {
         return token >= 0 ? 0 : (int) (token << 1 >> (RANDOM_BITS + 1));
     }
 

@@ -2,6 +2,7 @@ package dev.idgen.internal.source;
 
 import dev.idgen.Counter;
 import dev.idgen.internal.rewind.CounterRepair;
+import dev.idgen.internal.rewind.CounterToken;
 import dev.idgen.internal.rewind.DemandRecord;
 import dev.idgen.internal.rewind.GrowthRecord;
 import dev.idgen.internal.rewind.ServerRecord.Losses;
@@ -28,6 +29,9 @@ record LeapSize(KeyRange range, Ceiling ceiling, long growth, Optional<DemandRec
 
     /** It takes one part more for each such time that was lost. That keeps two restores of one backup apart. */
     private static final Duration TIME_PER_PART = Duration.ofDays(7);
+
+    /** A key of unknown width is probably a BIGINT. Even an INT can afford a BIGINT's least leap this many times. */
+    private static final int GENERATIONS_TAKEN_FOR_BIGINT = 4;
 
     /** The lost time may have been several times as busy as the time before it. */
     private static final long DEMAND_FACTOR = 4;
@@ -58,7 +62,7 @@ record LeapSize(KeyRange range, Ceiling ceiling, long growth, Optional<DemandRec
             return Math.min(Math.min(leftInHole, (ceiling.upTo() - ceiling.above()) / 8), generous(from, losses));
         }
         if (isThrifty(from) && !isDemandUnknown(counter)) {
-            long least = Math.max(part(from), 4 * Request.effectiveStep(counter, 1));
+            long least = Math.max(burst(counter, from), 4 * Request.effectiveStep(counter, 1));
             long margin = (long) Math.min(LARGEST_MARGIN, mayHaveLost(counter, from, losses));
             return Math.min(Math.max(left / 32, Math.min(left / 4, least)), least + margin + stagger(from, losses));
         }
@@ -69,6 +73,14 @@ record LeapSize(KeyRange range, Ceiling ceiling, long growth, Optional<DemandRec
         // In a narrow range, a 64th of what is left could be less than the segments that other nodes hold.
         long affordable = Math.max(left / 64, Math.min(left / 4, 16 * Request.effectiveStep(counter, 1)));
         return Math.min(affordable, generous(from, losses));
+    }
+
+    /** What a thrifty leap covers however quiet the key has been. */
+    private long burst(Counter counter, long from) {
+        boolean mayBeBigint = range.endAbove(from) >= WIDE_RANGE;
+        return mayBeBigint && CounterToken.generationOf(counter.birth()) <= GENERATIONS_TAKEN_FOR_BIGINT
+                ? GrowthRecord.leapFor(0)
+                : part(from);
     }
 
     private long generous(long from, Losses losses) {
