@@ -65,7 +65,7 @@ public final class CounterConnections {
         this.table = table.name();
         this.statementTimeout = statementTimeout;
         this.finder = new DestinationFinder(table);
-        this.silence = new Silence(TimeSource.SYSTEM, statementTimeout, statementTimeout.plus(EXTRA_TIME_FOR_LOGIN));
+        this.silence = new Silence(TimeSource.SYSTEM, statementTimeout);
     }
 
     public <T> T run(boolean reservation, Work<T> work) throws SQLException {

@@ -15,8 +15,12 @@ final class Silence {
     /** A statement that waits for a lock is cancelled at its timeout. That is an answer too, and needs time to arrive. */
     private static final Duration TIME_TO_CANCEL = Duration.ofMillis(500);
 
+    private static final Duration EXTRA_TIME_AT_FIRST = Duration.ofSeconds(2);
+
     private final TimeSource clock;
     private final Duration usual;
+
+    /** Until the first reservation, while drivers are being loaded and pools are filling. */
     private final Duration usualAtFirst;
 
     // Guarded by this.
@@ -24,11 +28,10 @@ final class Silence {
     private int calls;
     private boolean hasReserved;
 
-    /** Until the first reservation, {@code loginTimeout} applies: drivers are being loaded, and pools are filling. */
-    Silence(TimeSource clock, Duration statementTimeout, Duration loginTimeout) {
+    Silence(TimeSource clock, Duration statementTimeout) {
         this.clock = clock;
         this.usual = statementTimeout.plus(TIME_TO_CANCEL);
-        this.usualAtFirst = loginTimeout;
+        this.usualAtFirst = statementTimeout.plus(EXTRA_TIME_AT_FIRST);
     }
 
     synchronized void onCall() {

@@ -8,10 +8,21 @@ import java.sql.SQLException;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
-/** The times are long, since the clock also moves by itself. */
 class SilenceTest {
-    private final MovableClock clock = new MovableClock();
-    private final Silence silence = new Silence(clock, ofSeconds(200), ofSeconds(500));
+    private final MovableClock clock = new MovableClock() {
+        private long nanos;
+
+        @Override
+        public void advance(Duration time) {
+            nanos += time.toNanos();
+        }
+
+        @Override
+        public long nanoTime() {
+            return nanos;
+        }
+    };
+    private final Silence silence = new Silence(clock, ofSeconds(2));
 
     private void reserve() {
         silence.onCall();
@@ -27,11 +38,11 @@ class SilenceTest {
     @Test
     void aStartHasMoreTime() {
         silence.onCall();
-        clock.advance(ofSeconds(400));
+        clock.advance(ofSeconds(4));
         assertThat(silence.overdue()).isZero();
 
-        clock.advance(ofSeconds(200));
-        assertThat(silence.overdue()).isGreaterThanOrEqualTo(ofSeconds(100));
+        clock.advance(ofSeconds(1));
+        assertThat(silence.overdue()).isEqualTo(ofSeconds(1));
     }
 
     @Test
@@ -39,7 +50,7 @@ class SilenceTest {
         reserve();
         silence.onCall();
         for (int statement = 0; statement < 5; statement++) {
-            clock.advance(ofSeconds(100));
+            clock.advance(ofSeconds(1));
             assertThat(silence.overdue()).isZero();
             silence.onAnswer();
         }
@@ -52,7 +63,7 @@ class SilenceTest {
     @Test
     void itRunsOnThroughTimeoutsUntilAnAnswerComes() {
         reserve();
-        failAfter(ofSeconds(310), new SQLException("Read timed out", "08006"));
+        failAfter(ofSeconds(3), new SQLException("Read timed out", "08006"));
         failAfter(ofSeconds(1), new SQLException("Connection refused", "08001"));
         assertThat(silence.overdue()).isPositive();
 
@@ -64,12 +75,12 @@ class SilenceTest {
     void promptRefusalsCountOnlyIfTheyAreAPoolsOwn() {
         reserve();
         for (int attempt = 0; attempt < 5; attempt++) {
-            failAfter(ofSeconds(100), new SQLException("No connection", new SQLException("Refused", "08001")));
+            failAfter(ofSeconds(1), new SQLException("No connection", new SQLException("Refused", "08001")));
         }
         assertThat(silence.overdue()).isZero();
 
         for (int attempt = 0; attempt < 5; attempt++) {
-            failAfter(ofSeconds(100), new SQLException("Pool exhausted"));
+            failAfter(ofSeconds(1), new SQLException("Pool exhausted"));
         }
         assertThat(silence.overdue()).isPositive();
     }
