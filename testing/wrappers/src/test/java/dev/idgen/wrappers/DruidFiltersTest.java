@@ -85,7 +85,8 @@ class DruidFiltersTest {
                 // The build's own variables, such as IDGEN_MYSQLD, look like misspelt settings.
                 .filteredOn(line -> !line.contains("environment variable"))
                 .as("only the import is worth a warning")
-                .isNotEmpty()
-                .allMatch(line -> line.contains("import"));
+                .satisfiesExactly(
+                        failure -> assertThat(failure).contains("was already taken in orders"),
+                        recovery -> assertThat(recovery).contains("continues above 9000"));
     }
 }
