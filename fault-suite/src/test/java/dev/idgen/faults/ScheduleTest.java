@@ -2,6 +2,7 @@ package dev.idgen.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.EnumSet;
 import org.junit.jupiter.api.Test;
 
 class ScheduleTest {
@@ -16,6 +17,9 @@ class ScheduleTest {
     void hasEveryKindInARound() {
         assertThat(Fault.schedule(Target.POSTGRESQL, 7, 1))
                 .map(Fault::kind)
-                .containsExactlyInAnyOrder(Fault.Kind.values());
+                .containsExactlyInAnyOrderElementsOf(EnumSet.complementOf(EnumSet.of(Fault.Kind.MYSQL_DUMP)));
+        assertThat(Fault.schedule(Target.MARIADB, 7, 1))
+                .map(Fault::kind)
+                .containsExactlyInAnyOrderElementsOf(EnumSet.complementOf(EnumSet.of(Fault.Kind.PG_RESTORE)));
     }
 }
