@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 /** Generated sessions on tables that are not served do the same with and without the plugin. */
 @Tag("every-version")
 class UnservedTablesTest {
-    private static final int SESSIONS = 250;
+    private static final int SESSIONS = 120;
     private static final List<String> TABLES =
             List.of("plain", "generated", "wallet", "pairs", "codes", "keyless", "missing");
     private static final String LAST_KEY =

@@ -87,6 +87,8 @@ class FlexTest {
             assertThatThrownBy(() -> session.getMapper(AutoOrders.class).insert(new AutoOrder()))
                     .hasMessageContainingAll("MyBatis-Flex", "key generator", "docs/reference/mybatis.md");
 
+            // Only idgen knows of this gap, which tells its ids from AUTO_INCREMENT's.
+            allocator.sequence("orders").startAbove(500);
             TableSequence orderIds = TableSequence.of(allocator, dataSource, "orders", "id");
             KeyGeneratorFactory.register("orders", (entity, column) -> orderIds.next());
             session.getConfiguration().addMapper(Orders.class);
@@ -94,8 +96,8 @@ class FlexTest {
             session.getMapper(Orders.class).insert(orders.get(0));
             session.getMapper(Orders.class).insertBatch(orders.subList(1, 3));
 
-            assertThat(orders).map(order -> order.id).containsExactly(41L, 42L, 43L);
-            assertThat(database.queryLongs("select id from orders order by id")).containsExactly(40L, 41L, 42L, 43L);
+            assertThat(orders).map(order -> order.id).containsExactly(501L, 502L, 503L);
+            assertThat(database.queryLongs("select id from orders order by id")).containsExactly(40L, 501L, 502L, 503L);
         }
     }
 
