@@ -55,11 +55,10 @@ record ArrivalRecord(int generation, long arrived, int waits, long waitingSince,
                         .toList());
     }
 
-    /** The row's number rises with each change, since a store notices a new description only with a new number. */
     Counter replacing(@Nullable Counter stored) {
         String text = "idgen-arrival/1 generation=" + generation + " arrived=" + arrived + " waits=" + waits
                 + " waiting=" + waitingSince + " until=" + inUseUntil + " others=" + String.join(",", others);
-        return new Counter(stored == null ? 1 : stored.maxId() + 1, 0, 1, 0, 0, 0, text);
+        return RecordRow.replacing(stored, text);
     }
 
     boolean isRecent(long now) {

@@ -55,11 +55,10 @@ public record DemandRecord(long value, long at, long since, List<Long> sums) {
         return new DemandRecord(value, now, now, List.of(0L, 0L, 0L, 0L));
     }
 
-    /** The row's number rises with each change, since a store notices a new description only with a new number. */
     public Counter replacing(@Nullable Counter stored) {
         String text = "idgen-demand/1 value=" + value + " at=" + at + " since=" + since + " minute=" + sums.get(0)
                 + " hour=" + sums.get(1) + " day=" + sums.get(2) + " week=" + sums.get(3);
-        return new Counter(stored == null ? 1 : stored.maxId() + 1, 0, 1, 0, 0, 0, text);
+        return RecordRow.replacing(stored, text);
     }
 
     /** How far {@code counter} has risen since this record, apart from leaps and raised floors. */

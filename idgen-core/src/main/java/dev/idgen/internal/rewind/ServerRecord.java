@@ -71,12 +71,11 @@ public record ServerRecord(int generation, Losses losses, long written, long ali
                 text.group(8));
     }
 
-    /** The row's number rises with each change, since a store notices a new description only with a new number. */
     Counter replacing(@Nullable Counter stored) {
         String text = "idgen-server/1 generation=" + generation + " before=" + losses.before + " latest="
                 + losses.latest + " span=" + losses.span + " written=" + written + " alive=" + alive + " server="
                 + server + " run=" + run;
-        return new Counter(Math.max(alive, stored == null ? 1 : stored.maxId() + 1), 0, 1, 0, 0, 0, text);
+        return RecordRow.replacing(stored, text, alive);
     }
 
     /**

@@ -126,11 +126,10 @@ public record TableRecord(int generation, List<Member> members) {
         return server.alive() > 0 && server.alive() < table.time().toEpochMilli();
     }
 
-    /** The row's number rises with each change, since a store notices a new description only with a new number. */
     private Counter replacing(@Nullable Counter stored) {
         String text = members.stream()
                 .map(member -> " " + member.hash + "=" + member.created)
                 .collect(Collectors.joining("", "idgen-table/1 generation=" + generation, ""));
-        return new Counter(stored == null ? 1 : stored.maxId() + 1, 0, 1, 0, 0, 0, text);
+        return RecordRow.replacing(stored, text);
     }
 }

@@ -41,10 +41,6 @@ public record Column(
         return property != null && name.replace("_", "").equalsIgnoreCase(property.replace("_", ""));
     }
 
-    public boolean hasDefault() {
-        return !defaultValue.isEmpty() && !defaultValue.equalsIgnoreCase("null");
-    }
-
     /** Whether its default is an expression, such as a call of a sequence. */
     boolean hasComputedDefault() {
         return !CONSTANT.matcher(defaultValue).matches();

@@ -71,7 +71,7 @@ final class AssignedIds {
         all.all().stream()
                 .filter(id -> !isReplaced(id))
                 .forEach(id -> pending.keep(Objects.requireNonNull(id.value())));
-        ObjectIds ids = all.needing(all.all().stream().filter(this::isReplaced).toList());
+        ObjectIds ids = replacedIn(all);
         remember(column, ids);
         if (!ids.needing().isEmpty()) {
             ids.fill(column.ids().next(ids.needing().size(), ids.narrowestType(column.format()), session.database()));
@@ -118,11 +118,7 @@ final class AssignedIds {
             for (List<Object> objects : MyBatisPlus.entitiesWithAssignId(parameter)) {
                 Entity entity = Entity.of(objects.get(0).getClass());
                 if (entity.table().folded().equals(target.written().folded())) {
-                    ObjectIds all = idsOf(entity, objects);
-                    remember(
-                            target.column(),
-                            all.needing(
-                                    all.all().stream().filter(this::isReplaced).toList()));
+                    remember(target.column(), replacedIn(idsOf(entity, objects)));
                 }
             }
         }
@@ -139,6 +135,10 @@ final class AssignedIds {
     private void remember(IdColumn column, ObjectIds ids) {
         filled = Stream.concat(filled.stream(), Stream.of(new Filled(column, ids)))
                 .toList();
+    }
+
+    private ObjectIds replacedIn(ObjectIds all) {
+        return all.needing(all.all().stream().filter(this::isReplaced).toList());
     }
 
     private boolean isReplaced(ObjectId id) {

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The id of every row of one call. The rows of a key property have their objects' ids. Any other row that lacks a key
- * gets a fresh id, of which the application is not told.
+ * gets a fresh id, which only a MyBatis-Plus entity that stands for the row is told.
  */
 final class RowIds {
     private final RenderedSql sql;

@@ -55,7 +55,7 @@ public final class ColumnIds {
         Optional.ofNullable(source).ifPresent(known -> known.insertFailed(failure, idsWereDrawn));
     }
 
-    /** Notes that a row brings its own id, so that later ids are above it. */
+    /** Notes that a row brings its own id, so that no later row gets it. */
     public void keep(Object presetId, Supplier<Connection> connection) {
         if (source != null || named) {
             source(connection).keep(presetId, connection);

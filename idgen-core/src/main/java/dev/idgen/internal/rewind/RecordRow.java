@@ -1,0 +1,21 @@
+package dev.idgen.internal.rewind;
+
+import dev.idgen.Counter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The row of a record whose facts stand in its description. The row's number rises with each change, since a store
+ * notices a new description only with a new number.
+ */
+final class RecordRow {
+    private RecordRow() {}
+
+    static Counter replacing(@Nullable Counter stored, String description) {
+        return replacing(stored, description, Long.MIN_VALUE);
+    }
+
+    /** For a record whose number must also be at least {@code least}. */
+    static Counter replacing(@Nullable Counter stored, String description, long least) {
+        return new Counter(Math.max(least, stored == null ? 1 : stored.maxId() + 1), 0, 1, 0, 0, 0, description);
+    }
+}
