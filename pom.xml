@@ -5,12 +5,12 @@
 
   <groupId>dev.idgen</groupId>
   <artifactId>idgen-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <description>Primary keys before the INSERT, from segments reserved in the background.</description>
 
   <modules>
-    <module>test-support</module>
+    <module>testing/test-support</module>
     <module>idgen-bom</module>
     <module>idgen-core</module>
     <module>idgen-hibernate</module>
@@ -27,14 +27,14 @@
     <module>examples/quarkus-orders</module>
     <module>examples/sharded-orders</module>
     <module>examples/stripes</module>
-    <module>boot4-tests</module>
-    <module>compatibility</module>
+    <module>testing/spring-boot-4</module>
+    <module>testing/earlier-releases</module>
     <module>testing/database-contract</module>
     <module>testing/jakarta-data</module>
-    <module>mybatis-proof</module>
+    <module>testing/mybatis-mappers</module>
     <module>testing/wrappers</module>
-    <module>fault-suite</module>
-    <module>benchmarks</module>
+    <module>testing/fault-suite</module>
+    <module>testing/benchmarks</module>
   </modules>
 
   <properties>

@@ -6,7 +6,7 @@
   <!-- No parent: its versions of SLF4J and JUnit would reach every application that imports this. -->
   <groupId>dev.idgen</groupId>
   <artifactId>idgen-bom</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <description>One version for all of idgen's artifacts.</description>
 

@@ -10,7 +10,7 @@ repositories {
 }
 
 dependencies {
-    implementation("dev.idgen:idgen-spring-boot-starter:0.1.0-SNAPSHOT")
+    implementation("dev.idgen:idgen-spring-boot-starter:0.3.0")
     implementation(platform("org.springframework.boot:spring-boot-dependencies:4.2.0"))
     implementation("org.springframework.boot:spring-boot-starter-webmvc")
     implementation("org.springframework.boot:spring-boot-starter-data-jpa")
