@@ -27,7 +27,9 @@
     <module>examples/quarkus-orders</module>
     <module>examples/sharded-orders</module>
     <module>examples/stripes</module>
-    <module>testing/spring-boot-4</module>
+    <module>testing/manual</module>
+    <module>testing/spring-boot-starter/applications</module>
+    <module>testing/spring-boot-starter/boot-4</module>
     <module>testing/earlier-releases</module>
     <module>testing/database-contract</module>
     <module>testing/jakarta-data</module>
@@ -49,6 +51,7 @@
     <!-- Tests on SQL Server and Oracle, which need Docker and a licence. -->
     <excludedGroups>commercial</excludedGroups>
     <skipTests>false</skipTests>
+    <skipFullTier>${skipTests}</skipFullTier>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.*</errorprone>
 
     <boot3.version>3.5.16</boot3.version>

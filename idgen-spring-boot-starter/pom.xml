@@ -11,10 +11,6 @@
   <artifactId>idgen-spring-boot-starter</artifactId>
   <description>Auto-configuration for Spring Boot 3 and 4.</description>
 
-  <properties>
-    <invoker.skip>${skipTests}</invoker.skip>
-  </properties>
-
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -178,28 +174,6 @@
             </manifestEntries>
           </archive>
         </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-invoker-plugin</artifactId>
-        <version>3.10.1</version>
-        <configuration>
-          <skipInstallation>${invoker.skip}</skipInstallation>
-          <skipInvocation>${invoker.skip}</skipInvocation>
-          <cloneProjectsTo>${project.build.directory}/it</cloneProjectsTo>
-          <localRepositoryPath>${project.build.directory}/it-repository</localRepositoryPath>
-          <settingsFile>src/it/settings.xml</settingsFile>
-          <mergeUserSettings>true</mergeUserSettings>
-          <streamLogsOnFailures>true</streamLogsOnFailures>
-          <mavenOpts>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</mavenOpts>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>install</goal>
-              <goal>run</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>idgen-example-guides</artifactId>
-  <description>The manual's snippets that no other example has, and the tests that check the manual.</description>
+  <description>The manual's snippets that no other example has.</description>
 
   <properties>
     <unpublished>true</unpublished>

@@ -2,6 +2,7 @@ package dev.idgen.examples.guides;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 import static org.awaitility.Awaitility.await;
 
 import dev.idgen.IdAllocator;
@@ -11,9 +12,12 @@ import dev.idgen.spring.IdgenAutoConfiguration;
 import dev.idgen.spring.internal.config.StarterSettings;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.TestDatabase;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
@@ -37,8 +41,8 @@ class GuidesTest {
     @AutoClose
     private final TestDatabase database = Engine.H2.newDatabase();
 
-    static Stream<Path> settings() {
-        return Manual.filesUnder("examples/guides/settings");
+    static Stream<Path> settings() throws IOException {
+        return Files.list(Path.of("settings"));
     }
 
     @ParameterizedTest
@@ -107,7 +111,9 @@ class GuidesTest {
     }
 
     private static String statement(String title) {
-        return Manual.find("-- " + title + "\n([^;]+)", Manual.read(Path.of("queries.sql")))
+        return Pattern.compile("-- " + title + "\\R([^;]+)")
+                .matcher(contentOf(new File("queries.sql"), UTF_8))
+                .results()
                 .findFirst()
                 .orElseThrow()
                 .group(1);
@@ -118,7 +124,7 @@ class GuidesTest {
                 ? new YamlPropertySourceLoader()
                 : new PropertiesPropertySourceLoader();
         ConfigurableEnvironment environment = new StandardEnvironment();
-        String withPasswords = Manual.read(file).replaceAll("\\$\\{\\w+_PASSWORD}", "secret");
+        String withPasswords = Files.readString(file).replaceAll("\\$\\{\\w+_PASSWORD}", "secret");
         loader.load(file.toString(), new ByteArrayResource(withPasswords.getBytes(UTF_8)))
                 .forEach(environment.getPropertySources()::addFirst);
         ConfigurationPropertySources.attach(environment);

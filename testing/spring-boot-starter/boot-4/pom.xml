@@ -6,10 +6,10 @@
     <groupId>dev.idgen</groupId>
     <artifactId>idgen-parent</artifactId>
     <version>0.3.0</version>
-    <relativePath>../../pom.xml</relativePath>
+    <relativePath>../../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>idgen-boot4-tests</artifactId>
+  <artifactId>idgen-starter-boot4-tests</artifactId>
   <description>The starter's integrations under Spring Boot 4. Its own tests run under Boot 3.5.</description>
 
   <properties>

@@ -1,4 +1,4 @@
-package dev.idgen.examples.guides;
+package dev.idgen.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class LinksTest {
     @ParameterizedTest
-    @MethodSource("dev.idgen.examples.guides.Manual#pages")
+    @MethodSource("dev.idgen.manual.Manual#pages")
     void everyLinkLeadsToAFileAndAHeading(Path page) {
         assertThat(links(page)).allSatisfy(link -> {
             Path target = target(page, link);

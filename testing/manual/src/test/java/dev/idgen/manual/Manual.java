@@ -1,4 +1,4 @@
-package dev.idgen.examples.guides;
+package dev.idgen.manual;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;

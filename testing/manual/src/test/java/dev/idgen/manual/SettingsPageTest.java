@@ -1,4 +1,4 @@
-package dev.idgen.examples.guides;
+package dev.idgen.manual;
 
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;

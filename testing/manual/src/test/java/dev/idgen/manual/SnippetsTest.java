@@ -1,4 +1,4 @@
-package dev.idgen.examples.guides;
+package dev.idgen.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -65,7 +65,7 @@ class SnippetsTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dev.idgen.examples.guides.Manual#pages")
+    @MethodSource("dev.idgen.manual.Manual#pages")
     void namesTheCurrentVersion(Path page) {
         assertThat(Manual.find("dev\\.idgen:[\\w-]+:([\\w.-]+)", Manual.read(page)))
                 .allSatisfy(artifact -> assertThat(artifact.group(1)).isEqualTo(VERSION));
