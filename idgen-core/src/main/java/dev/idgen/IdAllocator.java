@@ -2,7 +2,7 @@ package dev.idgen;
 
 import dev.idgen.internal.buffer.BufferContext;
 import dev.idgen.internal.buffer.KeyRegistry;
-import dev.idgen.internal.buffer.StartValues;
+import dev.idgen.internal.buffer.StartValueFetcher;
 import dev.idgen.internal.buffer.WaitPolicy;
 import dev.idgen.internal.config.CoreSettings;
 import dev.idgen.internal.config.Keys;
@@ -72,7 +72,7 @@ public final class IdAllocator implements AutoCloseable {
                 ? new StoreSource(stripes.get(0), sourceContext)
                 : new StripedSource(stripes, sourceContext);
         this.timer = new PollTimer(runtime, builder.checkInterval, this::poll);
-        StartValues startValues = builder.startValues == null ? null : new StartValues(builder.startValues, runtime);
+        StartValueFetcher startValues = builder.startValues == null ? null : new StartValueFetcher(builder.startValues, runtime);
         this.bufferContext = new BufferContext(
                 source,
                 runtime,

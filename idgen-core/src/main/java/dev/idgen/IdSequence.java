@@ -44,10 +44,10 @@ public final class IdSequence {
     public long next() {
         Window current = (Window) WINDOW.getOpaque(this);
         long offset = current.claim();
-        return current.hasUnguarded(offset) ? current.idAt(offset) : nextGuarded(current, offset);
+        return current.hasWithoutClockCheck(offset) ? current.idAt(offset) : nextWithClockCheck(current, offset);
     }
 
-    private long nextGuarded(Window current, long offset) {
+    private long nextWithClockCheck(Window current, long offset) {
         return current.has(offset) && !timer.isLate() ? current.idAt(offset) : next(1)[0];
     }
 

@@ -34,7 +34,7 @@ class RewindTest extends OnH2 {
     }
 
     @Test
-    void aFallenWitnessMovesEveryCounterOfTheProcess() {
+    void aLoweredWitnessMovesEveryCounterOfTheProcess() {
         IdAllocator node = node(b -> b.checkInterval(OFTEN));
         node.sequence("a").next();
         node.sequence("b").next();
@@ -48,7 +48,7 @@ class RewindTest extends OnH2 {
     }
 
     @Test
-    void aReservationNoticesTheFallenWitnessBeforeItIsUsed() {
+    void aReservationNoticesTheLoweredWitnessBeforeItIsUsed() {
         IdSequence sequence = node(b -> b.checkInterval(Duration.ofDays(1))).sequence("k");
         sequence.next();
         database.execute("delete from idgen_segment where name like 'idgen:witness:%'");

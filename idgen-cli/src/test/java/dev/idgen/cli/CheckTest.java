@@ -213,7 +213,7 @@ class CheckTest extends OnH2 {
             firstId(JdbcSegmentStore.create(shop.unpooled()), "orders");
             idgen(check).succeeded();
 
-            // The catalogue has a table's creation only to the second.
+            // The catalog has a table's creation only to the second.
             shop.execute(
                     "do sleep(1.1)",
                     "create table loaded like idgen_segment",

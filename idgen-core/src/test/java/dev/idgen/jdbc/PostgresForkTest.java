@@ -3,7 +3,7 @@ package dev.idgen.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.IdAllocator;
-import dev.idgen.internal.schema.Catalogue;
+import dev.idgen.internal.schema.Catalog;
 import dev.idgen.internal.schema.SqlName;
 import dev.idgen.internal.schema.TableShape;
 import dev.idgen.testing.Engine;
@@ -42,7 +42,7 @@ class PostgresForkTest extends JdbcFixture {
                 assertThat(TableSequence.of(node, fork.dataSource(), "orders", "id")
                                 .next())
                         .isEqualTo(first);
-                TableShape shape = new Catalogue(connection).read(ORDERS).orElseThrow();
+                TableShape shape = new Catalog(connection).read(ORDERS).orElseThrow();
                 assertThat(shape.primaryKey()).containsExactly("id");
                 assertThat(shape.direct()).isFalse();
             }
@@ -71,7 +71,7 @@ class PostgresForkTest extends JdbcFixture {
         assertThat(TableSequence.of(node, xa.dataSource(), "orders", "id").next())
                 .isEqualTo(91);
         try (Connection connection = xa.dataSource().getConnection()) {
-            assertThat(new Catalogue(connection).read(ORDERS).orElseThrow().direct())
+            assertThat(new Catalog(connection).read(ORDERS).orElseThrow().direct())
                     .isTrue();
         }
     }

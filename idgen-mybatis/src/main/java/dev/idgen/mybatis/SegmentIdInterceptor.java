@@ -138,7 +138,7 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
      * Tells which tables a configuration's statements will give ids, and which statements will be refused. It runs no
      * statement and draws no id, so a test can call it before a deploy.
      *
-     * @param connection to the configuration's database, whose catalogue is read. It is left open.
+     * @param connection to the configuration's database, whose catalog is read. It is left open.
      */
     public Inspection inspect(Configuration configuration, Connection connection) throws SQLException {
         return Inspector.inspect(planner().tables, configuration, connection);

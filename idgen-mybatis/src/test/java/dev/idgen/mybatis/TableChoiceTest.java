@@ -189,7 +189,7 @@ class TableChoiceTest extends OnEveryDatabase {
     void aTableThatIsCreatedLaterIsTaken() {
         String statement = shop.statement(ID, OMITTING.replace("orders", "bills"));
         assertThatThrownBy(() -> shop.run(statement, new Order("a"))).hasRootCauseInstanceOf(SQLException.class);
-        // An underscore is a wildcard in the catalogue's look-ups.
+        // An underscore is a wildcard in the catalog's look-ups.
         shop.createTable("axb", shop.autoIncrement());
         shop.createTable("a_b", "id bigint primary key");
         shop.createTable("bills", "id bigint primary key");

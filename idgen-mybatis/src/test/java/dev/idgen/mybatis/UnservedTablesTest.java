@@ -127,7 +127,7 @@ class UnservedTablesTest {
         compare("", call -> !call.asks(), jdbcCall -> true);
     }
 
-    /** The first such insert reads its table's catalogue, which the warm-up does here. */
+    /** The first such insert reads its table's catalog, which the warm-up does here. */
     @Test
     void statementsThatAskForAKeyInVainOnlyMakeIdgenAskWhereTheConnectionIs() {
         compare(

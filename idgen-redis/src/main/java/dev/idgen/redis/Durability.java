@@ -10,18 +10,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The settings without which Redis forgets writes that it has confirmed. */
 final class Durability {
-    private record Rule(String name, String wanted, Predicate<String> allows) {
-        static Rule exactly(String name, String wanted) {
-            return new Rule(name, wanted, wanted::equals);
+    private record RequiredSetting(String name, String wanted, Predicate<String> allows) {
+        static RequiredSetting exactly(String name, String wanted) {
+            return new RequiredSetting(name, wanted, wanted::equals);
         }
     }
 
-    private static final List<Rule> RULES = List.of(
-            Rule.exactly("appendonly", "yes"),
-            Rule.exactly("appendfsync", "always"),
-            Rule.exactly("no-appendfsync-on-rewrite", "no"),
+    private static final List<RequiredSetting> RULES = List.of(
+            RequiredSetting.exactly("appendonly", "yes"),
+            RequiredSetting.exactly("appendfsync", "always"),
+            RequiredSetting.exactly("no-appendfsync-on-rewrite", "no"),
             // The volatile policies evict only keys that expire, which the hash never does.
-            new Rule(
+            new RequiredSetting(
                     "maxmemory-policy",
                     "noeviction",
                     policy -> policy.equals("noeviction") || policy.startsWith("volatile-")));
@@ -33,7 +33,7 @@ final class Durability {
         List<String> wrong = new ArrayList<>();
         List<String> fixes = new ArrayList<>();
         List<String> hidden = new ArrayList<>();
-        for (Rule rule : RULES) {
+        for (RequiredSetting rule : RULES) {
             String value = valueOf(rule.name(), redis);
             if (value == null) {
                 hidden.add(rule.name() + " " + rule.wanted());

@@ -40,7 +40,7 @@ final class ManagedConnection {
     /** The application's client may wait for a silent server long after we gave up, and each wait holds a thread. */
     private static final int MOST_HUNG_LOGINS = 16;
 
-    private final ConnectionSource source;
+    private final RedisConnector source;
     private final Duration timeout;
     private final Consumer<RedisCommands<String, String>> inspection;
     private final Semaphore logins = new Semaphore(MOST_HUNG_LOGINS);
@@ -77,7 +77,7 @@ final class ManagedConnection {
         }
     }
 
-    ManagedConnection(ConnectionSource source, Duration timeout, Consumer<RedisCommands<String, String>> inspection) {
+    ManagedConnection(RedisConnector source, Duration timeout, Consumer<RedisCommands<String, String>> inspection) {
         this.source = source;
         this.timeout = timeout;
         this.inspection = inspection;

@@ -48,7 +48,7 @@ public final class RedisSegmentStore implements SegmentStore {
     private volatile @Nullable Server server;
 
     private RedisSegmentStore(Builder builder) {
-        ConnectionSource source = builder.source.apply(builder.commandTimeout);
+        RedisConnector source = builder.source.apply(builder.commandTimeout);
         this.hash = new CounterHash(builder.hash);
         this.name = builder.hash + " (" + source + ")";
         this.commandTimeout = builder.commandTimeout;
@@ -72,14 +72,14 @@ public final class RedisSegmentStore implements SegmentStore {
 
     /** See {@link #create(String)}. */
     public static Builder builder(String uri) {
-        ConnectionSource.Owned.parse(Objects.requireNonNull(uri, "uri"));
-        return new Builder(timeout -> new ConnectionSource.Owned(uri, timeout));
+        RedisConnector.Owned.parse(Objects.requireNonNull(uri, "uri"));
+        return new Builder(timeout -> new RedisConnector.Owned(uri, timeout));
     }
 
     /** See {@link #create(RedisClient)}. */
     public static Builder builder(RedisClient client) {
         Objects.requireNonNull(client, "client");
-        return new Builder(timeout -> new ConnectionSource.Borrowed(client));
+        return new Builder(timeout -> new RedisConnector.Borrowed(client));
     }
 
     @Override
@@ -218,12 +218,12 @@ public final class RedisSegmentStore implements SegmentStore {
 
     /** Each method refuses a value outside its limits with an {@link IllegalArgumentException}. */
     public static final class Builder {
-        private final Function<Duration, ConnectionSource> source;
+        private final Function<Duration, RedisConnector> source;
         private String hash = RedisSettings.HASH.defaultValue();
         private Duration commandTimeout = RedisSettings.COMMAND_TIMEOUT.defaultValue();
         private boolean assumeDurable = RedisSettings.ASSUME_DURABLE.defaultValue();
 
-        private Builder(Function<Duration, ConnectionSource> source) {
+        private Builder(Function<Duration, RedisConnector> source) {
             this.source = source;
         }
 

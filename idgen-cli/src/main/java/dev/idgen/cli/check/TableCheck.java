@@ -49,7 +49,7 @@ final class TableCheck {
         Ceiling ceiling = before.ceiling();
         long highestId = highest(0, ceiling.upTo(), "");
         List<Long> highestByStripe = new ArrayList<>();
-        for (KeyState.Row row : before.rows()) {
+        for (KeyState.StoreCounter row : before.rows()) {
             highestByStripe.add(row.store().stride() == 1 ? 0 : highestOfStripe(row, ceiling, highestId));
         }
         // Read after the rows, or an insert in between would look like a row above the counter.
@@ -86,7 +86,7 @@ final class TableCheck {
     }
 
     /** A stripe that has gone back may still be below a busier one, so each is compared with the ids of its residue. */
-    private long highestOfStripe(KeyState.Row row, Ceiling ceiling, long highestId) throws SQLException {
+    private long highestOfStripe(KeyState.StoreCounter row, Ceiling ceiling, long highestId) throws SQLException {
         String residue = SqlDialect.of(connection.getMetaData()) == SqlDialect.SQLSERVER
                 ? column.column() + " % " + row.store().stride()
                 : "mod(" + column.column() + ", " + row.store().stride() + ")";
@@ -94,7 +94,7 @@ final class TableCheck {
         return highest(above, highestId, " and " + residue + " = " + row.store().residue());
     }
 
-    private void checkStripe(KeyState key, KeyState.Row before, long highestOfStripe, long highestId) {
+    private void checkStripe(KeyState key, KeyState.StoreCounter before, long highestOfStripe, long highestId) {
         long counter = key.rows().stream()
                 .filter(row -> row.store().equals(before.store()))
                 .mapToLong(row -> row.counter().top())

@@ -101,7 +101,7 @@ final class JsonReport implements Report {
         separator = ",\n";
     }
 
-    private RowJson toJson(KeyState.Row row) {
+    private RowJson toJson(KeyState.StoreCounter row) {
         int index = Objects.requireNonNull(indexes.get(row.store()));
         return new RowJson(
                 index,

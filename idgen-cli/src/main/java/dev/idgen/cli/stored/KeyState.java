@@ -10,8 +10,8 @@ import java.util.List;
  *
  * @param rows one for each store that has a counter for the key
  */
-public record KeyState(String key, List<Row> rows, Ceiling ceiling) {
-    public record Row(StoreState store, Counter counter) {}
+public record KeyState(String key, List<StoreCounter> rows, Ceiling ceiling) {
+    public record StoreCounter(StoreState store, Counter counter) {}
 
     public boolean exists() {
         return !rows.isEmpty() || !ceiling.equals(Ceiling.NONE);
@@ -19,7 +19,7 @@ public record KeyState(String key, List<Row> rows, Ceiling ceiling) {
 
     public Counter highest() {
         return rows.stream()
-                .map(Row::counter)
+                .map(StoreCounter::counter)
                 .max(Comparator.comparingLong(Counter::top))
                 .orElse(Counter.unused(1));
     }

@@ -113,7 +113,7 @@ public record StoreSet(List<StoreState> members) {
                                 other.equals(member) ? page : other.store().read(page.keySet()))
                         .toList();
                 for (String key : page.keySet()) {
-                    List<KeyState.Row> rows = rowsOf(key, found);
+                    List<KeyState.StoreCounter> rows = rowsOf(key, found);
                     if (rows.get(0).store().equals(member)) {
                         action.accept(
                                 new KeyState(key, rows, ceilings.getOrDefault(Ceiling.nameFor(key), Ceiling.NONE)));
@@ -123,12 +123,12 @@ public record StoreSet(List<StoreState> members) {
         }
     }
 
-    private List<KeyState.Row> rowsOf(String key, List<Map<String, Counter>> foundByMember) {
-        List<KeyState.Row> rows = new ArrayList<>();
+    private List<KeyState.StoreCounter> rowsOf(String key, List<Map<String, Counter>> foundByMember) {
+        List<KeyState.StoreCounter> rows = new ArrayList<>();
         for (int index = 0; index < members.size(); index++) {
             Counter counter = foundByMember.get(index).get(key);
             if (counter != null) {
-                rows.add(new KeyState.Row(members.get(index), counter));
+                rows.add(new KeyState.StoreCounter(members.get(index), counter));
             }
         }
         return rows;

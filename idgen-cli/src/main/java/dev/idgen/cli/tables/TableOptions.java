@@ -2,7 +2,7 @@ package dev.idgen.cli.tables;
 
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.internal.config.Keys;
-import dev.idgen.internal.schema.Catalogue;
+import dev.idgen.internal.schema.Catalog;
 import dev.idgen.internal.schema.SqlName;
 import dev.idgen.internal.schema.TablePattern;
 import dev.idgen.internal.schema.TableRule;
@@ -38,11 +38,11 @@ public final class TableOptions {
         List<TableRule<String>> columnRules = columns.entrySet().stream()
                 .map(pair -> new TableRule<>(TablePattern.of(pair.getKey()), pair.getValue()))
                 .toList();
-        Catalogue catalogue = new Catalogue(connection);
+        Catalog catalog = new Catalog(connection);
         List<AppTable> tables = new ArrayList<>();
-        for (SqlName name : catalogue.tables()) {
+        for (SqlName name : catalog.tables()) {
             tables.add(new AppTable(
-                    catalogue,
+                    catalog,
                     name,
                     TableRule.apply(keyRules, name.folded()),
                     TableRule.apply(columnRules, name.folded())));

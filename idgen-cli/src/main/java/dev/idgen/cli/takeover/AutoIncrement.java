@@ -40,7 +40,7 @@ record AutoIncrement(TargetTable table, boolean mariaDb) implements Generator {
 
     @Override
     public long position() throws SQLException {
-        return Math.max(0, askAboutTable("select auto_increment" + MySqlDatabase.IN_CATALOGUE) - 1);
+        return Math.max(0, askAboutTable("select auto_increment" + MySqlDatabase.IN_CATALOG) - 1);
     }
 
     @Override

@@ -18,7 +18,7 @@ final class Locks {
     private static final String POSTGRESQL_LOCK_TIMEOUT = "55P03";
     private static final Set<String> CANCELLED = Set.of("57014", "70100");
 
-    interface Attempt {
+    interface LockAttempt {
         boolean succeeds() throws SQLException;
     }
 
@@ -60,7 +60,7 @@ final class Locks {
     }
 
     /** Repeats the attempt until it succeeds or the time is up. It is made at least once. */
-    static boolean succeedsWithin(Duration time, Attempt attempt) throws SQLException, InterruptedException {
+    static boolean succeedsWithin(Duration time, LockAttempt attempt) throws SQLException, InterruptedException {
         long deadline = System.nanoTime() + time.toNanos();
         while (true) {
             long start = System.nanoTime();

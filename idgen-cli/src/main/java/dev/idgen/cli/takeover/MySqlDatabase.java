@@ -14,9 +14,9 @@ import java.util.regex.Pattern;
 
 /** AUTO_INCREMENT on MySQL and MariaDB, and MariaDB's sequences. */
 record MySqlDatabase(SqlRunner sql, boolean mariaDb) implements TargetDatabase {
-    static final String IN_CATALOGUE = " from information_schema.tables where table_schema = ? and table_name = ?";
+    static final String IN_CATALOG = " from information_schema.tables where table_schema = ? and table_name = ?";
 
-    /** Otherwise MySQL's catalogue answers from a cache that may be a day old. */
+    /** Otherwise MySQL's catalog answers from a cache that may be a day old. */
     static final String NO_CACHED_STATISTICS = "set session information_schema_stats_expiry = 0";
 
     private static final String UPPER_BOUNDS = """
@@ -72,7 +72,7 @@ record MySqlDatabase(SqlRunner sql, boolean mariaDb) implements TargetDatabase {
                 : qualifier.unquoted();
         return sql
                 .rows(
-                        "select table_schema, table_name" + IN_CATALOGUE + " and " + condition,
+                        "select table_schema, table_name" + IN_CATALOG + " and " + condition,
                         row -> nameOf(row.getString(1), row.getString(2)),
                         database,
                         name.last().unquoted())
@@ -92,7 +92,7 @@ record MySqlDatabase(SqlRunner sql, boolean mariaDb) implements TargetDatabase {
     @Override
     public Optional<Generator> findSequence(TargetTable table, String typed) throws SQLException {
         Name name = find(typed, "table_type = 'SEQUENCE'").orElse(null);
-        return name == null ? Optional.empty() : Optional.of(Sequence.read(sql, name));
+        return name == null ? Optional.empty() : Optional.of(MariaDbSequence.read(sql, name));
     }
 
     @Override
@@ -102,7 +102,7 @@ record MySqlDatabase(SqlRunner sql, boolean mariaDb) implements TargetDatabase {
             Matcher draw = NEXT_VALUE.matcher(table.column().defaultValue());
             return draw.find() ? findSequence(table, draw.group(1)) : Optional.empty();
         }
-        String engine = sql.rows("select engine" + IN_CATALOGUE, row -> row.getString(1), name.catalog(), name.name())
+        String engine = sql.rows("select engine" + IN_CATALOG, row -> row.getString(1), name.catalog(), name.name())
                 .get(0);
         if (!engine.equalsIgnoreCase("InnoDB")) {
             throw new CommandException("A takeover needs InnoDB, but " + name + " uses " + engine + ".");
@@ -123,10 +123,10 @@ record MySqlDatabase(SqlRunner sql, boolean mariaDb) implements TargetDatabase {
                         table.column().name()));
     }
 
-    /** Only in the sequence's own database, since the catalogue would have to open every table of the server. */
+    /** Only in the sequence's own database, since the catalog would have to open every table of the server. */
     @Override
     public List<Limit> columnLimits(Generator generator) throws SQLException {
-        if (!(generator instanceof Sequence sequence)) {
+        if (!(generator instanceof MariaDbSequence sequence)) {
             return List.of();
         }
         String database = sequence.name().catalog();
@@ -157,16 +157,16 @@ record MySqlDatabase(SqlRunner sql, boolean mariaDb) implements TargetDatabase {
     }
 
     /** MariaDB's SETVAL never lowers a sequence. */
-    private record Sequence(SqlRunner sql, Name name, long increment, long idsPerDraw, long maxValue)
+    private record MariaDbSequence(SqlRunner sql, Name name, long increment, long idsPerDraw, long maxValue)
             implements Generator {
-        static Sequence read(SqlRunner sql, Name name) throws SQLException {
+        static MariaDbSequence read(SqlRunner sql, Name name) throws SQLException {
             // An increment of 0 stands for the server's own.
             String query = "select if(increment = 0, @@auto_increment_increment, increment), greatest(cache_size, 1)"
                     + " from " + name.inSql();
             long maxValue = KeyColumn.highest(sql, "select maximum_value from " + name.inSql());
             return sql.rows(
                             query,
-                            row -> new Sequence(sql, name, row.getLong(1), row.getLong(1) * row.getLong(2), maxValue))
+                            row -> new MariaDbSequence(sql, name, row.getLong(1), row.getLong(1) * row.getLong(2), maxValue))
                     .get(0);
         }
 

@@ -73,7 +73,7 @@ record PostgresDatabase(SqlRunner sql) implements TargetDatabase {
 
     @Override
     public Optional<Generator> findSequence(TargetTable table, String typed) throws SQLException {
-        return sql.<Generator>rows(SEQUENCE, row -> Sequence.of(table, row), typed).stream()
+        return sql.<Generator>rows(SEQUENCE, row -> PostgresSequence.of(table, row), typed).stream()
                 .findFirst();
     }
 
@@ -97,15 +97,15 @@ record PostgresDatabase(SqlRunner sql) implements TargetDatabase {
                 generator.sequence());
     }
 
-    private record Sequence(
+    private record PostgresSequence(
             TargetTable table, String name, String literal, long increment, long idsPerDraw, long maxValue)
             implements Generator {
         /** The number of an advisory lock: the letters "idgen". */
         private static final long LOCK = 0x69_64_67_65_6eL;
 
-        static Sequence of(TargetTable table, ResultSet row) throws SQLException {
+        static PostgresSequence of(TargetTable table, ResultSet row) throws SQLException {
             long increment = row.getLong(3);
-            return new Sequence(
+            return new PostgresSequence(
                     table, row.getString(1), row.getString(2), increment, increment * row.getLong(4), row.getLong(5));
         }
 

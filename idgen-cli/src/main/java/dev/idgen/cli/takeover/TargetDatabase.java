@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds what the operator has named in one kind of database. */
 interface TargetDatabase {
     /**
-     * A table or a sequence, spelt as in the catalogue.
+     * A table or a sequence, spelt as in the catalog.
      *
      * @param schema null on MySQL and MariaDB, whose databases JDBC calls catalogs
      * @param inSql qualified, and quoted by us or by the database

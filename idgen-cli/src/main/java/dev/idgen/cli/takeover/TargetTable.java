@@ -4,7 +4,7 @@ import dev.idgen.cli.takeover.TargetDatabase.Name;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
-import dev.idgen.internal.schema.Catalogue;
+import dev.idgen.internal.schema.Catalog;
 import dev.idgen.internal.schema.Column;
 import dev.idgen.internal.schema.SqlName;
 import dev.idgen.internal.schema.TableShape;
@@ -19,7 +19,7 @@ record TargetTable(SqlRunner sql, Name name, Column column, ColumnType type) {
     /** Without {@code typedColumn} it takes the column that the nodes take for the id. */
     static TargetTable read(SqlRunner sql, Name name, @Nullable String typedColumn) throws SQLException {
         Locks.requireReadable(sql, name);
-        TableShape shape = new Catalogue(sql.connection()).shapeOf(SqlName.parse(name.inSql()));
+        TableShape shape = new Catalog(sql.connection()).shapeOf(SqlName.parse(name.inSql()));
         Column column = typedColumn == null
                 ? shape.idColumn()
                         .orElseThrow(() -> new CommandException(

@@ -15,4 +15,4 @@ public record BufferContext(
         AllocatorRuntime runtime,
         WaitPolicy waits,
         Duration firstTimeout,
-        @Nullable StartValues startValues) {}
+        @Nullable StartValueFetcher startValues) {}

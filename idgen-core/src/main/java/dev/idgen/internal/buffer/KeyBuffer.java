@@ -5,7 +5,7 @@ import dev.idgen.IdGenException;
 import dev.idgen.IdTimeoutException;
 import dev.idgen.SequenceStats;
 import dev.idgen.StoreSetupException;
-import dev.idgen.internal.buffer.Refills.State;
+import dev.idgen.internal.buffer.Refills.RefillState;
 import dev.idgen.internal.buffer.Waiters.Waiter;
 import dev.idgen.internal.runtime.AllocatorRuntime;
 import dev.idgen.internal.runtime.TimeSource;
@@ -31,7 +31,7 @@ public final class KeyBuffer implements SegmentConsumer {
     private static final long SHORT_WINDOW = 64;
 
     /** Checking for a pause means reading the clock. Above this many ids a second, that would be measurable. */
-    private static final double UNGUARDED_RATE = 1_000_000;
+    private static final double RATE_WITHOUT_CLOCK_CHECK = 1_000_000;
 
     private final ReentrantLock lock = new ReentrantLock();
     private final String key;
@@ -147,7 +147,7 @@ public final class KeyBuffer implements SegmentConsumer {
             if (!next.equals(limits.range())) {
                 edit(() -> {
                     if (isExhausted() && next.maxValue() > limits.maxValue()) {
-                        refills.end(State.IDLE);
+                        refills.end(RefillState.IDLE);
                     }
                     limits.setRange(next);
                     queue.removeAbove(limits.maxValue());
@@ -170,7 +170,7 @@ public final class KeyBuffer implements SegmentConsumer {
             queue.clear();
             if (refills.isUnderWay()) {
                 // Not IDLE: the key is in use, so it refills as soon as the allocator resumes.
-                refills.end(State.STOCKED);
+                refills.end(RefillState.STOCKED);
             }
             if (context.runtime().state() == AllocatorRuntime.State.CLOSED) {
                 waiters.failAll(new IdGenException("The IdAllocator is closed."));
@@ -186,12 +186,12 @@ public final class KeyBuffer implements SegmentConsumer {
                     && refills.nanosSinceLastNews()
                             > 2 * context.runtime().callTimeout().toNanos()) {
                 // The refill's result has been lost, as happens when the heap is full. Ask again, as after a refusal.
-                refills.end(State.REFUSED);
+                refills.end(RefillState.REFUSED);
             }
-            if (refills.state() == State.REFUSED) {
+            if (refills.state() == RefillState.REFUSED) {
                 startRefill();
             }
-            if (window.hasUnguarded(0) && demand.idsPerSecond() < UNGUARDED_RATE) {
+            if (window.hasWithoutClockCheck(0) && demand.idsPerSecond() < RATE_WITHOUT_CLOCK_CHECK) {
                 // Reopens the window, so that callers check for pauses again.
                 edit(() -> {});
             }
@@ -244,7 +244,7 @@ public final class KeyBuffer implements SegmentConsumer {
         edit(() -> {
             queue.clear();
             if (waiters.ids() == 0) {
-                refills.end(State.IDLE);
+                refills.end(RefillState.IDLE);
             }
         });
     }
@@ -274,7 +274,7 @@ public final class KeyBuffer implements SegmentConsumer {
             return;
         }
         Consumer<Throwable> onFailure = cause -> runLocked(() -> refills.onAttemptFailed(cause));
-        StartValues startValues = context.startValues();
+        StartValueFetcher startValues = context.startValues();
         if (startValues != null && !startValueFetched) {
             follow(startValues.fetch(key, onFailure), start -> {
                 startValueFetched = true;
@@ -289,7 +289,7 @@ public final class KeyBuffer implements SegmentConsumer {
                 segment -> segment.ifPresentOrElse(
                         this::onReservation,
                         // A wider column may have come meanwhile.
-                        () -> edit(() -> refills.end(limits.maxValue() > maxValue ? State.STOCKED : State.EXHAUSTED))));
+                        () -> edit(() -> refills.end(limits.maxValue() > maxValue ? RefillState.STOCKED : RefillState.EXHAUSTED))));
     }
 
     /** Makes {@code step} the refill under way, and passes on its result unless it has been cancelled by then. */
@@ -326,7 +326,7 @@ public final class KeyBuffer implements SegmentConsumer {
                     waits.timeouts(),
                     rewinds,
                     collisions,
-                    refills.state() == State.FAILING || refills.state() == State.REFUSED,
+                    refills.state() == RefillState.FAILING || refills.state() == RefillState.REFUSED,
                     isExhausted(),
                     refills.lastFailure());
         });
@@ -346,7 +346,7 @@ public final class KeyBuffer implements SegmentConsumer {
             waiters.failAbove(
                     room(), need -> limits.exhausted("give " + (need == 1 ? "another id" : need + " more ids")));
             updateDemand();
-            window = queue.front(windowSize(), demand.idsPerSecond() >= UNGUARDED_RATE);
+            window = queue.front(windowSize(), demand.idsPerSecond() >= RATE_WITHOUT_CLOCK_CHECK);
             publish.accept(window);
             // This comes last, because a refill that ends at once makes an edit of its own.
             refillIfDue();
@@ -376,7 +376,7 @@ public final class KeyBuffer implements SegmentConsumer {
     }
 
     private boolean isExhausted() {
-        return refills.state() == State.EXHAUSTED || queue.top() >= limits.maxValue();
+        return refills.state() == RefillState.EXHAUSTED || queue.top() >= limits.maxValue();
     }
 
     private void runLocked(Runnable action) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The state of one key, and the statistics of its refills. It changes only as told, and is not thread-safe. */
 final class Refills {
-    enum State {
+    enum RefillState {
         /** Nothing is reserved until a caller comes. A key starts here, and returns when its ids are discarded. */
         IDLE,
         /** The last refill succeeded. The next starts when the ids run low. */
@@ -26,7 +26,7 @@ final class Refills {
     }
 
     private final TimeSource clock;
-    private State state = State.IDLE;
+    private RefillState state = RefillState.IDLE;
     private @Nullable Future<?> current;
     private long lastNews;
     private long successes;
@@ -39,12 +39,12 @@ final class Refills {
         this.clock = clock;
     }
 
-    State state() {
+    RefillState state() {
         return state;
     }
 
     boolean isUnderWay() {
-        return state == State.REFILLING || state == State.FAILING;
+        return state == RefillState.REFILLING || state == RefillState.FAILING;
     }
 
     /** False for a refill that has been cancelled, whose result must be ignored. */
@@ -56,7 +56,7 @@ final class Refills {
     void onStarted(Future<?> refill) {
         current = refill;
         lastNews = clock.nanoTime();
-        state = state == State.REFUSED || state == State.FAILING ? State.FAILING : State.REFILLING;
+        state = state == RefillState.REFUSED || state == RefillState.FAILING ? RefillState.FAILING : RefillState.REFILLING;
     }
 
     void onAttemptFailed(Throwable cause) {
@@ -65,30 +65,30 @@ final class Refills {
         if (isUnderWay()) {
             currentFailure = cause;
             lastNews = clock.nanoTime();
-            state = State.FAILING;
+            state = RefillState.FAILING;
         }
     }
 
     void onCallerGaveUp() {
         if (isUnderWay()) {
-            state = State.FAILING;
+            state = RefillState.FAILING;
         }
     }
 
     void onSucceeded() {
         successes++;
         nanosSpent += nanosSinceLastNews();
-        end(State.STOCKED);
+        end(RefillState.STOCKED);
     }
 
     void onRefused(StoreSetupException refusal) {
         // A key that has never been served may be misspelt, and only its caller needs to know.
         boolean unknownKey = refusal.kind() == StoreSetupException.Kind.UNUSABLE_KEY && successes == 0;
-        end(unknownKey ? State.IDLE : State.REFUSED);
+        end(unknownKey ? RefillState.IDLE : RefillState.REFUSED);
     }
 
     /** Cancels any refill that is under way. */
-    void end(State next) {
+    void end(RefillState next) {
         Future<?> ended = current;
         current = null;
         currentFailure = null;

@@ -50,11 +50,11 @@ final class SegmentQueue {
     }
 
     /** A window on at most {@code limit} of the first ids. They stay here until {@link #removeFirst} is called. */
-    Window front(long limit, boolean unguarded) {
+    Window front(long limit, boolean skipsClockCheck) {
         Segment head = segments.peekFirst();
         return head == null
                 ? Window.NONE
-                : new Window(head.first(), Math.min(limit, head.count()), head.stride(), unguarded);
+                : new Window(head.first(), Math.min(limit, head.count()), head.stride(), skipsClockCheck);
     }
 
     void fill(long[] ids) {

@@ -33,10 +33,10 @@ public final class WaitPolicy {
 
     private final AllocatorRuntime runtime;
     private final List<StoreHealth> stores;
-    private final @Nullable StartValues startValues;
+    private final @Nullable StartValueFetcher startValues;
     private final WaitingCallers callers;
 
-    public WaitPolicy(AllocatorRuntime runtime, List<StoreHealth> stores, @Nullable StartValues startValues) {
+    public WaitPolicy(AllocatorRuntime runtime, List<StoreHealth> stores, @Nullable StartValueFetcher startValues) {
         this.runtime = runtime;
         this.stores = stores;
         this.startValues = startValues;

@@ -16,9 +16,9 @@ public final class Window extends WindowLayout.PaddingAfter {
     /** Refuses every claim, so all keys can share it. */
     public static final Window NONE = new Window(0, 0, 1, false);
 
-    /** {@code unguarded} lets callers take ids without asking whether the process has been paused. */
-    Window(long first, long count, int stride, boolean unguarded) {
-        super(first, count, stride, unguarded ? count : 0);
+    /** {@code skipsClockCheck} lets callers take ids without asking whether the process has been paused. */
+    Window(long first, long count, int stride, boolean skipsClockCheck) {
+        super(first, count, stride, skipsClockCheck ? count : 0);
     }
 
     /** Takes the next offset. It stands for an id only if the window {@link #has} it. */
@@ -31,8 +31,8 @@ public final class Window extends WindowLayout.PaddingAfter {
     }
 
     /** Whether the window has the offset, and its id may be handed out with no further check. */
-    public boolean hasUnguarded(long offset) {
-        return offset < unguardedCount;
+    public boolean hasWithoutClockCheck(long offset) {
+        return offset < countWithoutClockCheck;
     }
 
     public long idAt(long offset) {

@@ -8,37 +8,37 @@ final class WindowLayout {
         final long first;
         final long count;
         final long stride;
-        final long unguardedCount;
+        final long countWithoutClockCheck;
 
-        Bounds(long first, long count, long stride, long unguardedCount) {
+        Bounds(long first, long count, long stride, long countWithoutClockCheck) {
             this.first = first;
             this.count = count;
             this.stride = stride;
-            this.unguardedCount = unguardedCount;
+            this.countWithoutClockCheck = countWithoutClockCheck;
         }
     }
 
     abstract static class PaddingBefore extends Bounds {
         long b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14;
 
-        PaddingBefore(long first, long count, long stride, long unguardedCount) {
-            super(first, count, stride, unguardedCount);
+        PaddingBefore(long first, long count, long stride, long countWithoutClockCheck) {
+            super(first, count, stride, countWithoutClockCheck);
         }
     }
 
     abstract static class Atomic extends PaddingBefore {
         volatile long claimed;
 
-        Atomic(long first, long count, long stride, long unguardedCount) {
-            super(first, count, stride, unguardedCount);
+        Atomic(long first, long count, long stride, long countWithoutClockCheck) {
+            super(first, count, stride, countWithoutClockCheck);
         }
     }
 
     abstract static class PaddingAfter extends Atomic {
         long a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14;
 
-        PaddingAfter(long first, long count, long stride, long unguardedCount) {
-            super(first, count, stride, unguardedCount);
+        PaddingAfter(long first, long count, long stride, long countWithoutClockCheck) {
+            super(first, count, stride, countWithoutClockCheck);
         }
     }
 }

@@ -17,13 +17,22 @@ public final class CounterToken {
         return UUID.randomUUID().getLeastSignificantBits() >>> 1;
     }
 
+    /** 0 until the counter's first use. */
+    public static long of(Counter counter) {
+        return counter.birth();
+    }
+
+    public static int generationOf(Counter counter) {
+        return generationOf(of(counter));
+    }
+
     public static int generationOf(long token) {
         return token >= 0 ? 0 : (int) (token << 1 >> (RANDOM_BITS + 1));
     }
 
     /** {@code counter} in the given generation. If it has no token yet, it takes {@code random}. */
     public static Counter inGeneration(Counter counter, int generation, long random) {
-        long token = counter.birth() == 0 ? random : counter.birth();
+        long token = of(counter) == 0 ? random : of(counter);
         if (generationOf(token) != generation) {
             token = Long.MIN_VALUE | ((long) generation << RANDOM_BITS) | (token & ((1L << RANDOM_BITS) - 1));
         }

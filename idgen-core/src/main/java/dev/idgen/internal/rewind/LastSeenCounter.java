@@ -26,14 +26,14 @@ public record LastSeenCounter(long top, long growth, long token, int setSize) {
 
     /** The generation whose leap this process has seen, if {@code counter} is again as it was before that leap. */
     public OptionalInt leapUndoneBy(Counter counter) {
-        boolean undone = counter.birth() != 0
+        boolean undone = CounterToken.of(counter) != 0
                 && counter.top() < top
-                && CounterToken.generationOf(counter.birth()) < generation();
+                && CounterToken.generationOf(counter) < generation();
         return undone ? OptionalInt.of(generation()) : OptionalInt.empty();
     }
 
     boolean isContradictedBy(Counter counter) {
-        return top > 0 && (counter.top() < top || counter.birth() != token);
+        return top > 0 && (counter.top() < top || CounterToken.of(counter) != token);
     }
 
     public LastSeenCounter after(Counter counter, int currentSetSize) {
@@ -41,7 +41,7 @@ public record LastSeenCounter(long top, long growth, long token, int setSize) {
         long grown =
                 top == 0 ? 0 : Math.min(CoreSettings.LARGEST_SEGMENT, counter.top() - Math.max(top, counter.floor()));
         // Readings can arrive out of order, and only the latest has the current token.
-        long latestToken = counter.top() >= top ? counter.birth() : token;
+        long latestToken = counter.top() >= top ? CounterToken.of(counter) : token;
         return new LastSeenCounter(Math.max(top, counter.top()), Math.max(growth, grown), latestToken, currentSetSize);
     }
 }

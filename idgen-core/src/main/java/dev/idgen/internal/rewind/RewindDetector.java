@@ -242,7 +242,7 @@ public final class RewindDetector {
      */
     public void requireSameGeneration(Check check, Counter counter) {
         int checked = check.record.generation();
-        if (CounterToken.generationOf(counter.birth()) > checked
+        if (CounterToken.generationOf(counter) > checked
                 && ServerRecord.parse(store.read(Set.of(Keys.SERVER)).get(Keys.SERVER), store)
                                 .generation()
                         > checked) {

@@ -123,8 +123,8 @@ public record ServerRecord(int generation, Losses losses, long written, long ali
      * its use may have been lost. Soon after a loss we assume the second.
      */
     int generationOf(Counter counter, long now) {
-        if (counter.birth() != 0) {
-            return CounterToken.generationOf(counter.birth());
+        if (CounterToken.of(counter) != 0) {
+            return CounterToken.generationOf(counter);
         }
         return losses.areRecent(now) ? losses.before : generation;
     }

@@ -12,7 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs catalogue queries that are written for one product. A fork that goes by its parent's name may refuse them, and is
+ * Runs catalog queries that are written for one product. A fork that goes by its parent's name may refuse them, and is
  * then treated as a database that idgen does not know.
  */
 final class ProductQueries {

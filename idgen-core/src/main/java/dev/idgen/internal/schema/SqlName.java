@@ -48,7 +48,7 @@ public record SqlName(List<Part> parts) {
         throw new IdGenException(Keys.quote(text) + " is not a table's name.");
     }
 
-    /** An identifier from the catalogue, as it must stand in that database's SQL. */
+    /** An identifier from the catalog, as it must stand in that database's SQL. */
     public static String quote(String identifier, DatabaseMetaData database) throws SQLException {
         String mark = database.getIdentifierQuoteString().strip();
         return mark.isEmpty() ? identifier : mark + identifier.replace(mark, mark + mark) + mark;

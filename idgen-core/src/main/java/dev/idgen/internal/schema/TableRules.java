@@ -157,7 +157,7 @@ public record TableRules(
         String counter = counterOf(table.folded());
         Predicate<String> shares =
                 other -> !other.equals(table.folded()) && !excludes(other) && counter.equals(counterOf(other));
-        return connection -> new Catalogue(connection).idColumnsBeside(table, shares);
+        return connection -> new Catalog(connection).idColumnsBeside(table, shares);
     }
 
     private static boolean matches(List<TablePattern> patterns, String table) {

@@ -7,7 +7,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the database's catalogue says about a table, and from that, which column is its id.
+ * What the database's catalog says about a table, and from that, which column is its id.
  *
  * @param columns those that are visible
  * @param uniqueKeys the columns of each unique index

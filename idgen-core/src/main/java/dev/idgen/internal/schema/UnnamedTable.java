@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
  * A table that no setting or entity names, and whether it gets ids when an insert asks for a generated key. Since nobody
  * has vouched for it, it must look like a table that can have no other source of keys.
  *
- * @param shape null if the catalogue does not show the table, or does not show how its keys are generated
+ * @param shape null if the catalog does not show the table, or does not show how its keys are generated
  */
 public record UnnamedTable(SqlName name, @Nullable TableShape shape, Visibility visibility) {
-    /** How much the catalogue shows of the table. */
+    /** How much the catalog shows of the table. */
     public enum Visibility {
         SHOWN,
         /** It may yet be created, or be a synonym or the like. */
@@ -20,13 +20,13 @@ public record UnnamedTable(SqlName name, @Nullable TableShape shape, Visibility 
         UNKNOWN_DATABASE
     }
 
-    public static UnnamedTable read(Catalogue catalogue, SqlName name) throws SQLException {
-        if (!catalogue.showsKeyGeneration()) {
-            boolean sharded = catalogue.isBehindShardingLayer();
+    public static UnnamedTable read(Catalog catalog, SqlName name) throws SQLException {
+        if (!catalog.showsKeyGeneration()) {
+            boolean sharded = catalog.isBehindShardingLayer();
             return new UnnamedTable(
                     name, null, sharded ? Visibility.BEHIND_SHARDING_LAYER : Visibility.UNKNOWN_DATABASE);
         }
-        TableShape shape = catalogue.read(name).orElse(null);
+        TableShape shape = catalog.read(name).orElse(null);
         return new UnnamedTable(name, shape, shape == null ? Visibility.MISSING : Visibility.SHOWN);
     }
 
@@ -54,7 +54,7 @@ public record UnnamedTable(SqlName name, @Nullable TableShape shape, Visibility 
     public String whyLeftAlone() {
         String reason = switch (visibility) {
             case SHOWN -> id().map(this::obstacleToPlainId).orElse("it has no single id column");
-            case MISSING -> "the database's catalogue does not show it";
+            case MISSING -> "the database's catalog does not show it";
             case BEHIND_SHARDING_LAYER ->
                 "ShardingSphere and Vitess do not show what generates its keys. If each shard counts by itself, ids"
                         + " will repeat";

@@ -78,7 +78,7 @@ record LeapSize(KeyRange range, Ceiling ceiling, long growth, Optional<DemandRec
     /** What a thrifty leap covers however quiet the key has been. */
     private long burst(Counter counter, long from) {
         boolean mayBeBigint = range.endAbove(from) >= WIDE_RANGE;
-        return mayBeBigint && CounterToken.generationOf(counter.birth()) <= GENERATIONS_TAKEN_FOR_BIGINT
+        return mayBeBigint && CounterToken.generationOf(counter) <= GENERATIONS_TAKEN_FOR_BIGINT
                 ? GrowthRecord.leapFor(0)
                 : part(from);
     }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a failed insert's error. Where that leaves the cause open, {@link PrimaryKeyNames} asks the catalogue, and
+ * Reads a failed insert's error. Where that leaves the cause open, {@link PrimaryKeyNames} asks the catalog, and
  * {@link ForeignRows} the table.
  */
 final class DuplicateKeys {

@@ -130,7 +130,7 @@ public final class GeneratedKeys {
                 return Collections.max(found);
             }
         }
-        throw new SQLException("the catalogue does not show its sequence");
+        throw new SQLException("the catalog does not show its sequence");
     }
 
     private static long fromSequence(SqlRunner sql, ResultSet sequence) throws SQLException {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Asks the catalogue, once, whether the constraint in an error is the primary key on a key column. */
+/** Asks the catalog, once, whether the constraint in an error is the primary key on a key column. */
 final class PrimaryKeyNames {
     private static final Logger LOG = LoggerFactory.getLogger(PrimaryKeyNames.class);
 

@@ -23,9 +23,9 @@ public final class TableBindings {
     private final Supplier<IdAllocator> allocator;
 
     // Guarded by this. In the order of use, the latest last.
-    private final Map<Table, IdSource> sources = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<BoundTable, IdSource> sources = new LinkedHashMap<>(16, 0.75f, true);
 
-    private record Table(Object database, KeyColumn column, Object keyOrFormat) {}
+    private record BoundTable(Object database, KeyColumn column, Object keyOrFormat) {}
 
     /** The allocator is asked for at the first id, under no lock. */
     public TableBindings(Supplier<IdAllocator> allocator) {
@@ -39,14 +39,14 @@ public final class TableBindings {
 
     public IdSource ids(Object database, KeyColumn column, String key, KeyTables tables, StartValue start) {
         return source(
-                new Table(database, column, key),
+                new BoundTable(database, column, key),
                 shared -> new PlainIds(allocator, column, key, start, tables, shared));
     }
 
     /** The source of a table whose ids are business numbers. */
     public IdSource numbers(Object database, KeyColumn column, IdFormat format, KeyTables tables) {
         return source(
-                new Table(database, column, format),
+                new BoundTable(database, column, format),
                 shared -> new FormattedIds(allocator, column, format, tables, shared));
     }
 
@@ -70,7 +70,7 @@ public final class TableBindings {
                 found -> ceiling);
     }
 
-    private IdSource source(Table table, Function<SharedKey, IdSource> factory) {
+    private IdSource source(BoundTable table, Function<SharedKey, IdSource> factory) {
         IdSource source;
         IdSequence unused = null;
         synchronized (this) {
@@ -87,7 +87,7 @@ public final class TableBindings {
         return source;
     }
 
-    private SharedKey sharedKeyOf(Table table) {
+    private SharedKey sharedKeyOf(BoundTable table) {
         return onKey(table.keyOrFormat.toString())
                 .filter(entry -> entry.getKey().database.equals(table.database))
                 .map(entry -> entry.getValue().shared)
@@ -95,7 +95,7 @@ public final class TableBindings {
                 .orElseGet(SharedKey::new);
     }
 
-    private Stream<Map.Entry<Table, IdSource>> onKey(String key) {
+    private Stream<Map.Entry<BoundTable, IdSource>> onKey(String key) {
         return sources.entrySet().stream()
                 .filter(entry -> entry.getValue().key().equalsIgnoreCase(key));
     }

@@ -99,11 +99,11 @@ class CounterRepairTest {
 
     @ParameterizedTest
     @ValueSource(ints = {-3, 0, 1, 2, 4_000_000})
-    void aBirthKeepsItsGeneration(int generation) {
-        for (long birth : new long[] {1, Long.MAX_VALUE, -1, Long.MIN_VALUE + 5}) {
-            Counter counter = CounterToken.inGeneration(new Counter(9, 0, 1, 1, 0, birth, ""), generation, 77);
+    void aTokenKeepsItsGeneration(int generation) {
+        for (long token : new long[] {1, Long.MAX_VALUE, -1, Long.MIN_VALUE + 5}) {
+            Counter counter = CounterToken.inGeneration(new Counter(9, 0, 1, 1, 0, token, ""), generation, 77);
 
-            assertThat(CounterToken.generationOf(counter.birth())).isEqualTo(generation);
+            assertThat(CounterToken.generationOf(counter)).isEqualTo(generation);
         }
     }
 }

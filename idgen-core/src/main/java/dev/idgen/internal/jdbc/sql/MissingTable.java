@@ -76,16 +76,16 @@ public final class MissingTable {
         }
     }
 
-    /** The schemas in which the catalogue shows anything of that name. The empty one is for a database without any. */
+    /** The schemas in which the catalog shows anything of that name. The empty one is for a database without any. */
     private Set<String> schemasWithIt() throws SQLException {
         Connection connection = sql.connection();
-        DatabaseMetaData catalogue = connection.getMetaData();
+        DatabaseMetaData metadata = connection.getMetaData();
         String qualifier = unquoted.qualifier();
-        boolean inOtherCatalog = qualifier != null && !catalogue.supportsSchemasInDataManipulation();
+        boolean inOtherCatalog = qualifier != null && !metadata.supportsSchemasInDataManipulation();
         String catalog = inOtherCatalog ? qualifier : connection.getCatalog();
         Set<String> schemas = new HashSet<>();
         for (String spelling : unquoted.spellings()) {
-            try (ResultSet found = catalogue.getTables(catalog, null, spelling, null)) {
+            try (ResultSet found = metadata.getTables(catalog, null, spelling, null)) {
                 while (found.next()) {
                     String schema = Objects.requireNonNullElse(found.getString("TABLE_SCHEM"), "");
                     // The name is taken as a pattern, in which _ is any character.

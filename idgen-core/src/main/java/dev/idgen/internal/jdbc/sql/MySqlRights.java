@@ -2,7 +2,7 @@ package dev.idgen.internal.jdbc.sql;
 
 import java.sql.SQLException;
 
-/** The catalogue of MySQL and MariaDB leaves out what the user has no right on, so an absence there may mean nothing. */
+/** The catalog of MySQL and MariaDB leaves out what the user has no right on, so an absence there may mean nothing. */
 public final class MySqlRights {
     // The user is compared in Java: with NO_BACKSLASH_ESCAPES, MySQL fails on a quote in a condition that it pushes
     // down.

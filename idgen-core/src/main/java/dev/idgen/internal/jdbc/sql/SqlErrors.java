@@ -35,7 +35,7 @@ public final class SqlErrors {
         return is(e, "42S01 42P07");
     }
 
-    /** The user has no right on the table, for which these databases also leave it out of their catalogue. */
+    /** The user has no right on the table, for which these databases also leave it out of their catalog. */
     static boolean isHiddenTable(SQLException e) {
         return is(e, "MySQL-1142 MySQL-1143 MSSQL-229");
     }

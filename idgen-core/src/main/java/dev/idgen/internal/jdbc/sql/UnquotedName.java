@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A name from SQL, for look-ups in the catalogue that would rather find too much than too little. */
+/** A name from SQL, for look-ups in the catalog that would rather find too much than too little. */
 public record UnquotedName(@Nullable String qualifier, String name) {
     public static UnquotedName of(String written) {
         List<String> parts = List.of(written.replaceAll("[\"`\\[\\]]", "").split("\\.", -1));

@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param isSequence false for a table, which is also how Hibernate imitates a sequence on MySQL
  * @param idsPerValue at most, with a hi/lo optimizer; 1 with any other, whose values are ids themselves
  */
-public record OldGenerator(QualifiedName name, @Nullable Row row, boolean isSequence, long idsPerValue) {
-    record Row(String valueColumn, String nameColumn, String name) {}
+public record OldGenerator(QualifiedName name, @Nullable GeneratorRow row, boolean isSequence, long idsPerValue) {
+    record GeneratorRow(String valueColumn, String nameColumn, String name) {}
 
     /** Null for an identity column. The generator must have registered its sequence or table with {@code database}. */
     public static @Nullable OldGenerator of(Generator generator, Database database) {
@@ -38,7 +38,7 @@ public record OldGenerator(QualifiedName name, @Nullable Row row, boolean isSequ
             QualifiedName name = database.locateNamespace(logical.getCatalogName(), logical.getSchemaName())
                     .locateTable(logical.getObjectName())
                     .getQualifiedTableName();
-            Row row = new Row(table.getValueColumnName(), table.getSegmentColumnName(), table.getSegmentValue());
+            GeneratorRow row = new GeneratorRow(table.getValueColumnName(), table.getSegmentColumnName(), table.getSegmentValue());
             return new OldGenerator(name, row, false, idsPerValue(table.getOptimizer()));
         }
         return null;

@@ -6,7 +6,7 @@ import dev.idgen.internal.table.IdType;
 import dev.idgen.mybatis.internal.parameter.KeyProperty;
 import dev.idgen.mybatis.internal.parameter.ObjectIds;
 import dev.idgen.mybatis.internal.parameter.Refusal;
-import dev.idgen.mybatis.internal.plan.Expectation.Destination;
+import dev.idgen.mybatis.internal.plan.Expectation.ExpectedTable;
 import dev.idgen.mybatis.internal.plan.InsertPlan;
 import dev.idgen.mybatis.internal.plan.MapperStatement;
 import dev.idgen.mybatis.internal.plan.RenderedSql;
@@ -42,7 +42,7 @@ final class Drafter {
     /** What a probe shows. Only one that is final holds its SQL, so that a large one is gone before the next is made. */
     private sealed interface Finding {}
 
-    private record IdsNeeded(Destination destination, ObjectIds ids) implements Finding {}
+    private record IdsNeeded(ExpectedTable destination, ObjectIds ids) implements Finding {}
 
     private record NothingToFill(@Nullable Draft draft) implements Finding {}
 
@@ -95,7 +95,7 @@ final class Drafter {
 
     /** Null if nothing is expected or this call departs from it; the ids are then as they were. */
     private @Nullable Draft asExpected() {
-        Destination expected = statement.expectation.get();
+        ExpectedTable expected = statement.expectation.get();
         if (expected == null || MyBatisPlus.assignsIds(statement.mapped, parameter)) {
             return null;
         }
@@ -119,7 +119,7 @@ final class Drafter {
         if (probe != null && keyed != null) {
             return examineKeyedRows(probe, keyed);
         }
-        Destination shard = probe == null || mayLackShard(probe.plan()) ? probeWithPlaceholders(probe) : null;
+        ExpectedTable shard = probe == null || mayLackShard(probe.plan()) ? probeWithPlaceholders(probe) : null;
         return shard == null
                 ? new NothingToFill(probe == null ? null : new Draft.RowsOnly(probe))
                 : new IdsNeeded(shard, objects(shard.key()));
@@ -177,7 +177,7 @@ final class Drafter {
     }
 
     /** The table that the statement writes once its objects have ids. Null if it takes no ids of theirs then either. */
-    private @Nullable Destination probeWithPlaceholders(@Nullable RenderedSql withoutIds) {
+    private @Nullable ExpectedTable probeWithPlaceholders(@Nullable RenderedSql withoutIds) {
         ObjectIds ids = findObjects(Objects.requireNonNull(statement.likeliestKey(key -> false)));
         if (ids == null || !ids.allUnsetAndWritable()) {
             return null;
@@ -185,7 +185,7 @@ final class Drafter {
         ids.fill(LongStream.rangeClosed(1, ids.size()).boxed().toArray());
         RenderedSql shard = probe();
         Target target = shard == null ? null : shard.plan().keyed();
-        Destination found =
+        ExpectedTable found =
                 shard != null && target != null && ids.key() == target.key() && takesIdsOfObjects(shard, target)
                         ? target.destination()
                         : null;
@@ -199,7 +199,7 @@ final class Drafter {
         return found;
     }
 
-    private Draft fillOrRefuse(Destination destination, ObjectIds ids) {
+    private Draft fillOrRefuse(ExpectedTable destination, ObjectIds ids) {
         RowObjects rows = fill(destination.column(), ids);
         if (rows == null) {
             throw statement.refusal(

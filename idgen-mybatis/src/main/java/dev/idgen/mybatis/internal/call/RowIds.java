@@ -9,7 +9,7 @@ import dev.idgen.mybatis.internal.plan.Refusals;
 import dev.idgen.mybatis.internal.plan.RenderedSql;
 import dev.idgen.mybatis.internal.plan.Target;
 import dev.idgen.mybatis.internal.plus.MyBatisPlus;
-import dev.idgen.mybatis.internal.sql.Insert.Kind;
+import dev.idgen.mybatis.internal.sql.Insert.ValueKind;
 import dev.idgen.mybatis.internal.sql.KeySlots;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -99,7 +99,7 @@ final class RowIds {
         boolean areNoted = entities.cover(target.column());
         for (int row = 0; row < slots.size(); row++) {
             boolean bound = sql.binds(slots, row);
-            Object key = bound || slots.kind(row) == Kind.LITERAL ? sql.keyOf(slots, row) : null;
+            Object key = bound || slots.kind(row) == ValueKind.LITERAL ? sql.keyOf(slots, row) : null;
             if (slots.isBlank(row) || (bound && isUnset(target, key))) {
                 lacking.set(row);
             } else {

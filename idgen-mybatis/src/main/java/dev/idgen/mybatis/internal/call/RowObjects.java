@@ -10,7 +10,7 @@ import dev.idgen.mybatis.internal.plan.RenderedSql;
 import dev.idgen.mybatis.internal.plan.Target;
 import dev.idgen.mybatis.internal.plan.Target.Naming;
 import dev.idgen.mybatis.internal.sql.Insert.Conflict;
-import dev.idgen.mybatis.internal.sql.Insert.Kind;
+import dev.idgen.mybatis.internal.sql.Insert.ValueKind;
 import dev.idgen.mybatis.internal.sql.KeySlots;
 import java.util.Objects;
 import java.util.Set;
@@ -67,7 +67,7 @@ final class RowObjects {
     /** A literal is the object's id if {@code ${id}} wrote it. */
     private boolean computesKey(int row) {
         Object id = row < ids.size() ? ids.get(row).value() : null;
-        return slots.kind(row) == Kind.LITERAL
+        return slots.kind(row) == ValueKind.LITERAL
                 ? !IdType.same(keyOf(row), id)
                 : slots.kind(row).isComputed();
     }
@@ -78,7 +78,7 @@ final class RowObjects {
 
     /** Whether a row binds a key that does not come from its object's id, and does not contradict it. */
     private boolean bringsOtherKey(int row) {
-        Object key = slots.kind(row) == Kind.PARAMETER ? keyOf(row) : null;
+        Object key = slots.kind(row) == ValueKind.PARAMETER ? keyOf(row) : null;
         ObjectId id = ids.get(Math.min(row, ids.size() - 1));
         if (IdType.same(key, id.value())) {
             // An unset id and a natural key may both be 0.
@@ -102,7 +102,7 @@ final class RowObjects {
         if (slots.isBlank(row)) {
             return id.drawn() != null;
         }
-        boolean readsTheId = slots.kind(row) == Kind.PARAMETER && rendered.reads(slots.marker(row), id.owner, property);
+        boolean readsTheId = slots.kind(row) == ValueKind.PARAMETER && rendered.reads(slots.marker(row), id.owner, property);
         return readsTheId || IdType.same(id.value(), keyOf(row));
     }
 

@@ -3,7 +3,7 @@ package dev.idgen.mybatis.internal.call;
 import dev.idgen.internal.table.IdType;
 import dev.idgen.mybatis.internal.parameter.ObjectIds;
 import dev.idgen.mybatis.internal.plan.RenderedSql;
-import dev.idgen.mybatis.internal.sql.Insert.Kind;
+import dev.idgen.mybatis.internal.sql.Insert.ValueKind;
 import dev.idgen.mybatis.internal.sql.Insert.Row;
 import dev.idgen.mybatis.internal.sql.Insert.Value;
 import dev.idgen.mybatis.internal.sql.KeySlots;
@@ -50,7 +50,7 @@ record RowOrder(RenderedSql rendered, KeySlots slots, ObjectIds ids) {
         int end = row + 1 < slots.size()
                 ? slots.marker(row + 1)
                 : rendered.mappings().size();
-        for (int marker = slots.marker(row); slots.kind(row) == Kind.OMITTED && marker < end; marker++) {
+        for (int marker = slots.marker(row); slots.kind(row) == ValueKind.OMITTED && marker < end; marker++) {
             if (rendered.item(marker) == ids.get(row).owner) {
                 return true;
             }
@@ -104,7 +104,7 @@ record RowOrder(RenderedSql rendered, KeySlots slots, ObjectIds ids) {
         List<Value> values = written.values();
         for (int column = 0; column < values.size(); column++) {
             Value value = values.get(column);
-            if (value.kind() != Kind.PARAMETER) {
+            if (value.kind() != ValueKind.PARAMETER) {
                 found.put(column + "", rendered.plan().parsed().text(value));
                 origins.putIfAbsent(column + "", new ArrayList<>(literals));
             }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * names the table. So a first call is rendered twice, and later calls expect the same table and are rendered once.
  */
 public final class Expectation {
-    private volatile @Nullable Destination destination;
+    private volatile @Nullable ExpectedTable destination;
     private volatile boolean wasWrong;
     private volatile boolean idMayPickTable = true;
 
@@ -20,13 +20,13 @@ public final class Expectation {
      *
      * @param written the table's name in the statement
      */
-    public record Destination(SqlName written, PhysicalTable table, IdColumn column, KeyProperty key) {}
+    public record ExpectedTable(SqlName written, PhysicalTable table, IdColumn column, KeyProperty key) {}
 
-    public @Nullable Destination get() {
+    public @Nullable ExpectedTable get() {
         return wasWrong ? null : destination;
     }
 
-    public void learn(Destination seen) {
+    public void learn(ExpectedTable seen) {
         destination = seen;
     }
 

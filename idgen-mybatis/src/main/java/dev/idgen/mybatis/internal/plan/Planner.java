@@ -29,10 +29,10 @@ public final class Planner {
     // Some plugins make a new statement for every call.
     private final BoundedCache<MappedStatement, MapperStatement> statements =
             new BoundedCache<>(STATEMENTS, statement -> 1);
-    private final BoundedCache<Key, InsertPlan> plans = new BoundedCache<>(BYTES_OF_PLANS, InsertPlan::bytes);
+    private final BoundedCache<PlanKey, InsertPlan> plans = new BoundedCache<>(BYTES_OF_PLANS, InsertPlan::bytes);
 
     /** @param tables empty for a text's first plan, whose parse tells later calls which tables to look for */
-    private record Key(MapperStatement statement, String sql, List<PhysicalTable> tables) {}
+    private record PlanKey(MapperStatement statement, String sql, List<PhysicalTable> tables) {}
 
     public Planner(Tables tables) {
         this.tables = tables;
@@ -55,7 +55,7 @@ public final class Planner {
     public InsertPlan plan(MapperStatement statement, String sql, Supplier<SessionDatabase> database) {
         InsertPlan last = statement.lastPlan;
         InsertPlan known =
-                last != null && last.sql().equals(sql) ? last : plans.get(new Key(statement, sql, List.of()));
+                last != null && last.sql().equals(sql) ? last : plans.get(new PlanKey(statement, sql, List.of()));
         InsertPlan plan;
         if (known != null && stillApplies(known, statement, database)) {
             plan = known;
@@ -95,7 +95,7 @@ public final class Planner {
         List<PhysicalTable> found = IntStream.range(0, parsed.tables().size())
                 .mapToObj(i -> table(statement, parsed, i, request, database))
                 .toList();
-        Key key = new Key(statement, sql, earlier == null ? List.of() : found);
+        PlanKey key = new PlanKey(statement, sql, earlier == null ? List.of() : found);
         InsertPlan plan = earlier == null ? null : plans.get(key);
         if (plan == null || plan.syntax() != syntax) {
             plan = InsertPlan.of(statement, parsed, syntax, request, found);

@@ -5,7 +5,7 @@ import dev.idgen.mybatis.internal.config.MyBatisSettings;
 import dev.idgen.mybatis.internal.parameter.Refusal;
 import dev.idgen.mybatis.internal.parameter.SelectKey;
 import dev.idgen.mybatis.internal.sql.Insert.Conflict;
-import dev.idgen.mybatis.internal.sql.Insert.Kind;
+import dev.idgen.mybatis.internal.sql.Insert.ValueKind;
 import dev.idgen.mybatis.internal.sql.KeySlots;
 import dev.idgen.mybatis.internal.table.IdColumn;
 import org.apache.ibatis.mapping.MappedStatement;
@@ -62,9 +62,9 @@ public final class Refusals {
 
     /** Refuses a row of a named table that gets its key from SQL or from a select key. */
     public static void requireNoSecondSource(RenderedSql sql, Target target, int row) {
-        Kind kind = target.slots().kind(row);
+        ValueKind kind = target.slots().kind(row);
         SelectKey selectKey = sql.statement().selectKey;
-        if (target.column().named() && kind == Kind.EXPRESSION) {
+        if (target.column().named() && kind == ValueKind.EXPRESSION) {
             throw computedKey(sql, target.column());
         } else if (target.column().named()
                 && selectKey != null

@@ -2,7 +2,7 @@ package dev.idgen.mybatis.internal.plan;
 
 import dev.idgen.mybatis.internal.parameter.MyBatisVersion;
 import dev.idgen.mybatis.internal.parameter.Refusal;
-import dev.idgen.mybatis.internal.sql.Insert.Kind;
+import dev.idgen.mybatis.internal.sql.Insert.ValueKind;
 import dev.idgen.mybatis.internal.sql.Insert.Row;
 import dev.idgen.mybatis.internal.sql.KeySlots;
 import java.util.List;
@@ -87,12 +87,12 @@ public record RenderedSql(
 
     /** Whether the row's key is a marker whose value is known. */
     public boolean binds(KeySlots slots, int row) {
-        return slots.kind(row) == Kind.PARAMETER && markersMatchValues();
+        return slots.kind(row) == ValueKind.PARAMETER && markersMatchValues();
     }
 
     /** The key that a row binds or spells out. Null if the markers cannot be matched with the values. */
     public @Nullable Object keyOf(KeySlots slots, int row) {
-        if (slots.kind(row) != Kind.PARAMETER) {
+        if (slots.kind(row) != ValueKind.PARAMETER) {
             return plan.parsed().text(slots.value(row));
         }
         return slots.marker(row) < mappings().size() ? value(slots.marker(row)) : null;

@@ -49,8 +49,8 @@ public record Target(
     }
 
     /** It must have a key property. */
-    public Expectation.Destination destination() {
-        return new Expectation.Destination(written, table, column, property());
+    public Expectation.ExpectedTable destination() {
+        return new Expectation.ExpectedTable(written, table, column, property());
     }
 
     Target withoutKey() {

@@ -75,9 +75,9 @@ public record Insert(
     public record Row(int at, int firstParameter, List<Value> values) {}
 
     /** Its parameter markers are those from {@code parameter} up to, but without, {@code endParameter}. */
-    public record Value(Kind kind, int start, int end, int parameter, int endParameter) {}
+    public record Value(ValueKind kind, int start, int end, int parameter, int endParameter) {}
 
-    public enum Kind {
+    public enum ValueKind {
         /** One parameter marker, perhaps cast, in parentheses or in {@code nullif(?, 0)}. */
         PARAMETER,
         /** The INSERT does not list the column. The value is empty, and stands at the start of its row. */

@@ -3,7 +3,7 @@ package dev.idgen.mybatis.internal.sql;
 import dev.idgen.internal.schema.SqlName;
 import dev.idgen.mybatis.internal.sql.Insert.Conflict;
 import dev.idgen.mybatis.internal.sql.Insert.Form;
-import dev.idgen.mybatis.internal.sql.Insert.Kind;
+import dev.idgen.mybatis.internal.sql.Insert.ValueKind;
 import dev.idgen.mybatis.internal.sql.Insert.Row;
 import dev.idgen.mybatis.internal.sql.Insert.UpdateClause;
 import dev.idgen.mybatis.internal.sql.SqlLexer.Token;
@@ -217,7 +217,7 @@ public final class InsertParser {
             single &= !from || (lexer.skip("dual") && (lexer.atEndOfStatement() || lexer.isAny(AFTER_DUAL)));
             // PostgreSQL has functions that return several rows, such as unnest.
             single &= lexer.syntax != Syntax.POSTGRESQL
-                    || row.values().stream().noneMatch(value -> value.kind() == Kind.EXPRESSION);
+                    || row.values().stream().noneMatch(value -> value.kind() == ValueKind.EXPRESSION);
             skipUntil(AFTER_QUERY);
             if (!lexer.skip("union")) {
                 return single && (lexer.atEndOfStatement() || lexer.is("on") || lexer.is("returning"));

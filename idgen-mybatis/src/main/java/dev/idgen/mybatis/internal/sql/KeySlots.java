@@ -4,7 +4,7 @@ import dev.idgen.internal.schema.Column;
 import dev.idgen.internal.schema.SqlName;
 import dev.idgen.mybatis.internal.sql.Insert.Conflict;
 import dev.idgen.mybatis.internal.sql.Insert.Form;
-import dev.idgen.mybatis.internal.sql.Insert.Kind;
+import dev.idgen.mybatis.internal.sql.Insert.ValueKind;
 import dev.idgen.mybatis.internal.sql.Insert.Row;
 import dev.idgen.mybatis.internal.sql.Insert.Value;
 import java.util.Iterator;
@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 /** Where the key stands in each row that a SQL text inserts into one table. */
 public final class KeySlots {
     private static final Row UNKNOWN_ROW = new Row(0, 0, List.of());
-    private static final Kind[] KINDS = Kind.values();
+    private static final ValueKind[] KINDS = ValueKind.values();
     private static final int FIELDS = 4;
 
     private final List<Insert> inserts;
@@ -74,7 +74,7 @@ public final class KeySlots {
             return row.values().get(position);
         }
         // A query that is not understood, such as "select *", copies the key from somewhere.
-        Kind kind = position >= 0 && form == Form.QUERY ? Kind.COLUMN : Kind.OMITTED;
+        ValueKind kind = position >= 0 && form == Form.QUERY ? ValueKind.COLUMN : ValueKind.OMITTED;
         return new Value(kind, row.at(), row.at(), row.firstParameter(), row.firstParameter());
     }
 
@@ -91,7 +91,7 @@ public final class KeySlots {
         return slots.length / FIELDS;
     }
 
-    public Kind kind(int row) {
+    public ValueKind kind(int row) {
         return KINDS[slots[FIELDS * row]];
     }
 
@@ -163,7 +163,7 @@ public final class KeySlots {
         String name = key.quotedName();
         List<String> columns = insert.columns();
         String comma = columns == null || columns.isEmpty() ? "" : ", ";
-        if (slot.kind() != Kind.OMITTED) {
+        if (slot.kind() != ValueKind.OMITTED) {
             sql.replace(slot.start(), slot.end(), value);
         } else if (insert.form() == Form.DEFAULT_VALUES) {
             sql.replace(insert.columnsAt(), slot.start(), "(" + name + ") values (" + value + ")");

@@ -1,7 +1,7 @@
 package dev.idgen.mybatis.internal.sql;
 
 import dev.idgen.internal.schema.SqlName;
-import dev.idgen.mybatis.internal.sql.Insert.Kind;
+import dev.idgen.mybatis.internal.sql.Insert.ValueKind;
 import dev.idgen.mybatis.internal.sql.Insert.Value;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ public record ParsedSql(
     /** The text of a value, without the quotes of a string. */
     public String text(Value value) {
         String text = sql.substring(value.start(), value.end());
-        boolean quoted = value.kind() == Kind.LITERAL && text.length() > 1 && text.startsWith("'");
+        boolean quoted = value.kind() == ValueKind.LITERAL && text.length() > 1 && text.startsWith("'");
         return quoted ? text.substring(1, text.length() - 1).replace("''", "'") : text;
     }
 

@@ -1,6 +1,6 @@
 package dev.idgen.mybatis.internal.sql;
 
-import dev.idgen.mybatis.internal.sql.Insert.Kind;
+import dev.idgen.mybatis.internal.sql.Insert.ValueKind;
 import dev.idgen.mybatis.internal.sql.SqlLexer.Token;
 import java.util.List;
 import java.util.Locale;
@@ -24,8 +24,8 @@ final class ValueShape {
             + "|(?<DEFAULT>default )|(?<NULL>null |)|(?<ZERO>0 )|(?<LITERAL>1 )"
             + "|(?<COLUMN>(?:name \\. )*+(name|\\*) )|(?<EXPRESSION>.+))");
 
-    private static final List<Kind> OUTLINED =
-            Stream.of(Kind.values()).filter(kind -> kind != Kind.OMITTED).toList();
+    private static final List<ValueKind> OUTLINED =
+            Stream.of(ValueKind.values()).filter(kind -> kind != ValueKind.OMITTED).toList();
 
     private final StringBuilder outline = new StringBuilder();
 
@@ -45,18 +45,18 @@ final class ValueShape {
         return name && !KEYWORDS.contains(text) ? "name" : text;
     }
 
-    Kind kind() {
+    ValueKind kind() {
         // Nearly every value of a long list is one of these, and matching costs more than all else about a row.
         return switch (outline.toString()) {
-            case "? " -> Kind.PARAMETER;
-            case "1 " -> Kind.LITERAL;
+            case "? " -> ValueKind.PARAMETER;
+            case "1 " -> ValueKind.LITERAL;
             default -> matchedKind();
         };
     }
 
-    private Kind matchedKind() {
+    private ValueKind matchedKind() {
         Matcher match = OUTLINES.matcher(outline);
-        Predicate<Kind> matched = kind -> match.group(kind.name()) != null;
-        return match.matches() ? OUTLINED.stream().filter(matched).findFirst().orElseThrow() : Kind.EXPRESSION;
+        Predicate<ValueKind> matched = kind -> match.group(kind.name()) != null;
+        return match.matches() ? OUTLINED.stream().filter(matched).findFirst().orElseThrow() : ValueKind.EXPRESSION;
     }
 }

@@ -28,7 +28,7 @@ public abstract sealed class PhysicalTable {
         return columnOf(property, keyColumn);
     }
 
-    /** Whether the catalogue does not show it. It may yet be created. */
+    /** Whether the catalog does not show it. It may yet be created. */
     public boolean isMissing() {
         return false;
     }
@@ -83,7 +83,7 @@ public abstract sealed class PhysicalTable {
     /** A table that gets ids only for an insert that asks for a generated key. */
     static final class Unnamed extends PhysicalTable {
         private final UnnamedTable table;
-        /** Null if the catalogue shows too little of it. */
+        /** Null if the catalog shows too little of it. */
         private final @Nullable IdColumns columns;
         /** Logs why it is left alone, and how to list it. */
         private final Runnable explain;

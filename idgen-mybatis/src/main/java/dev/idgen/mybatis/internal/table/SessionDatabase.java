@@ -8,7 +8,7 @@ import dev.idgen.internal.schema.IdRequest;
 import dev.idgen.internal.schema.SqlName;
 import dev.idgen.mybatis.internal.sql.Syntax;
 import dev.idgen.mybatis.internal.table.Tables.Reference;
-import dev.idgen.mybatis.internal.table.Tables.Server;
+import dev.idgen.mybatis.internal.table.Tables.ServerSyntax;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -29,7 +29,7 @@ public final class SessionDatabase implements Supplier<Connection>, Reader {
 
     private final Tables tables;
     private final Connection connection;
-    private final Server server;
+    private final ServerSyntax server;
     private @Nullable String schema;
     private @Nullable LookUp last;
 

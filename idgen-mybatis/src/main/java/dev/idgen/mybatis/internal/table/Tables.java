@@ -1,6 +1,6 @@
 package dev.idgen.mybatis.internal.table;
 
-import dev.idgen.internal.schema.Catalogue;
+import dev.idgen.internal.schema.Catalog;
 import dev.idgen.internal.schema.SqlName;
 import dev.idgen.internal.schema.TableRules;
 import dev.idgen.internal.schema.TableShape;
@@ -24,7 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.helpers.NOPLogger;
 
-/** The tables that all sessions have met under one state of the settings. Each is read from the catalogue once. */
+/** The tables that all sessions have met under one state of the settings. Each is read from the catalog once. */
 public final class Tables {
 
     /** Another process may give a table a namesake in a new schema, so "there is none" is not believed for ever. */
@@ -40,7 +40,7 @@ public final class Tables {
     private final BoundedCache<String, Object> logged = cache();
 
     /** By the driver's own connection. MariaDB's driver takes longer to spell its URL than to insert a row. */
-    private final Map<Connection, Server> servers = Collections.synchronizedMap(new WeakHashMap<>());
+    private final Map<Connection, ServerSyntax> servers = Collections.synchronizedMap(new WeakHashMap<>());
 
     /** A table's name, and where the connection looks for it. Never log the URL, which may hold a password. */
     record Reference(
@@ -50,7 +50,7 @@ public final class Tables {
             @Nullable String schema,
             SqlName name) {}
 
-    record Server(String url, Syntax syntax) {}
+    record ServerSyntax(String url, Syntax syntax) {}
 
     private record Namesakes(boolean exist, long askedAt) {}
 
@@ -77,13 +77,13 @@ public final class Tables {
         return new BoundedCache<>(2048, entry -> 1);
     }
 
-    Server serverOf(Connection connection) throws SQLException {
+    ServerSyntax serverOf(Connection connection) throws SQLException {
         Connection physical =
                 connection.isWrapperFor(Connection.class) ? connection.unwrap(Connection.class) : connection;
-        Server server = servers.get(physical);
+        ServerSyntax server = servers.get(physical);
         if (server == null) {
             DatabaseMetaData metadata = connection.getMetaData();
-            server = new Server(String.valueOf(metadata.getURL()), Syntax.of(metadata.getDatabaseProductName()));
+            server = new ServerSyntax(String.valueOf(metadata.getURL()), Syntax.of(metadata.getDatabaseProductName()));
             servers.put(physical, server);
         }
         return server;
@@ -100,7 +100,7 @@ public final class Tables {
         Namesakes known = namesakes.get(table);
         long now = System.nanoTime();
         if (known == null || (!known.exist && now - known.askedAt > NAMESAKES_LIFETIME)) {
-            boolean exist = table.name.qualifier() == null && new Catalogue(connection).dependsOnSchema(table.name);
+            boolean exist = table.name.qualifier() == null && new Catalog(connection).dependsOnSchema(table.name);
             known = new Namesakes(exist, now);
             namesakes.put(table, known);
         }
@@ -117,7 +117,7 @@ public final class Tables {
             logDecision(
                     reference,
                     "idgen leaves " + reference.name.folded()
-                            + " alone: something that the catalogue does not show, such as a trigger, sets its keys");
+                            + " alone: something that the catalog does not show, such as a trigger, sets its keys");
             table = PhysicalTable.leftAlone();
             tables.put(reference, table);
         }
@@ -125,12 +125,12 @@ public final class Tables {
     }
 
     private PhysicalTable read(Reference reference, SessionDatabase database) throws SQLException {
-        Catalogue catalogue = new Catalogue(database.get());
+        Catalog catalog = new Catalog(database.get());
         Function<TableShape, IdColumns> columns = shape -> new IdColumns(this, reference, shape, database.syntax());
         if (rules().names(reference.name.folded())) {
-            return new PhysicalTable.Named(columns.apply(catalogue.shapeOf(reference.name)));
+            return new PhysicalTable.Named(columns.apply(catalog.shapeOf(reference.name)));
         }
-        UnnamedTable table = UnnamedTable.read(catalogue, reference.name);
+        UnnamedTable table = UnnamedTable.read(catalog, reference.name);
         Runnable explain = table.mayRepeatIds()
                 ? () -> warn(table.whyLeftAlone() + ".")
                 : () -> logDecision(reference, table.whyLeftAlone());

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.internal.schema.Column;
 import dev.idgen.mybatis.internal.sql.Insert.Conflict;
-import dev.idgen.mybatis.internal.sql.Insert.Kind;
+import dev.idgen.mybatis.internal.sql.Insert.ValueKind;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
@@ -179,7 +179,7 @@ class InsertParserTest {
 
             if (!InsertParser.parse(sql, syntax).inserts().isEmpty()) {
                 KeySlots slots = slots(sql, syntax);
-                if (slots.plain() && slots.kind(0) == Kind.OMITTED) {
+                if (slots.plain() && slots.kind(0) == ValueKind.OMITTED) {
                     assertThat(completed(sql, syntax).replaceAll("[id?, ]", ""))
                             .isEqualTo(sql.replaceAll("[id?, ]", ""));
                 }
@@ -241,7 +241,7 @@ class InsertParserTest {
             ? id                    | PARAMETER
             ? is null               | EXPRESSION
             """)
-    void tellsWhereAKeyComesFrom(String value, Kind kind) {
+    void tellsWhereAKeyComesFrom(String value, ValueKind kind) {
         assertThat(slots("insert into t (a, ID) values (1, " + value + ")", Syntax.OTHER)
                         .kind(0))
                 .isEqualTo(kind);

@@ -2,7 +2,7 @@ package dev.idgen.spring.internal.datajdbc;
 
 import dev.idgen.IdGenException;
 import dev.idgen.internal.config.Keys;
-import dev.idgen.internal.schema.Catalogue;
+import dev.idgen.internal.schema.Catalog;
 import dev.idgen.internal.schema.IdRequest;
 import dev.idgen.internal.schema.SqlName;
 import dev.idgen.internal.schema.TableRules;
@@ -32,14 +32,14 @@ final class EntityTables {
     private final Supplier<TableRules> rules;
     private final TableBindings bindings;
     private final IdentifierProcessing quoting;
-    private final Map<Place, Optional<IdSource>> decisions = new ConcurrentReferenceHashMap<>();
+    private final Map<EntityTable, Optional<IdSource>> decisions = new ConcurrentReferenceHashMap<>();
     /** The entities that have got ids in some database. */
     private final Set<Class<?>> served = ConcurrentHashMap.newKeySet();
 
     private final Set<String> logged = ConcurrentHashMap.newKeySet();
 
     /** Each tenant's database or schema may have a table of that name. */
-    private record Place(String database, SqlIdentifier table, SqlIdentifier idColumn) {}
+    private record EntityTable(String database, SqlIdentifier table, SqlIdentifier idColumn) {}
 
     EntityTables(Supplier<TableRules> rules, TableBindings bindings, IdentifierProcessing quoting) {
         this.rules = rules;
@@ -60,7 +60,7 @@ final class EntityTables {
     Optional<IdSource> sourceOf(RelationalPersistentEntity<?> entity, Connection connection) throws SQLException {
         String database =
                 connection.getMetaData().getURL() + " " + connection.getCatalog() + " " + connection.getSchema();
-        Place place = new Place(database, entity.getQualifiedTableName(), entity.getIdColumn());
+        EntityTable place = new EntityTable(database, entity.getQualifiedTableName(), entity.getIdColumn());
         Optional<IdSource> decision = decisions.get(place);
         if (decision == null) {
             decision = decide(place, entity, connection);
@@ -75,7 +75,7 @@ final class EntityTables {
         decisions.values().removeIf(Optional::isEmpty);
     }
 
-    private Optional<IdSource> decide(Place place, RelationalPersistentEntity<?> entity, Connection connection)
+    private Optional<IdSource> decide(EntityTable place, RelationalPersistentEntity<?> entity, Connection connection)
             throws SQLException {
         SqlName table = SqlName.parse(place.table.toSql(quoting));
         String column = place.idColumn.toSql(quoting);
@@ -90,7 +90,7 @@ final class EntityTables {
     }
 
     private boolean hasPlainId(SqlName name, String column, Connection connection) throws SQLException {
-        UnnamedTable table = UnnamedTable.read(new Catalogue(connection), name);
+        UnnamedTable table = UnnamedTable.read(new Catalog(connection), name);
         if (table.plainId().isEmpty() && logged.add(table.whyLeftAlone())) {
             log.atLevel(table.mayRepeatIds() ? Level.WARN : Level.INFO).log("{}.", table.whyLeftAlone());
         }

@@ -38,7 +38,7 @@ final class IdAssigningStrategy extends DelegatingDataAccessStrategy {
     private record Draw(IdSource source, List<Object> ids) {}
 
     /** Runs the INSERT for some rows, and returns their generated keys. */
-    private interface Insert<T> {
+    private interface InsertRunner<T> {
         Object[] run(List<InsertSubject<T>> rows, IdValueSource idSource);
     }
 
@@ -53,7 +53,7 @@ final class IdAssigningStrategy extends DelegatingDataAccessStrategy {
 
     @Override
     public <T> Object insert(T instance, Class<T> type, Identifier parent, IdValueSource idSource) {
-        Insert<T> one = (rows, source) -> new Object[] {super.insert(rows.get(0).getInstance(), type, parent, source)};
+        InsertRunner<T> one = (rows, source) -> new Object[] {super.insert(rows.get(0).getInstance(), type, parent, source)};
         return insert(List.of(InsertSubject.describedBy(instance, parent)), type, idSource, one)[0];
     }
 
@@ -72,7 +72,7 @@ final class IdAssigningStrategy extends DelegatingDataAccessStrategy {
                 (Integer) Objects.requireNonNull(ReflectionUtils.invokeMethod(upsert, target, instance, type)));
     }
 
-    private <T> Object[] insert(List<InsertSubject<T>> rows, Class<T> type, IdValueSource idSource, Insert<T> insert) {
+    private <T> Object[] insert(List<InsertSubject<T>> rows, Class<T> type, IdValueSource idSource, InsertRunner<T> insert) {
         RelationalPersistentEntity<?> entity = mapping.getRequiredPersistentEntity(type);
         return switch (idSource) {
             case GENERATED -> tables.mayServe(entity) ? insertNew(rows, entity, insert) : insert.run(rows, idSource);
@@ -82,7 +82,7 @@ final class IdAssigningStrategy extends DelegatingDataAccessStrategy {
     }
 
     private <T> Object[] insertNew(
-            List<InsertSubject<T>> rows, RelationalPersistentEntity<?> entity, Insert<T> insert) {
+            List<InsertSubject<T>> rows, RelationalPersistentEntity<?> entity, InsertRunner<T> insert) {
         Draw draw = jdbc.execute((Connection connection) -> tables.sourceOf(entity, connection)
                 .map(source -> new Draw(source, List.of(source.next(rows.size(), idTypeOf(entity), () -> connection))))
                 .orElse(null));

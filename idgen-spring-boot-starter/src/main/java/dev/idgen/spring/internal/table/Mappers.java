@@ -10,25 +10,25 @@ import javax.sql.DataSource;
 
 /** The application's MyBatis factories and plugins, for code that must load without MyBatis. */
 public final class Mappers {
-    private final List<Factory> factories = new CopyOnWriteArrayList<>();
+    private final List<MapperFactory> factories = new CopyOnWriteArrayList<>();
     private final List<LongSupplier> refusals = new CopyOnWriteArrayList<>();
 
     /** Asks a factory's plugin what it will do with the factory's statements. */
-    public interface Inspector {
+    public interface PluginQuery {
         Inspection inspect(Connection connection) throws SQLException;
     }
 
-    record Factory(DataSource database, Inspector inspector) {}
+    record MapperFactory(DataSource database, PluginQuery inspector) {}
 
-    public void addFactory(DataSource database, Inspector inspector) {
-        factories.add(new Factory(database, inspector));
+    public void addFactory(DataSource database, PluginQuery inspector) {
+        factories.add(new MapperFactory(database, inspector));
     }
 
     public void addPlugin(LongSupplier refusedCalls) {
         refusals.add(refusedCalls);
     }
 
-    List<Factory> factories() {
+    List<MapperFactory> factories() {
         return factories;
     }
 

@@ -12,7 +12,7 @@ import dev.idgen.internal.jdbc.connection.ConnectionSource;
 import dev.idgen.internal.jdbc.connection.ConnectionSource.Limits;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.internal.table.TableBindings;
-import dev.idgen.spring.internal.table.Writer.Tables;
+import dev.idgen.spring.internal.table.Writer.DatabaseTables;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -74,7 +74,7 @@ public final class StartValues {
         Started running = Objects.requireNonNull(started);
         refuseSecondCounter(key);
         long start = asked.stream().mapToLong(writer -> writer.startAbove(key)).reduce(0, Math::max);
-        List<Tables> unread = new ArrayList<>();
+        List<DatabaseTables> unread = new ArrayList<>();
         asked.forEach(writer -> unread.addAll(writer.unreadTables(key)));
         TableSearch search = new TableSearch(
                 named,
@@ -90,7 +90,7 @@ public final class StartValues {
         long ceiling = Ceiling.parse(stored.get(Ceiling.nameFor(key))).upTo();
         // Most keys that no setting names have no table, so their later starts need not reach the database.
         if (maySearch && (search.isConfigured() || newCounter)) {
-            searchable.forEach(database -> unread.add(new Tables(database, search::find)));
+            searchable.forEach(database -> unread.add(new DatabaseTables(database, search::find)));
         }
         long highest = unread.stream()
                 // A router picks its database by the caller's thread, so only a writer can read through it.
@@ -115,7 +115,7 @@ public final class StartValues {
         }
     }
 
-    private long read(String key, Tables tables, boolean newCounter, long ceiling) {
+    private long read(String key, DatabaseTables tables, boolean newCounter, long ceiling) {
         Duration limit = settings.get(CoreSettings.FIRST_TIMEOUT);
         ConnectionSource connections = ConnectionSource.of(DataSources.withoutProxies(tables.database()));
         try {

@@ -3,7 +3,7 @@ package dev.idgen.spring.internal.table;
 import dev.idgen.StoreSetupException;
 import dev.idgen.StoreSetupException.Kind;
 import dev.idgen.internal.config.Keys;
-import dev.idgen.internal.schema.Catalogue;
+import dev.idgen.internal.schema.Catalog;
 import dev.idgen.internal.schema.Column;
 import dev.idgen.internal.schema.SqlName;
 import dev.idgen.internal.schema.UnnamedTable;
@@ -66,27 +66,27 @@ final class TableSearch {
     }
 
     List<KeyColumn> find(Connection connection) throws SQLException {
-        Catalogue catalogue = new Catalogue(connection);
+        Catalog catalog = new Catalog(connection);
         List<KeyColumn> columns = new ArrayList<>();
-        for (SqlName table : catalogue.tablesAndViews(named.schemas())) {
+        for (SqlName table : catalog.tablesAndViews(named.schemas())) {
             boolean namesake = table.folded().equals(key);
             Optional<Column> id = Optional.empty();
             if (named.assigns(table.folded(), key)) {
                 foundAny = true;
-                id = idColumnOf(table, catalogue, connection);
+                id = idColumnOf(table, catalog, connection);
             } else if (namesake && isNameOfMappedTable()) {
                 throw secondCounter(
                         "idgen.mybatis.table-keys", key, named.rules().keyOf(key));
             } else if (namesake && mayHaveUnlistedTable()) {
-                id = UnnamedTable.read(catalogue, table).idFor(named.request()).filter(Column::holdsNumbers);
+                id = UnnamedTable.read(catalog, table).idFor(named.request()).filter(Column::holdsNumbers);
             }
             id.ifPresent(column -> columns.add(new KeyColumn(table.toString(), column.quotedName())));
         }
         return columns;
     }
 
-    private Optional<Column> idColumnOf(SqlName table, Catalogue catalogue, Connection connection) throws SQLException {
-        Optional<Column> column = catalogue.shapeOf(table).idColumn().filter(Column::holdsNumbers);
+    private Optional<Column> idColumnOf(SqlName table, Catalog catalog, Connection connection) throws SQLException {
+        Optional<Column> column = catalog.shapeOf(table).idColumn().filter(Column::holdsNumbers);
         boolean knownToHibernate = ofJpaEntity && table.folded().equals(key);
         if (column.isEmpty() && !knownToHibernate && !hasStart.getAsBoolean() && hasRows(table, connection)) {
             throw new StoreSetupException(

@@ -3,7 +3,7 @@ package dev.idgen.spring.internal.table;
 import dev.idgen.internal.config.DataSources;
 import dev.idgen.internal.jdbc.connection.ConnectionSource;
 import dev.idgen.internal.jdbc.connection.ConnectionSource.Limits;
-import dev.idgen.internal.schema.Catalogue;
+import dev.idgen.internal.schema.Catalog;
 import dev.idgen.internal.schema.Column;
 import dev.idgen.internal.schema.IdRequest;
 import dev.idgen.internal.schema.SqlName;
@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import javax.sql.DataSource;
 
-/** Makes one {@link TableSummary}, from the settings, the entities, the mappers and each database's catalogue. */
+/** Makes one {@link TableSummary}, from the settings, the entities, the mappers and each database's catalog. */
 final class TableSurvey {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
@@ -43,7 +43,7 @@ final class TableSurvey {
         served.putAll(entityTables);
     }
 
-    TableSummary run(List<DataSource> databases, List<Mappers.Factory> factories) {
+    TableSummary run(List<DataSource> databases, List<Mappers.MapperFactory> factories) {
         boolean hasNames = !rules.listed().isEmpty() || !rules.formats().isEmpty();
         if (hasNames || !repositoryTables.isEmpty()) {
             databases.forEach(database -> read(database, (connection, borrowed) -> readTables(connection)));
@@ -52,7 +52,7 @@ final class TableSurvey {
         List<String> unknown = unchecked.isEmpty()
                 ? unmatched.stream().map(TablePattern::toString).toList()
                 : List.of();
-        for (Mappers.Factory factory : factories) {
+        for (Mappers.MapperFactory factory : factories) {
             read(
                             factory.database(),
                             (connection, borrowed) -> factory.inspector().inspect(connection))
@@ -66,20 +66,20 @@ final class TableSurvey {
     }
 
     private List<SqlName> readTables(Connection connection) throws SQLException {
-        Catalogue catalogue = new Catalogue(connection);
-        List<SqlName> tables = catalogue.tablesAndViews(named.schemas());
+        Catalog catalog = new Catalog(connection);
+        List<SqlName> tables = catalog.tablesAndViews(named.schemas());
         for (SqlName table : tables) {
             String name = table.folded();
             unmatched.removeIf(pattern -> pattern.matches(name));
             boolean isAsked = repositoryTables.contains(name) && rules.mayServe(name, IdRequest.GENERATED_KEY);
             // A join table matches a pattern such as "*", but has no column for ids.
             boolean hasId = rules.names(name)
-                    ? catalogue
+                    ? catalog
                             .shapeOf(table)
                             .idColumn()
                             .filter(Column::holdsIds)
                             .isPresent()
-                    : isAsked && UnnamedTable.read(catalogue, table).plainId().isPresent();
+                    : isAsked && UnnamedTable.read(catalog, table).plainId().isPresent();
             if (hasId) {
                 served.putIfAbsent(name, rules.describeCounterOf(name));
             }

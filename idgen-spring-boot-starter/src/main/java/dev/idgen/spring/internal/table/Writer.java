@@ -12,10 +12,10 @@ import javax.sql.DataSource;
 public interface Writer {
 
     /** Some tables in one database. */
-    record Tables(DataSource database, KeyTables columns) {}
+    record DatabaseTables(DataSource database, KeyTables columns) {}
 
     /** The tables that draw from the key, unless the writer has read them itself. */
-    List<Tables> unreadTables(String key);
+    List<DatabaseTables> unreadTables(String key);
 
     /** The start value that the writer's mappings give the key, or 0. */
     long startAbove(String key);

@@ -13,13 +13,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Where a store's connections come from. {@code toString()} shows no credentials. */
-interface ConnectionSource {
+interface RedisConnector {
     StatefulRedisConnection<String, String> connect();
 
     void close();
 
     /** The application's client, which is used as it is and never shut down. */
-    record Borrowed(RedisClient client) implements ConnectionSource {
+    record Borrowed(RedisClient client) implements RedisConnector {
         @Override
         public StatefulRedisConnection<String, String> connect() {
             return client.connect();
@@ -35,7 +35,7 @@ interface ConnectionSource {
     }
 
     /** A client of the store's own. */
-    final class Owned implements ConnectionSource {
+    final class Owned implements RedisConnector {
         /** Here an unescaped password has ended the authority early, and parts of it would pass for the host. */
         private static final Pattern CUT_PASSWORD = Pattern.compile("[^/]*//[^/?#]*[/?#].*@.*");
 

@@ -11,10 +11,10 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * A row of the catalogue, by the labels of its columns in upper case. Drivers leave out columns that JDBC asks for, and
+ * A row of the catalog, by the labels of its columns in upper case. Drivers leave out columns that JDBC asks for, and
  * some can be read only once and in order, so each row is copied. What is NULL or missing reads as the empty text.
  */
-record CatalogueRow(Map<String, String> byLabel) {
+record CatalogRow(Map<String, String> byLabel) {
     String get(String label) {
         return byLabel.getOrDefault(label, "");
     }
@@ -23,17 +23,17 @@ record CatalogueRow(Map<String, String> byLabel) {
         return readAndClose(lookUp).stream().map(row -> row.get(label)).toList();
     }
 
-    static List<CatalogueRow> readAndClose(ResultSet result) throws SQLException {
+    static List<CatalogRow> readAndClose(ResultSet result) throws SQLException {
         try (result) {
             ResultSetMetaData columns = result.getMetaData();
-            List<CatalogueRow> rows = new ArrayList<>();
+            List<CatalogRow> rows = new ArrayList<>();
             while (result.next()) {
                 Map<String, String> row = new HashMap<>();
                 for (int i = 1; i <= columns.getColumnCount(); i++) {
                     String label = columns.getColumnLabel(i).toUpperCase(Locale.ROOT);
                     row.put(label, Objects.toString(result.getString(i), ""));
                 }
-                rows.add(new CatalogueRow(row));
+                rows.add(new CatalogRow(row));
             }
             return rows;
         }

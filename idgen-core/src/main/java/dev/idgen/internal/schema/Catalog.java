@@ -1,7 +1,7 @@
 package dev.idgen.internal.schema;
 
-import static dev.idgen.internal.schema.CatalogueRow.readAndClose;
-import static dev.idgen.internal.schema.CatalogueRow.values;
+import static dev.idgen.internal.schema.CatalogRow.readAndClose;
+import static dev.idgen.internal.schema.CatalogRow.values;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
@@ -30,12 +30,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lists tables and reads their shapes, on the caller's connection. {@link #read} asks only the catalogue, so it needs no
+ * Lists tables and reads their shapes, on the caller's connection. {@link #read} asks only the catalog, so it needs no
  * right on the table, and a missing table does not abort a PostgreSQL transaction.
  *
  * <p>JDBC's metadata is all that it needs. {@link ProductQueries} only add to that.
  */
-public final class Catalogue {
+public final class Catalog {
     private static final List<String> TABLES = List.of("TABLE", "BASE TABLE", "PARTITIONED TABLE");
     private static final List<String> VIEWS = List.of("VIEW", "FOREIGN TABLE");
 
@@ -79,17 +79,17 @@ public final class Catalogue {
          * The metadata's look-ups take names as patterns, in which _ is any character. Escaping it fails on a MySQL with
          * NO_BACKSLASH_ESCAPES, so the rows of other tables are dropped instead.
          */
-        boolean owns(CatalogueRow row) {
+        boolean owns(CatalogRow row) {
             return table.equalsIgnoreCase(row.get("TABLE_NAME")) && ownsSchemaOf(row);
         }
 
-        boolean ownsSchemaOf(CatalogueRow row) {
+        boolean ownsSchemaOf(CatalogRow row) {
             String found = row.get("TABLE_SCHEM");
             return found.isEmpty() || schema == null || found.equalsIgnoreCase(schema);
         }
     }
 
-    public Catalogue(Connection connection) throws SQLException {
+    public Catalog(Connection connection) throws SQLException {
         this.sql = SqlRunner.on(connection, Duration.ZERO);
         this.product = new ProductQueries(sql);
         this.metadata = connection.getMetaData();
@@ -111,8 +111,8 @@ public final class Catalogue {
     public List<SqlName> tablesAndViews(Set<String> otherSchemas) throws SQLException {
         List<String> types = Stream.concat(TABLES.stream(), VIEWS.stream()).toList();
         List<SqlName> names = new ArrayList<>(namesIn(inSchema(null, "%"), types));
-        for (CatalogueRow row :
-                otherSchemas.isEmpty() ? List.<CatalogueRow>of() : list(new Location(null, null, "%"), types)) {
+        for (CatalogRow row :
+                otherSchemas.isEmpty() ? List.<CatalogRow>of() : list(new Location(null, null, "%"), types)) {
             String schema = row.get(row.get("TABLE_SCHEM").isEmpty() ? "TABLE_CAT" : "TABLE_SCHEM");
             if (otherSchemas.contains(schema.toLowerCase(Locale.ROOT))) {
                 names.add(new SqlName(List.of(part(schema), part(row.get("TABLE_NAME")))));
@@ -140,7 +140,7 @@ public final class Catalogue {
 
     private List<SqlName> namesIn(Location schema, List<String> types) throws SQLException {
         List<SqlName> names = new ArrayList<>();
-        for (CatalogueRow row : list(schema, types)) {
+        for (CatalogRow row : list(schema, types)) {
             if (sharded || schema.ownsSchemaOf(row)) {
                 names.add(new SqlName(List.of(part(row.get("TABLE_NAME")))));
             }
@@ -152,7 +152,7 @@ public final class Catalogue {
                 .toList();
     }
 
-    private List<CatalogueRow> list(Location pattern, List<String> types) throws SQLException {
+    private List<CatalogRow> list(Location pattern, List<String> types) throws SQLException {
         return readAndClose(
                 metadata.getTables(pattern.catalog, pattern.schema, pattern.table, types.toArray(String[]::new)));
     }
@@ -162,7 +162,7 @@ public final class Catalogue {
         return sharded || version.contains("Vitess");
     }
 
-    /** Whether the catalogue shows every way in which a key may be generated. */
+    /** Whether the catalog shows every way in which a key may be generated. */
     boolean showsKeyGeneration() {
         return isKnownProduct() && !isBehindShardingLayer();
     }
@@ -178,7 +178,7 @@ public final class Catalogue {
         return shown.isPresent() ? shown.get() : query(name);
     }
 
-    /** Empty if the catalogue does not show the table. */
+    /** Empty if the catalog does not show the table. */
     public Optional<TableShape> read(SqlName name) throws SQLException {
         for (Location table : candidates(name)) {
             List<Column> columns = columns(table);
@@ -219,7 +219,7 @@ public final class Catalogue {
         // The empty unique key stands for those that are not known.
         List<List<String>> uniqueKeys = List.of(List.of());
         OtherKeySource unknown =
-                new OtherKeySource(true, !sharded && triggersCanChangeRows(), "the catalogue does not show it");
+                new OtherKeySource(true, !sharded && triggersCanChangeRows(), "the catalog does not show it");
         return new TableShape(dialect, columns, primaryKey, uniqueKeys, List.of(), unknown, showsKeyGeneration());
     }
 
@@ -263,7 +263,7 @@ public final class Catalogue {
     }
 
     private Location inSchema(@Nullable String schema, String table) throws SQLException {
-        // MySQL's drivers call a database a catalogue or a schema, as they are configured.
+        // MySQL's drivers call a database a catalog or a schema, as they are configured.
         String catalog = sql.connection().getCatalog();
         String current = dialect.isMySqlOrMariaDb() && catalog != null
                 ? catalog
@@ -286,7 +286,7 @@ public final class Catalogue {
                 ? product.firstColumn(MYSQL_INVISIBLE_COLUMNS, table.schema, table.table)
                 : List.of();
         List<Column> columns = new ArrayList<>();
-        for (CatalogueRow row : readAndClose(metadata.getColumns(table.catalog, table.schema, table.table, "%"))) {
+        for (CatalogRow row : readAndClose(metadata.getColumns(table.catalog, table.schema, table.table, "%"))) {
             if (table.owns(row) && !invisible.contains(row.get("COLUMN_NAME"))) {
                 columns.add(column(table, row, columns.size()));
             }
@@ -294,7 +294,7 @@ public final class Catalogue {
         return columns;
     }
 
-    private Column column(Location table, CatalogueRow row, int position) throws SQLException {
+    private Column column(Location table, CatalogRow row, int position) throws SQLException {
         String name = row.get("COLUMN_NAME");
         int type = Integer.parseInt(row.get("DATA_TYPE"));
         String defaultValue = row.get("COLUMN_DEF");
@@ -321,7 +321,7 @@ public final class Catalogue {
     }
 
     private List<List<String>> uniqueKeys(Location table) throws SQLException {
-        List<CatalogueRow> rows =
+        List<CatalogRow> rows =
                 readAndClose(metadata.getIndexInfo(table.catalog, table.schema, table.table, true, true));
         rows.removeIf(
                 row -> row.get("INDEX_NAME").isEmpty() || row.get("NON_UNIQUE").matches("(?i)1|t|true"));

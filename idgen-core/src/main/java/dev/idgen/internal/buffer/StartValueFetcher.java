@@ -18,7 +18,7 @@ import java.util.function.ToLongFunction;
  * Calls the application's function for a key's start value. It may read a table and block, so it has threads of its
  * own, where it holds up no reservation.
  */
-public final class StartValues {
+public final class StartValueFetcher {
     private static final int MOST_THREADS = 4;
 
     /** Enough for a login and a few queries. */
@@ -29,7 +29,7 @@ public final class StartValues {
     private final Executor threads;
     private final Map<Thread, Long> callStarts = new ConcurrentHashMap<>();
 
-    public StartValues(ToLongFunction<String> function, AllocatorRuntime runtime) {
+    public StartValueFetcher(ToLongFunction<String> function, AllocatorRuntime runtime) {
         this.function = function;
         this.runtime = runtime;
         this.threads = runtime.newPool("idgen-start-value", MOST_THREADS, new LinkedBlockingQueue<>());

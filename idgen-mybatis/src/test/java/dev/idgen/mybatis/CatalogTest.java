@@ -16,8 +16,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Tables and servers whose catalogue is easy to misread. */
-class CatalogueTest {
+/** Tables and servers whose catalog is easy to misread. */
+class CatalogTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "MARIADB"})
     void aUniqueIdStandsInForAnInvisiblePrimaryKey(Engine engine) {
@@ -71,7 +71,7 @@ class CatalogueTest {
 
     private static <T> T claiming(String version, Class<T> type, Object real) {
         return type.cast(Proxy.newProxyInstance(
-                CatalogueTest.class.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                CatalogTest.class.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
                     if (method.getName().equals("getDatabaseProductVersion")) {
                         return version;
                     }
