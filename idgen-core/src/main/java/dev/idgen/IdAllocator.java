@@ -72,7 +72,8 @@ public final class IdAllocator implements AutoCloseable {
                 ? new StoreSource(stripes.get(0), sourceContext)
                 : new StripedSource(stripes, sourceContext);
         this.timer = new PollTimer(runtime, builder.checkInterval, this::poll);
-        StartValueFetcher startValues = builder.startValues == null ? null : new StartValueFetcher(builder.startValues, runtime);
+        StartValueFetcher startValues =
+                builder.startValues == null ? null : new StartValueFetcher(builder.startValues, runtime);
         this.bufferContext = new BufferContext(
                 source,
                 runtime,

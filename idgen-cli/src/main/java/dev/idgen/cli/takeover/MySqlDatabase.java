@@ -166,7 +166,8 @@ record MySqlDatabase(SqlRunner sql, boolean mariaDb) implements TargetDatabase {
             long maxValue = KeyColumn.highest(sql, "select maximum_value from " + name.inSql());
             return sql.rows(
                             query,
-                            row -> new MariaDbSequence(sql, name, row.getLong(1), row.getLong(1) * row.getLong(2), maxValue))
+                            row -> new MariaDbSequence(
+                                    sql, name, row.getLong(1), row.getLong(1) * row.getLong(2), maxValue))
                     .get(0);
         }
 

@@ -289,7 +289,8 @@ public final class KeyBuffer implements SegmentConsumer {
                 segment -> segment.ifPresentOrElse(
                         this::onReservation,
                         // A wider column may have come meanwhile.
-                        () -> edit(() -> refills.end(limits.maxValue() > maxValue ? RefillState.STOCKED : RefillState.EXHAUSTED))));
+                        () -> edit(() -> refills.end(
+                                limits.maxValue() > maxValue ? RefillState.STOCKED : RefillState.EXHAUSTED))));
     }
 
     /** Makes {@code step} the refill under way, and passes on its result unless it has been cancelled by then. */

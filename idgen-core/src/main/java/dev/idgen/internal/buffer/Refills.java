@@ -56,7 +56,9 @@ final class Refills {
     void onStarted(Future<?> refill) {
         current = refill;
         lastNews = clock.nanoTime();
-        state = state == RefillState.REFUSED || state == RefillState.FAILING ? RefillState.FAILING : RefillState.REFILLING;
+        state = state == RefillState.REFUSED || state == RefillState.FAILING
+                ? RefillState.FAILING
+                : RefillState.REFILLING;
     }
 
     void onAttemptFailed(Throwable cause) {

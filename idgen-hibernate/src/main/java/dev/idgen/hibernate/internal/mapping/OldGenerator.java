@@ -38,7 +38,8 @@ public record OldGenerator(QualifiedName name, @Nullable GeneratorRow row, boole
             QualifiedName name = database.locateNamespace(logical.getCatalogName(), logical.getSchemaName())
                     .locateTable(logical.getObjectName())
                     .getQualifiedTableName();
-            GeneratorRow row = new GeneratorRow(table.getValueColumnName(), table.getSegmentColumnName(), table.getSegmentValue());
+            GeneratorRow row =
+                    new GeneratorRow(table.getValueColumnName(), table.getSegmentColumnName(), table.getSegmentValue());
             return new OldGenerator(name, row, false, idsPerValue(table.getOptimizer()));
         }
         return null;

@@ -102,7 +102,8 @@ final class RowObjects {
         if (slots.isBlank(row)) {
             return id.drawn() != null;
         }
-        boolean readsTheId = slots.kind(row) == ValueKind.PARAMETER && rendered.reads(slots.marker(row), id.owner, property);
+        boolean readsTheId =
+                slots.kind(row) == ValueKind.PARAMETER && rendered.reads(slots.marker(row), id.owner, property);
         return readsTheId || IdType.same(id.value(), keyOf(row));
     }
 

@@ -2,8 +2,8 @@ package dev.idgen.mybatis.internal.plan;
 
 import dev.idgen.mybatis.internal.parameter.MyBatisVersion;
 import dev.idgen.mybatis.internal.parameter.Refusal;
-import dev.idgen.mybatis.internal.sql.Insert.ValueKind;
 import dev.idgen.mybatis.internal.sql.Insert.Row;
+import dev.idgen.mybatis.internal.sql.Insert.ValueKind;
 import dev.idgen.mybatis.internal.sql.KeySlots;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.idgen.mybatis.internal.sql;
 
 import dev.idgen.internal.schema.SqlName;
-import dev.idgen.mybatis.internal.sql.Insert.ValueKind;
 import dev.idgen.mybatis.internal.sql.Insert.Value;
+import dev.idgen.mybatis.internal.sql.Insert.ValueKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -24,8 +24,9 @@ final class ValueShape {
             + "|(?<DEFAULT>default )|(?<NULL>null |)|(?<ZERO>0 )|(?<LITERAL>1 )"
             + "|(?<COLUMN>(?:name \\. )*+(name|\\*) )|(?<EXPRESSION>.+))");
 
-    private static final List<ValueKind> OUTLINED =
-            Stream.of(ValueKind.values()).filter(kind -> kind != ValueKind.OMITTED).toList();
+    private static final List<ValueKind> OUTLINED = Stream.of(ValueKind.values())
+            .filter(kind -> kind != ValueKind.OMITTED)
+            .toList();
 
     private final StringBuilder outline = new StringBuilder();
 

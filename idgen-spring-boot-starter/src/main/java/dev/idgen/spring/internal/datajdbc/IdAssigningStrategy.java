@@ -53,7 +53,8 @@ final class IdAssigningStrategy extends DelegatingDataAccessStrategy {
 
     @Override
     public <T> Object insert(T instance, Class<T> type, Identifier parent, IdValueSource idSource) {
-        InsertRunner<T> one = (rows, source) -> new Object[] {super.insert(rows.get(0).getInstance(), type, parent, source)};
+        InsertRunner<T> one =
+                (rows, source) -> new Object[] {super.insert(rows.get(0).getInstance(), type, parent, source)};
         return insert(List.of(InsertSubject.describedBy(instance, parent)), type, idSource, one)[0];
     }
 
@@ -72,7 +73,8 @@ final class IdAssigningStrategy extends DelegatingDataAccessStrategy {
                 (Integer) Objects.requireNonNull(ReflectionUtils.invokeMethod(upsert, target, instance, type)));
     }
 
-    private <T> Object[] insert(List<InsertSubject<T>> rows, Class<T> type, IdValueSource idSource, InsertRunner<T> insert) {
+    private <T> Object[] insert(
+            List<InsertSubject<T>> rows, Class<T> type, IdValueSource idSource, InsertRunner<T> insert) {
         RelationalPersistentEntity<?> entity = mapping.getRequiredPersistentEntity(type);
         return switch (idSource) {
             case GENERATED -> tables.mayServe(entity) ? insertNew(rows, entity, insert) : insert.run(rows, idSource);

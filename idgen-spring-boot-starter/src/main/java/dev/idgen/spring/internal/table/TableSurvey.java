@@ -74,11 +74,7 @@ final class TableSurvey {
             boolean isAsked = repositoryTables.contains(name) && rules.mayServe(name, IdRequest.GENERATED_KEY);
             // A join table matches a pattern such as "*", but has no column for ids.
             boolean hasId = rules.names(name)
-                    ? catalog
-                            .shapeOf(table)
-                            .idColumn()
-                            .filter(Column::holdsIds)
-                            .isPresent()
+                    ? catalog.shapeOf(table).idColumn().filter(Column::holdsIds).isPresent()
                     : isAsked && UnnamedTable.read(catalog, table).plainId().isPresent();
             if (hasId) {
                 served.putIfAbsent(name, rules.describeCounterOf(name));
