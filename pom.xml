@@ -7,6 +7,7 @@
   <artifactId>idgen-parent</artifactId>
   <version>0.3.0</version>
   <packaging>pom</packaging>
+  <name>idgen</name>
   <description>Primary keys before the INSERT, from segments reserved in the background.</description>
 
   <modules>
@@ -19,39 +20,23 @@
     <module>idgen-spring-boot-starter</module>
     <module>idgen-shardingsphere</module>
     <module>idgen-cli</module>
-    <module>examples/guides</module>
-    <module>examples/hibernate-orders</module>
-    <module>examples/jdbc-orders</module>
-    <module>examples/mybatis-orders</module>
-    <module>examples/order-service</module>
-    <module>examples/quarkus-orders</module>
-    <module>examples/sharded-orders</module>
-    <module>examples/stripes</module>
-    <module>testing/manual</module>
-    <module>testing/spring-boot-starter/applications</module>
-    <module>testing/spring-boot-starter/boot-4</module>
-    <module>testing/earlier-releases</module>
-    <module>testing/database-contract</module>
-    <module>testing/jakarta-data</module>
-    <module>testing/mybatis-mappers</module>
-    <module>testing/wrappers</module>
-    <module>testing/fault-suite</module>
-    <module>testing/benchmarks</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
-    <!-- True in modules that are not published: they get no sources or Javadoc jar and are not deployed. -->
-    <unpublished>false</unpublished>
+    <!-- False in the modules that users get. The others have no sources or Javadoc jar, and are not installed. -->
+    <unpublished>true</unpublished>
+    <flatten.skip>${unpublished}</flatten.skip>
+    <maven.install.skip>${unpublished}</maven.install.skip>
     <maven.source.skip>${unpublished}</maven.source.skip>
     <maven.javadoc.skip>${unpublished}</maven.javadoc.skip>
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
-    <!-- Tests on SQL Server and Oracle, which need Docker and a licence. -->
-    <excludedGroups>commercial</excludedGroups>
+    <idgen.test.tier>quick</idgen.test.tier>
+    <!-- "commercial" marks the tests on SQL Server and Oracle, which need Docker and a licence. -->
+    <excludedGroups>full-tier,commercial</excludedGroups>
     <skipTests>false</skipTests>
-    <skipFullTier>${skipTests}</skipFullTier>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.*</errorprone>
 
     <boot3.version>3.5.16</boot3.version>
@@ -145,6 +130,9 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <skipIfEmpty>true</skipIfEmpty>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -159,6 +147,17 @@
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.6.4</version>
         </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <failOnWarnings>true</failOnWarnings>
+            <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <quiet>true</quiet>
+          </configuration>
+        </plugin>
       </plugins>
     </pluginManagement>
     <plugins>
@@ -167,42 +166,12 @@
         <version>3.16.0</version>
         <configuration>
           <parameters>true</parameters>
-          <failOnWarning>true</failOnWarning>
-          <compilerArgs>
-            <arg>-Xlint:all,-processing,-serial,-classfile,-path,-try,-exports,-requires-automatic,-requires-transitive-automatic,-module</arg>
-            <arg>-XDcompilePolicy=simple</arg>
-            <arg>--should-stop=ifError=FLOW</arg>
-          </compilerArgs>
-          <annotationProcessorPaths>
-            <path>
-              <groupId>com.google.errorprone</groupId>
-              <artifactId>error_prone_core</artifactId>
-              <!-- The last release that runs on Java 17. -->
-              <version>2.42.0</version>
-            </path>
-            <path>
-              <groupId>com.uber.nullaway</groupId>
-              <artifactId>nullaway</artifactId>
-              <version>0.14.4</version>
-            </path>
-          </annotationProcessorPaths>
         </configuration>
         <executions>
-          <execution>
-            <id>default-compile</id>
-            <configuration>
-              <compilerArgs combine.children="append">
-                <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.idgen</arg>
-              </compilerArgs>
-            </configuration>
-          </execution>
           <execution>
             <id>default-testCompile</id>
             <configuration>
               <useModulePath>false</useModulePath>
-              <compilerArgs combine.children="append">
-                <arg>${errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.idgen</arg>
-              </compilerArgs>
             </configuration>
           </execution>
         </executions>
@@ -216,6 +185,7 @@
           <!-- Test JVMs are short-lived, and the optimising compiler would compete with them for the cores. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
+            <idgen.test.tier>${idgen.test.tier}</idgen.test.tier>
             <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>
         </configuration>
@@ -232,41 +202,21 @@
         </executions>
       </plugin>
       <plugin>
-        <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.12.0</version>
+        <!-- The pom that users get has no parent, no test dependencies, no imported BOMs and no build settings. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <!-- The last release that runs on Maven 3.8. -->
+        <version>1.8.0</version>
         <configuration>
-          <doclint>all,-missing</doclint>
-          <failOnWarnings>true</failOnWarnings>
-          <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
-          <detectOfflineLinks>false</detectOfflineLinks>
-          <quiet>true</quiet>
+          <flattenMode>ossrh</flattenMode>
+          <outputDirectory>${project.build.directory}</outputDirectory>
+          <flattenedPomFilename>published-pom.xml</flattenedPomFilename>
         </configuration>
         <executions>
           <execution>
+            <phase>prepare-package</phase>
             <goals>
-              <goal>jar</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <groupId>com.diffplug.spotless</groupId>
-        <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
-        <configuration>
-          <java>
-            <includes>
-              <include>src/**/*.java</include>
-            </includes>
-            <palantirJavaFormat>
-              <version>2.103.0</version>
-            </palantirJavaFormat>
-          </java>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>check</goal>
+              <goal>flatten</goal>
             </goals>
           </execution>
         </executions>
@@ -276,8 +226,141 @@
 
   <profiles>
     <profile>
+      <!-- The examples, the test modules and the linters are in every build but that with -Dquickly. -->
+      <id>development</id>
+      <activation>
+        <property>
+          <name>!quickly</name>
+        </property>
+      </activation>
+      <modules>
+        <module>examples/guides</module>
+        <module>examples/hibernate-orders</module>
+        <module>examples/jdbc-orders</module>
+        <module>examples/mybatis-orders</module>
+        <module>examples/order-service</module>
+        <module>examples/quarkus-orders</module>
+        <module>examples/sharded-orders</module>
+        <module>examples/stripes</module>
+        <module>testing/manual</module>
+        <module>testing/spring-boot-starter/applications</module>
+        <module>testing/spring-boot-starter/boot-4</module>
+        <module>testing/earlier-releases</module>
+        <module>testing/database-contract</module>
+        <module>testing/jakarta-data</module>
+        <module>testing/mybatis-mappers</module>
+        <module>testing/wrappers</module>
+        <module>testing/fault-suite</module>
+        <module>testing/benchmarks</module>
+      </modules>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <failOnWarning>true</failOnWarning>
+              <compilerArgs>
+                <arg>-Xlint:all,-processing,-serial,-classfile,-path,-try,-exports,-requires-automatic,-requires-transitive-automatic,-module</arg>
+                <arg>-XDcompilePolicy=simple</arg>
+                <arg>--should-stop=ifError=FLOW</arg>
+              </compilerArgs>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>com.google.errorprone</groupId>
+                  <artifactId>error_prone_core</artifactId>
+                  <!-- The last release that runs on Java 17. -->
+                  <version>2.42.0</version>
+                </path>
+                <path>
+                  <groupId>com.uber.nullaway</groupId>
+                  <artifactId>nullaway</artifactId>
+                  <version>0.14.4</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.idgen</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>${errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.idgen</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>com.diffplug.spotless</groupId>
+            <artifactId>spotless-maven-plugin</artifactId>
+            <version>3.11.0</version>
+            <configuration>
+              <java>
+                <includes>
+                  <include>src/**/*.java</include>
+                </includes>
+                <palantirJavaFormat>
+                  <version>2.103.0</version>
+                </palantirJavaFormat>
+              </java>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Builds only what users get. -->
+      <id>quickly</id>
+      <activation>
+        <property>
+          <name>quickly</name>
+        </property>
+      </activation>
+      <properties>
+        <skipTests>true</skipTests>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+    <profile>
+      <!-- Modules add their runs on other framework versions, and their nested builds, in a profile of this name. -->
+      <id>full</id>
+      <properties>
+        <idgen.test.tier>full</idgen.test.tier>
+        <excludedGroups>commercial</excludedGroups>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>commercial-databases</id>
       <properties>
+        <idgen.test.tier>full</idgen.test.tier>
         <excludedGroups/>
       </properties>
     </profile>
@@ -285,21 +368,18 @@
       <id>demo</id>
       <properties>
         <skipTests>true</skipTests>
-        <maven.javadoc.skip>true</maven.javadoc.skip>
       </properties>
     </profile>
     <profile>
       <id>benchmark</id>
       <properties>
         <skipTests>true</skipTests>
-        <maven.javadoc.skip>true</maven.javadoc.skip>
       </properties>
     </profile>
     <profile>
       <id>faults</id>
       <properties>
         <skipTests>true</skipTests>
-        <maven.javadoc.skip>true</maven.javadoc.skip>
       </properties>
     </profile>
   </profiles>

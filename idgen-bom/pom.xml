@@ -8,6 +8,7 @@
   <artifactId>idgen-bom</artifactId>
   <version>0.3.0</version>
   <packaging>pom</packaging>
+  <name>idgen BOM</name>
   <description>One version for all of idgen's artifacts.</description>
 
   <dependencyManagement>

@@ -9,10 +9,13 @@
   </parent>
 
   <artifactId>idgen-cli</artifactId>
-  <description>The operator's command, as the runnable target/idgen.jar.</description>
+  <name>idgen Command</name>
+  <description>The operator's command, as a runnable jar with its libraries and drivers inside.</description>
 
   <properties>
-    <unpublished>true</unpublished>
+    <unpublished>false</unpublished>
+    <!-- The command has no API. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <!-- picocli sets the annotated fields. -->
     <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Mixin,picocli.CommandLine.Parameters,picocli.CommandLine.Spec</errorprone>
   </properties>
@@ -93,7 +96,25 @@
   </dependencies>
 
   <build>
+    <finalName>idgen</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- Otherwise a second build would shade the jar that the first one shaded. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <configuration>
+          <pomElements>
+            <!-- They are inside the jar. -->
+            <dependencies>remove</dependencies>
+          </pomElements>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.2</version>
@@ -103,7 +124,6 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/idgen.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
@@ -141,6 +161,10 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <systemPropertyVariables>
+            <idgen.test.tier>${idgen.test.tier}</idgen.test.tier>
+          </systemPropertyVariables>
           <skipITs>${skipTests}</skipITs>
           <useModulePath>false</useModulePath>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>

@@ -9,9 +9,13 @@
   </parent>
 
   <artifactId>idgen-core</artifactId>
+  <name>idgen Core</name>
   <description>The allocator, the store interface and the JDBC store.</description>
 
   <properties>
+    <unpublished>false</unpublished>
+    <!-- Even -Dquickly compiles these tests, since authors of stores need the tests jar. -->
+    <maven.test.skip>false</maven.test.skip>
     <agroal.version>3.0.1</agroal.version>
   </properties>
 

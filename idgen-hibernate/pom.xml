@@ -9,10 +9,11 @@
   </parent>
 
   <artifactId>idgen-hibernate</artifactId>
+  <name>idgen for Hibernate</name>
   <description>The id generator for Hibernate 6.6, 7 and 8.</description>
 
   <properties>
-    <skipHibernate8>${skipTests}</skipHibernate8>
+    <unpublished>false</unpublished>
   </properties>
 
   <dependencies>
@@ -59,102 +60,116 @@
           <execution>
             <id>default-test</id>
             <configuration>
-              <excludedGroups>hibernate-8</excludedGroups>
+              <excludedGroups>${excludedGroups},hibernate-8</excludedGroups>
               <systemPropertyVariables>
                 <expected.hibernate>${hibernate6.version}</expected.hibernate>
               </systemPropertyVariables>
-            </configuration>
-          </execution>
-          <execution>
-            <!-- The same compiled classes again, with Hibernate and its dependencies exchanged. -->
-            <id>hibernate-7</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <reportNameSuffix>hibernate-7</reportNameSuffix>
-              <excludedGroups>hibernate-6,hibernate-8</excludedGroups>
-              <systemPropertyVariables>
-                <expected.hibernate>${hibernate7.version}</expected.hibernate>
-              </systemPropertyVariables>
-              <classpathDependencyExcludes>
-                <exclude>org.hibernate.*:*</exclude>
-                <exclude>io.smallrye:*</exclude>
-                <exclude>jakarta.*:*</exclude>
-                <exclude>com.sun.istack:*</exclude>
-                <exclude>org.antlr:*</exclude>
-                <exclude>org.eclipse.angus:*</exclude>
-                <exclude>org.glassfish.jaxb:*</exclude>
-                <exclude>org.jboss.logging:*</exclude>
-              </classpathDependencyExcludes>
-              <additionalClasspathDependencies>
-                <dependency>
-                  <groupId>org.hibernate.orm</groupId>
-                  <artifactId>hibernate-hikaricp</artifactId>
-                  <version>${hibernate7.version}</version>
-                  <exclusions>
-                    <exclusion>
-                      <groupId>com.zaxxer</groupId>
-                      <artifactId>HikariCP</artifactId>
-                    </exclusion>
-                    <exclusion>
-                      <groupId>net.bytebuddy</groupId>
-                      <artifactId>byte-buddy</artifactId>
-                    </exclusion>
-                  </exclusions>
-                </dependency>
-                <dependency>
-                  <groupId>org.hibernate.orm</groupId>
-                  <artifactId>hibernate-envers</artifactId>
-                  <version>${hibernate7.version}</version>
-                  <exclusions>
-                    <exclusion>
-                      <groupId>org.hibernate.orm</groupId>
-                      <artifactId>hibernate-core</artifactId>
-                    </exclusion>
-                    <exclusion>
-                      <groupId>net.bytebuddy</groupId>
-                      <artifactId>byte-buddy</artifactId>
-                    </exclusion>
-                  </exclusions>
-                </dependency>
-              </additionalClasspathDependencies>
-            </configuration>
-          </execution>
-          <execution>
-            <id>hibernate-8</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <skipTests>${skipHibernate8}</skipTests>
-              <reportNameSuffix>hibernate-8</reportNameSuffix>
-              <excludedGroups>hibernate-6,hibernate-6-and-7</excludedGroups>
-              <systemPropertyVariables>
-                <expected.hibernate>${hibernate8.version}</expected.hibernate>
-              </systemPropertyVariables>
-              <classpathDependencyExcludes>
-                <exclude>org.hibernate.*:*</exclude>
-                <exclude>io.smallrye:*</exclude>
-                <exclude>jakarta.*:*</exclude>
-                <exclude>com.sun.istack:*</exclude>
-                <exclude>net.bytebuddy:byte-buddy</exclude>
-                <exclude>org.antlr:*</exclude>
-                <exclude>org.eclipse.angus:*</exclude>
-                <exclude>org.glassfish.jaxb:*</exclude>
-                <exclude>org.jboss.logging:*</exclude>
-              </classpathDependencyExcludes>
-              <additionalClasspathDependencies>
-                <dependency>
-                  <groupId>org.hibernate.orm</groupId>
-                  <artifactId>hibernate-core</artifactId>
-                  <version>${hibernate8.version}</version>
-                </dependency>
-              </additionalClasspathDependencies>
             </configuration>
           </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>full</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <!-- The same compiled classes again, with Hibernate and its dependencies exchanged. -->
+                <id>hibernate-7</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>hibernate-7</reportNameSuffix>
+                  <excludedGroups>hibernate-6,hibernate-8</excludedGroups>
+                  <systemPropertyVariables>
+                    <expected.hibernate>${hibernate7.version}</expected.hibernate>
+                  </systemPropertyVariables>
+                  <classpathDependencyExcludes>
+                    <exclude>org.hibernate.*:*</exclude>
+                    <exclude>io.smallrye:*</exclude>
+                    <exclude>jakarta.*:*</exclude>
+                    <exclude>com.sun.istack:*</exclude>
+                    <exclude>org.antlr:*</exclude>
+                    <exclude>org.eclipse.angus:*</exclude>
+                    <exclude>org.glassfish.jaxb:*</exclude>
+                    <exclude>org.jboss.logging:*</exclude>
+                  </classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.hibernate.orm</groupId>
+                      <artifactId>hibernate-hikaricp</artifactId>
+                      <version>${hibernate7.version}</version>
+                      <exclusions>
+                        <exclusion>
+                          <groupId>com.zaxxer</groupId>
+                          <artifactId>HikariCP</artifactId>
+                        </exclusion>
+                        <exclusion>
+                          <groupId>net.bytebuddy</groupId>
+                          <artifactId>byte-buddy</artifactId>
+                        </exclusion>
+                      </exclusions>
+                    </dependency>
+                    <dependency>
+                      <groupId>org.hibernate.orm</groupId>
+                      <artifactId>hibernate-envers</artifactId>
+                      <version>${hibernate7.version}</version>
+                      <exclusions>
+                        <exclusion>
+                          <groupId>org.hibernate.orm</groupId>
+                          <artifactId>hibernate-core</artifactId>
+                        </exclusion>
+                        <exclusion>
+                          <groupId>net.bytebuddy</groupId>
+                          <artifactId>byte-buddy</artifactId>
+                        </exclusion>
+                      </exclusions>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                </configuration>
+              </execution>
+              <execution>
+                <id>hibernate-8</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>hibernate-8</reportNameSuffix>
+                  <excludedGroups>hibernate-6,hibernate-6-and-7</excludedGroups>
+                  <systemPropertyVariables>
+                    <expected.hibernate>${hibernate8.version}</expected.hibernate>
+                  </systemPropertyVariables>
+                  <classpathDependencyExcludes>
+                    <exclude>org.hibernate.*:*</exclude>
+                    <exclude>io.smallrye:*</exclude>
+                    <exclude>jakarta.*:*</exclude>
+                    <exclude>com.sun.istack:*</exclude>
+                    <exclude>net.bytebuddy:byte-buddy</exclude>
+                    <exclude>org.antlr:*</exclude>
+                    <exclude>org.eclipse.angus:*</exclude>
+                    <exclude>org.glassfish.jaxb:*</exclude>
+                    <exclude>org.jboss.logging:*</exclude>
+                  </classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.hibernate.orm</groupId>
+                      <artifactId>hibernate-core</artifactId>
+                      <version>${hibernate8.version}</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

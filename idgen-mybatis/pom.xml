@@ -9,9 +9,11 @@
   </parent>
 
   <artifactId>idgen-mybatis</artifactId>
+  <name>idgen for MyBatis</name>
   <description>The plugin for MyBatis 3.5 and 3.6.</description>
 
   <properties>
+    <unpublished>false</unpublished>
     <mybatis-plus.version>3.5.18</mybatis-plus.version>
     <mybatis-oldest.version>3.5.14</mybatis-oldest.version>
     <mybatis-too-old.version>3.5.10</mybatis-too-old.version>
@@ -68,85 +70,100 @@
               <systemPropertyVariables>
                 <expected.mybatis>${mybatis35.version}</expected.mybatis>
               </systemPropertyVariables>
-              <excludedGroups>too-old</excludedGroups>
-            </configuration>
-          </execution>
-          <execution>
-            <!-- The same compiled classes again. MyBatis-Plus needs 3.5; the example shows that it is optional. -->
-            <id>mybatis-3.6</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <reportNameSuffix>mybatis-3.6</reportNameSuffix>
-              <systemPropertyVariables>
-                <expected.mybatis>${mybatis36.version}</expected.mybatis>
-                <engines>H2,MARIADB,POSTGRESQL</engines>
-              </systemPropertyVariables>
-              <groups>every-version</groups>
-              <classpathDependencyExcludes>
-                <exclude>org.mybatis:mybatis</exclude>
-              </classpathDependencyExcludes>
-              <additionalClasspathDependencies>
-                <dependency>
-                  <groupId>org.mybatis</groupId>
-                  <artifactId>mybatis</artifactId>
-                  <version>${mybatis36.version}</version>
-                </dependency>
-              </additionalClasspathDependencies>
-            </configuration>
-          </execution>
-          <execution>
-            <!-- The oldest version that the manual promises. -->
-            <id>mybatis-oldest</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <reportNameSuffix>mybatis-oldest</reportNameSuffix>
-              <systemPropertyVariables>
-                <expected.mybatis>${mybatis-oldest.version}</expected.mybatis>
-                <engines>H2</engines>
-              </systemPropertyVariables>
-              <groups>every-version</groups>
-              <classpathDependencyExcludes>
-                <exclude>org.mybatis:mybatis</exclude>
-              </classpathDependencyExcludes>
-              <additionalClasspathDependencies>
-                <dependency>
-                  <groupId>org.mybatis</groupId>
-                  <artifactId>mybatis</artifactId>
-                  <version>${mybatis-oldest.version}</version>
-                </dependency>
-              </additionalClasspathDependencies>
-            </configuration>
-          </execution>
-          <execution>
-            <!-- A version that must be refused. -->
-            <id>mybatis-too-old</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <reportNameSuffix>mybatis-too-old</reportNameSuffix>
-              <systemPropertyVariables>
-                <expected.mybatis>${mybatis-too-old.version}</expected.mybatis>
-              </systemPropertyVariables>
-              <groups>too-old</groups>
-              <classpathDependencyExcludes>
-                <exclude>org.mybatis:mybatis</exclude>
-              </classpathDependencyExcludes>
-              <additionalClasspathDependencies>
-                <dependency>
-                  <groupId>org.mybatis</groupId>
-                  <artifactId>mybatis</artifactId>
-                  <version>${mybatis-too-old.version}</version>
-                </dependency>
-              </additionalClasspathDependencies>
+              <excludedGroups>${excludedGroups},too-old</excludedGroups>
             </configuration>
           </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>full</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <!-- The same compiled classes again. MyBatis-Plus needs 3.5; the example shows that it is optional. -->
+                <id>mybatis-3.6</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>mybatis-3.6</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <expected.mybatis>${mybatis36.version}</expected.mybatis>
+                    <engines>H2,MARIADB,POSTGRESQL</engines>
+                  </systemPropertyVariables>
+                  <groups>every-version</groups>
+                  <classpathDependencyExcludes>
+                    <exclude>org.mybatis:mybatis</exclude>
+                  </classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.mybatis</groupId>
+                      <artifactId>mybatis</artifactId>
+                      <version>${mybatis36.version}</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                </configuration>
+              </execution>
+              <execution>
+                <!-- The oldest version that the manual promises. -->
+                <id>mybatis-oldest</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>mybatis-oldest</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <expected.mybatis>${mybatis-oldest.version}</expected.mybatis>
+                    <engines>H2</engines>
+                  </systemPropertyVariables>
+                  <groups>every-version</groups>
+                  <classpathDependencyExcludes>
+                    <exclude>org.mybatis:mybatis</exclude>
+                  </classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.mybatis</groupId>
+                      <artifactId>mybatis</artifactId>
+                      <version>${mybatis-oldest.version}</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                </configuration>
+              </execution>
+              <execution>
+                <!-- A version that must be refused. -->
+                <id>mybatis-too-old</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>mybatis-too-old</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <expected.mybatis>${mybatis-too-old.version}</expected.mybatis>
+                  </systemPropertyVariables>
+                  <groups>too-old</groups>
+                  <classpathDependencyExcludes>
+                    <exclude>org.mybatis:mybatis</exclude>
+                  </classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.mybatis</groupId>
+                      <artifactId>mybatis</artifactId>
+                      <version>${mybatis-too-old.version}</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -9,7 +9,12 @@
   </parent>
 
   <artifactId>idgen-redis</artifactId>
+  <name>idgen Redis Store</name>
   <description>The Redis store, on Lettuce.</description>
+
+  <properties>
+    <unpublished>false</unpublished>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -9,7 +9,12 @@
   </parent>
 
   <artifactId>idgen-shardingsphere</artifactId>
+  <name>idgen for ShardingSphere</name>
   <description>The key generator IDGEN for ShardingSphere-JDBC.</description>
+
+  <properties>
+    <unpublished>false</unpublished>
+  </properties>
 
   <dependencyManagement>
     <dependencies>

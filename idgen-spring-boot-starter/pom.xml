@@ -9,7 +9,12 @@
   </parent>
 
   <artifactId>idgen-spring-boot-starter</artifactId>
+  <name>idgen Spring Boot Starter</name>
   <description>Auto-configuration for Spring Boot 3 and 4.</description>
+
+  <properties>
+    <unpublished>false</unpublished>
+  </properties>
 
   <dependencyManagement>
     <dependencies>

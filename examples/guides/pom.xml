@@ -10,11 +10,8 @@
   </parent>
 
   <artifactId>idgen-example-guides</artifactId>
+  <name>Example: Guides</name>
   <description>The manual's snippets that no other example has.</description>
-
-  <properties>
-    <unpublished>true</unpublished>
-  </properties>
 
   <dependencies>
     <dependency>

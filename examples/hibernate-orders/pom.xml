@@ -10,11 +10,8 @@
   </parent>
 
   <artifactId>idgen-example-hibernate-orders</artifactId>
+  <name>Example: Hibernate Orders</name>
   <description>Two application nodes insert orders into one table.</description>
-
-  <properties>
-    <unpublished>true</unpublished>
-  </properties>
 
   <dependencies>
     <dependency>

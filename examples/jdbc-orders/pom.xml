@@ -10,11 +10,8 @@
   </parent>
 
   <artifactId>idgen-example-jdbc-orders</artifactId>
+  <name>Example: JDBC Orders</name>
   <description>JdbcTemplate and jOOQ write one table, with ids from one counter.</description>
-
-  <properties>
-    <unpublished>true</unpublished>
-  </properties>
 
   <dependencies>
     <dependency>

@@ -10,11 +10,8 @@
   </parent>
 
   <artifactId>idgen-example-mybatis-orders</artifactId>
+  <name>Example: MyBatis Orders</name>
   <description>Ordinary MyBatis mappers on a table without AUTO_INCREMENT.</description>
-
-  <properties>
-    <unpublished>true</unpublished>
-  </properties>
 
   <dependencies>
     <dependency>

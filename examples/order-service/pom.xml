@@ -10,10 +10,10 @@
   </parent>
 
   <artifactId>idgen-example-order-service</artifactId>
+  <name>Example: Order Service</name>
   <description>A Spring Boot service in which JPA and MyBatis write one table.</description>
 
   <properties>
-    <unpublished>true</unpublished>
     <boot.version>4.2.0</boot.version>
   </properties>
 

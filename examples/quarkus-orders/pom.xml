@@ -10,10 +10,10 @@
   </parent>
 
   <artifactId>idgen-example-quarkus-orders</artifactId>
+  <name>Example: Quarkus Orders</name>
   <description>Panache entities with ids from idgen, in Quarkus.</description>
 
   <properties>
-    <unpublished>true</unpublished>
     <quarkus.version>3.33.2</quarkus.version>
   </properties>
 

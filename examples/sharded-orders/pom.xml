@@ -10,11 +10,8 @@
   </parent>
 
   <artifactId>idgen-example-sharded-orders</artifactId>
+  <name>Example: Sharded Orders</name>
   <description>Two nodes insert into four shards behind ShardingSphere, with no duplicate id.</description>
-
-  <properties>
-    <unpublished>true</unpublished>
-  </properties>
 
   <dependencies>
     <dependency>

@@ -10,11 +10,8 @@
   </parent>
 
   <artifactId>idgen-example-stripes</artifactId>
+  <name>Example: Stripes</name>
   <description>One database becomes three stripes while a node keeps drawing from it.</description>
-
-  <properties>
-    <unpublished>true</unpublished>
-  </properties>
 
   <dependencies>
     <dependency>

@@ -10,10 +10,10 @@
   </parent>
 
   <artifactId>idgen-benchmarks</artifactId>
+  <name>Testing: Benchmarks</name>
   <description>idgen against its peers, as ratios from one run.</description>
 
   <properties>
-    <unpublished>true</unpublished>
     <jmh.version>1.37</jmh.version>
     <!-- Which benchmarks to run, separated by commas; see Benchmarks.java. -->
     <only>all</only>

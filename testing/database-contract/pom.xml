@@ -10,10 +10,10 @@
   </parent>
 
   <artifactId>idgen-database-contract</artifactId>
+  <name>Testing: Database Contract</name>
   <description>What must work on every database, run on ours and, with the script beside this file, on yours.</description>
 
   <properties>
-    <unpublished>true</unpublished>
     <!-- The last release that runs on Java 17. -->
     <derby.version>10.16.1.1</derby.version>
   </properties>

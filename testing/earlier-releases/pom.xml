@@ -10,11 +10,8 @@
   </parent>
 
   <artifactId>idgen-earlier-release-tests</artifactId>
+  <name>Testing: Earlier Releases</name>
   <description>Tests that the stored counters, programs and nodes of earlier releases keep working.</description>
-
-  <properties>
-    <unpublished>true</unpublished>
-  </properties>
 
   <dependencyManagement>
     <dependencies>
@@ -76,21 +73,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <skipIfEmpty>true</skipIfEmpty>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-install-plugin</artifactId>
-        <configuration>
-          <skip>true</skip>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

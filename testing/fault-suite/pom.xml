@@ -10,10 +10,10 @@
   </parent>
 
   <artifactId>idgen-fault-suite</artifactId>
+  <name>Testing: Fault Suite</name>
   <description>Separate JVMs draw ids from real servers under seeded faults, and a checker judges every id.</description>
 
   <properties>
-    <unpublished>true</unpublished>
     <faults.seed>1</faults.seed>
     <faults.rounds>3</faults.rounds>
     <faults.ids>1000000000</faults.ids>

@@ -10,13 +10,8 @@
   </parent>
 
   <artifactId>idgen-jakarta-data-tests</artifactId>
+  <name>Testing: Jakarta Data</name>
   <description>Jakarta Data repositories, as Hibernate's annotation processor implements them.</description>
-
-  <properties>
-    <unpublished>true</unpublished>
-    <jar.skipIfEmpty>true</jar.skipIfEmpty>
-    <maven.install.skip>true</maven.install.skip>
-  </properties>
 
   <dependencies>
     <dependency>

@@ -10,11 +10,8 @@
   </parent>
 
   <artifactId>idgen-manual-tests</artifactId>
+  <name>Testing: Manual</name>
   <description>Checks the manual's links, its snippets and its settings page.</description>
-
-  <properties>
-    <unpublished>true</unpublished>
-  </properties>
 
   <dependencies>
     <dependency>

@@ -10,10 +10,10 @@
   </parent>
 
   <artifactId>idgen-mybatis-mapper-tests</artifactId>
+  <name>Testing: MyBatis Mappers</name>
   <description>Runs mappers from MyBatis Generator and tk.mybatis unedited, also beside PageHelper, and the recipe for MyBatis-Flex.</description>
 
   <properties>
-    <unpublished>true</unpublished>
     <generator.directory>${project.basedir}/src/main/generator</generator.directory>
   </properties>
 

@@ -10,10 +10,10 @@
   </parent>
 
   <artifactId>idgen-test-support</artifactId>
+  <name>Testing: Support</name>
   <description>Real databases for the tests and benchmarks.</description>
 
   <properties>
-    <unpublished>true</unpublished>
     <testcontainers.version>2.0.5</testcontainers.version>
   </properties>
 
@@ -30,7 +30,7 @@
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter-api</artifactId>
+      <artifactId>junit-jupiter-params</artifactId>
     </dependency>
     <dependency>
       <groupId>org.testcontainers</groupId>

@@ -10,11 +10,8 @@
   </parent>
 
   <artifactId>idgen-wrapper-tests</artifactId>
+  <name>Testing: Wrappers</name>
   <description>Tests idgen behind Seata's proxy and Druid's filters, which parse the application's SQL.</description>
-
-  <properties>
-    <unpublished>true</unpublished>
-  </properties>
 
   <dependencyManagement>
     <dependencies>
@@ -92,21 +89,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <skipIfEmpty>true</skipIfEmpty>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-install-plugin</artifactId>
-        <configuration>
-          <skip>true</skip>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

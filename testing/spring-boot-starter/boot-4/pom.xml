@@ -10,13 +10,8 @@
   </parent>
 
   <artifactId>idgen-starter-boot4-tests</artifactId>
+  <name>Testing: Starter on Spring Boot 4</name>
   <description>The starter's integrations under Spring Boot 4. Its own tests run under Boot 3.5.</description>
-
-  <properties>
-    <unpublished>true</unpublished>
-    <jar.skipIfEmpty>true</jar.skipIfEmpty>
-    <maven.install.skip>true</maven.install.skip>
-  </properties>
 
   <dependencyManagement>
     <dependencies>

@@ -1,6 +1,7 @@
 package dev.idgen.testing;
 
 import java.util.Arrays;
+import org.opentest4j.TestAbortedException;
 
 /**
  * A database and the driver that talks to it.
@@ -21,12 +22,14 @@ public enum Engine {
     /** Needs Docker and the Maven profile {@code commercial-databases}. Tag its tests "commercial". */
     ORACLE;
 
-    /**
-     * Creates an empty database. Where the engine cannot be had this skips the calling test, or fails it with {@code
-     * CI=true}.
-     */
+    /** The quick tier has only the engines that run inside the test's JVM. */
+    public boolean isInThisTier() {
+        return this == H2 || this == SQLITE || this == HSQLDB || Tier.isFull();
+    }
+
+    /** Creates an empty database. Where the engine cannot be had, this fails and says how to get it. */
     public TestDatabase newDatabase() {
-        skipIfLeftOut();
+        requireInThisRun();
         return switch (this) {
             case H2 -> EmbeddedDatabases.h2();
             case SQLITE -> EmbeddedDatabases.sqlite();
@@ -35,12 +38,15 @@ public enum Engine {
         };
     }
 
-    /** Skips the calling test if {@code IDGEN_TEST_WITHOUT} names this engine. */
-    void skipIfLeftOut() {
+    /** Fails the calling test in the wrong tier, and skips it if the developer has left this engine out. */
+    void requireInThisRun() {
+        if (!isInThisTier()) {
+            Tier.requireFull(name());
+        }
         String[] leftOut =
                 System.getenv().getOrDefault("IDGEN_TEST_WITHOUT", "").split(",", -1);
         if (Arrays.stream(leftOut).anyMatch(name()::equalsIgnoreCase)) {
-            throw Unavailable.skip(name(), "IDGEN_TEST_WITHOUT says so");
+            throw new TestAbortedException("IDGEN_TEST_WITHOUT names " + name() + ".");
         }
     }
 }

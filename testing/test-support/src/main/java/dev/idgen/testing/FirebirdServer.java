@@ -57,6 +57,7 @@ public final class FirebirdServer implements AutoCloseable {
     }
 
     public FirebirdServer() {
+        Tier.requireFull("Firebird");
         process = new ServerProcess(new Program(find("firebird"), find("isql-fb")));
         process.start(this::listens);
     }

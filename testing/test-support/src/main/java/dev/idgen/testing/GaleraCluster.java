@@ -37,6 +37,7 @@ public final class GaleraCluster implements AutoCloseable {
     }
 
     public GaleraCluster() {
+        Tier.requireFull("Galera");
         Path provider = Stream.of("/usr/lib/galera", "/usr/lib64/galera-4", "/usr/lib64/galera")
                 .map(directory -> Path.of(directory, "libgalera_smm.so"))
                 .filter(library ->

@@ -55,7 +55,7 @@ public final class LocalServer implements AutoCloseable {
     }
 
     private static ServerProgram program(Engine engine, List<String> options) {
-        engine.skipIfLeftOut();
+        engine.requireInThisRun();
         return switch (engine) {
             case POSTGRESQL -> Postgres.find(options);
             case MARIADB -> MySqlFamily.findMariaDb(options);

@@ -45,6 +45,7 @@ public final class RedisServer implements AutoCloseable {
     }
 
     private RedisServer(List<String> settings, boolean sentinel) {
+        Tier.requireFull("Redis");
         Path binary =
                 Machine.find("redis-server").orElseThrow(() -> Unavailable.because("Redis", "install redis-server"));
         process = new ServerProcess(new Program(binary, settings, sentinel));

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * The last release of idgen, for tests that run it beside today's code. Each module is taken from the repository's
  * history and compiled once, into the root's {@code target}. It uses the libraries on the test's class path.
  *
- * <p>In a clone without that history the test skips, or fails with {@code CI=true}.
+ * <p>In a clone without that history the test fails. Mark it {@link FullTier}.
  */
 public final class Release {
     public static final String COMMIT = "41334ba";
@@ -85,6 +85,7 @@ public final class Release {
     }
 
     private static Path repository() {
+        Tier.requireFull("the release " + COMMIT);
         try {
             Machine.run(List.of("git", "cat-file", "-e", COMMIT + "^{commit}"));
             return Path.of(
