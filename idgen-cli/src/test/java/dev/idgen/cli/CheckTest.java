@@ -7,10 +7,10 @@ import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.EngineSource;
 import dev.idgen.testing.TestDatabase;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class CheckTest extends OnH2 {
     private static String danger(Cli.Result result) {
@@ -19,7 +19,7 @@ class CheckTest extends OnH2 {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"H2", "MARIADB", "POSTGRESQL"})
+    @EngineSource({Engine.H2, Engine.MARIADB, Engine.POSTGRESQL})
     void findsRowsAboveACounterAndColumnsThatGenerateKeys(Engine engine) {
         try (TestDatabase shop = engine.newDatabase()) {
             String store = Cli.url(shop);

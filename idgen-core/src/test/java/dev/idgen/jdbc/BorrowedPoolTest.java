@@ -8,6 +8,7 @@ import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
 import dev.idgen.internal.jdbc.sql.SqlDialect;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.EngineSource;
 import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.TestDatabase;
 import java.sql.Connection;
@@ -99,7 +100,7 @@ class BorrowedPoolTest extends JdbcFixture {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"H2", "SQLITE", "POSTGRESQL"})
+    @EngineSource({Engine.H2, Engine.SQLITE, Engine.POSTGRESQL})
     void aDataSourceThatPicksADatabaseAtRandomIsRefused(Engine engine) {
         assertRefusedBeforeAnyId(closing(engine.newDatabase()), closing(engine.newDatabase()));
     }

@@ -7,6 +7,7 @@ import dev.idgen.SegmentStore;
 import dev.idgen.SegmentStore.Page;
 import dev.idgen.internal.jdbc.sql.SqlDialect;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.EngineSource;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -16,7 +17,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** The work depends on the names that are asked for, and not on the size of the table. */
 class LargeTableTest extends JdbcFixture {
@@ -68,7 +68,7 @@ class LargeTableTest extends JdbcFixture {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"H2", "HSQLDB", "SQLITE", "POSTGRESQL", "MARIADB"})
+    @EngineSource({Engine.H2, Engine.HSQLDB, Engine.SQLITE, Engine.POSTGRESQL, Engine.MARIADB})
     void readAndScanFetchLittleMoreThanTheyReturn(Engine engine) throws SQLException {
         database = closing(engine.newDatabase());
         database.execute(SqlDialect.valueOf(engine.name()).ddl("idgen_segment"));

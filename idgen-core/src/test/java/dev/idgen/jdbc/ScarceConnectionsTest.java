@@ -28,7 +28,6 @@ import java.util.function.ToLongFunction;
 import javax.sql.DataSource;
 import org.apache.commons.dbcp2.BasicDataSource;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -39,7 +38,6 @@ import org.junit.jupiter.params.provider.EnumSource;
  * <p>The callers' own timeouts are longer than a test, so only giving way can end a deadlock. Each test prints how long
  * no row was inserted.
  */
-@Tag("mostly-waits")
 class ScarceConnectionsTest extends JdbcFixture {
     private static final int CALLERS = 40;
     private static final long FLOOR = 50_000_000;

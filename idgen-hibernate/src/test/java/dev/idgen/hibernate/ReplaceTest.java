@@ -26,6 +26,7 @@ import dev.idgen.hibernate.Unedited.Revision;
 import dev.idgen.hibernate.Unedited.Small;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.EngineSource;
 import dev.idgen.testing.TestDatabase;
 import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
@@ -46,7 +47,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -149,7 +149,9 @@ class ReplaceTest extends FactoryFixture {
 
     static Stream<Arguments> optimizers() {
         return Stream.concat(
-                servers().map(engine -> Arguments.of(engine, engine == Engine.MARIADB ? "pooled" : "pooled-lo")),
+                servers()
+                        .filter(Engine::isInThisTier)
+                        .map(engine -> Arguments.of(engine, engine == Engine.MARIADB ? "pooled" : "pooled-lo")),
                 Stream.of("pooled", "pooled-lo", "hilo", "legacy-hilo").map(name -> Arguments.of(Engine.H2, name)));
     }
 
@@ -338,7 +340,7 @@ class ReplaceTest extends FactoryFixture {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "H2"})
+    @EngineSource({Engine.POSTGRESQL, Engine.H2})
     void aGeneratedAlwaysColumnStopsStartUpWithTheFix(Engine engine) {
         TestDatabase database = use(engine);
         settings.put("hibernate.default_schema", "shop");

@@ -17,6 +17,7 @@ import com.baomidou.mybatisplus.extension.plugins.inner.InnerInterceptor;
 import com.baomidou.mybatisplus.extension.plugins.inner.TenantLineInnerInterceptor;
 import dev.idgen.IdGenException;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.EngineSource;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -33,12 +34,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("mybatis-plus")
 @ParameterizedClass
-@EnumSource(names = {"H2", "MYSQL", "POSTGRESQL"})
+@EngineSource({Engine.H2, Engine.MYSQL, Engine.POSTGRESQL})
 class MyBatisPlusTest {
     private static final long SMALLEST_SNOWFLAKE = 1L << 50;
 

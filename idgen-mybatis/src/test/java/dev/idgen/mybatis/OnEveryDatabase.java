@@ -22,7 +22,8 @@ abstract class OnEveryDatabase {
     /** The build spreads the databases over its runs with different versions of MyBatis. */
     static Stream<Engine> engines() {
         return Stream.of(System.getProperty("engines", "H2,MYSQL,POSTGRESQL").split(","))
-                .map(Engine::valueOf);
+                .map(Engine::valueOf)
+                .filter(Engine::isInThisTier);
     }
 
     @BeforeEach

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idgen.IdGenException;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.EngineSource;
 import dev.idgen.testing.TestDatabase;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -30,7 +31,6 @@ import org.apache.ibatis.session.SqlSessionFactoryBuilder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class SetUpTest {
     private static final String CONFIG = """
@@ -65,7 +65,7 @@ class SetUpTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"H2", "MYSQL", "POSTGRESQL"})
+    @EngineSource({Engine.H2, Engine.MYSQL, Engine.POSTGRESQL})
     void aPluginFromXmlNeitherStarvesNorRobsAPoolOfOne(Engine engine) {
         try (Shop shop = new Shop(engine)) {
             TestDatabase database = shop.database;
@@ -142,7 +142,7 @@ class SetUpTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SQLITE", "POSTGRESQL"})
+    @EngineSource({Engine.SQLITE, Engine.POSTGRESQL})
     void sqliteWritesInOneTransactionWithItsCountersElsewhere(Engine engine) {
         try (Shop shop = new Shop(Engine.SQLITE);
                 TestDatabase counters = engine.newDatabase();

@@ -6,6 +6,7 @@ import dev.idgen.IdAllocator;
 import dev.idgen.hibernate.SegmentId;
 import dev.idgen.spring.IdgenAutoConfiguration;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
@@ -137,7 +138,7 @@ class LogicalTablesTest {
 
     /** Each writer comes first once, with no counter, so that each has to find the highest id by itself. */
     @ParameterizedTest(name = "{0}, sharded by {1}, with replicas: {2}")
-    @CsvSource({"H2, id, false", "H2, customer_id, false", "MYSQL, id, true", "POSTGRESQL, customer_id, true"})
+    @CsvSource({"H2, id, false", "H2, customer_id, false"})
     void everyWriterStartsAboveTheRowsOfAllShards(Engine engine, String column, boolean splitReads) {
         try (Shards shards = new Shards(engine, directory)) {
             ApplicationContextRunner application = withCounters(shards.url(column, splitReads));
@@ -155,6 +156,13 @@ class LogicalTablesTest {
             }
             assertThat(shards.idsByShard()).allMatch(ids -> ids.size() == 5);
         }
+    }
+
+    @FullTier
+    @ParameterizedTest(name = "{0}, sharded by {1}, with replicas: {2}")
+    @CsvSource({"MYSQL, id, true", "POSTGRESQL, customer_id, true"})
+    void everyWriterStartsAboveTheRowsOfAllShardsOnAServer(Engine engine, String column, boolean splitReads) {
+        everyWriterStartsAboveTheRowsOfAllShards(engine, column, splitReads);
     }
 
     private static void assertFollow(long highest, List<Order> orders, Shards shards) {

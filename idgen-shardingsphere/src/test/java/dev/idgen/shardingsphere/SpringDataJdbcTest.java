@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.idgen.IdAllocator;
 import dev.idgen.spring.IdgenAutoConfiguration;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import java.nio.file.Path;
 import java.util.List;
@@ -60,7 +61,7 @@ class SpringDataJdbcTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"H2, mysql", "POSTGRESQL, postgresql"})
+    @CsvSource("H2, mysql")
     void aListedLogicalTableStartsAboveTheRowsOfAllShards(Engine engine, String dialect) {
         try (Shards shards = new Shards(engine, directory)) {
             ApplicationContextRunner listed =
@@ -79,6 +80,13 @@ class SpringDataJdbcTest {
                             .next())
                     .isEqualTo(Shards.HIGHEST + 3));
         }
+    }
+
+    @FullTier
+    @ParameterizedTest
+    @CsvSource("POSTGRESQL, postgresql")
+    void aListedLogicalTableStartsAboveTheRowsOfAllShardsOnAServer(Engine engine, String dialect) {
+        aListedLogicalTableStartsAboveTheRowsOfAllShards(engine, dialect);
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.idgen.SegmentStore;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.EngineSource;
 import dev.idgen.testing.TestDatabase;
 import java.sql.Connection;
 import java.util.List;
@@ -15,7 +16,6 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -28,7 +28,7 @@ class InjectedAllocatorTest extends ApplicationFixture {
     private static final String SEED = "insert into orders (id) values (195)";
 
     @ParameterizedTest
-    @EnumSource(names = {"H2", "MYSQL", "POSTGRESQL"})
+    @EngineSource({Engine.H2, Engine.MYSQL, Engine.POSTGRESQL})
     void anEntitysOrAListedTablesKeyStartsAboveTheRowsWhileTheWholePoolIsHeld(Engine engine) {
         try (TestDatabase shop = engine.newDatabase()) {
             shop.execute(ORDERS, SEED);

@@ -7,6 +7,7 @@ import dev.idgen.IdAllocator;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.jdbc.TableSequence;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.EngineSource;
 import dev.idgen.testing.TestDatabase;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,7 +21,6 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.jdbc.JdbcTemplateAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -131,7 +131,7 @@ class SpringDataJdbcTest extends ApplicationFixture {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"H2", "MYSQL", "POSTGRESQL"})
+    @EngineSource({Engine.H2, Engine.MYSQL, Engine.POSTGRESQL})
     void recordsAndTheirChildrenGetIdsInOneBatchForEachTable(Engine engine) {
         try (TestDatabase shop = engine.newDatabase()) {
             shop.execute(

@@ -7,12 +7,12 @@ import dev.idgen.IdAllocator;
 import dev.idgen.StoreSetupException;
 import dev.idgen.jdbc.TableSequence;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.EngineSource;
 import dev.idgen.testing.TestDatabase;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -27,7 +27,7 @@ class TableSearchTest extends ApplicationFixture {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"H2", "POSTGRESQL"})
+    @EngineSource({Engine.H2, Engine.POSTGRESQL})
     void findsOtherSchemasViewsAndUnlistedTablesWhoseKeyNothingGenerates(Engine engine) {
         try (TestDatabase shop = engine.newDatabase()) {
             shop.execute(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.EngineSource;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -21,7 +22,7 @@ class CollisionTest extends TableFixture {
     private static final String ORDERS = "create table orders (id bigint primary key, email varchar(60) unique)";
 
     @ParameterizedTest
-    @EnumSource(names = {"H2", "HSQLDB", "SQLITE", "POSTGRESQL", "MARIADB", "MYSQL"})
+    @EngineSource({Engine.H2, Engine.HSQLDB, Engine.SQLITE, Engine.POSTGRESQL, Engine.MARIADB, Engine.MYSQL})
     void afterOneCollisionEveryNodeIsPastTheImportedRows(Engine engine) throws SQLException {
         open(engine, ORDERS);
         IdAllocator node = node();
@@ -41,7 +42,7 @@ class CollisionTest extends TableFixture {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"H2", "HSQLDB", "SQLITE", "POSTGRESQL", "MARIADB", "MYSQL"})
+    @EngineSource({Engine.H2, Engine.HSQLDB, Engine.SQLITE, Engine.POSTGRESQL, Engine.MARIADB, Engine.MYSQL})
     void aDuplicateInAnotherColumnMovesNothing(Engine engine) throws SQLException {
         open(engine, ORDERS);
         IdSource orders = orders();

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.idgen.IdAllocator;
 import dev.idgen.IdFormat;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,14 +18,7 @@ class FormattedIdsTest extends TableFixture {
     private static final String ORDERS = "create table orders (id varchar(20) primary key, email varchar(20))";
 
     @ParameterizedTest
-    @CsvSource({
-        "H2, char(12)",
-        "SQLITE, text",
-        "POSTGRESQL, text",
-        "POSTGRESQL, char(12)",
-        "MARIADB, varchar(12)",
-        "MYSQL, varchar(12)"
-    })
+    @CsvSource({"H2, char(12)", "SQLITE, text"})
     void continuesAboveTheTablesOwnNumbersAndIgnoresOtherValues(Engine engine, String type) throws SQLException {
         open(
                 engine,
@@ -33,6 +27,13 @@ class FormattedIdsTest extends TableFixture {
 
         assertThat(numbers("A_{0000}").next(2, IdType.STRING, () -> connection)).containsExactly("A_0042", "A_0043");
         assertThat(nextNumber(numbers("B_{0000}"))).isEqualTo("B_0001");
+    }
+
+    @FullTier
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL, text", "POSTGRESQL, char(12)", "MARIADB, varchar(12)", "MYSQL, varchar(12)"})
+    void continuesAboveTheTablesOwnNumbersAndIgnoresOtherValuesOnAServer(Engine engine, String type) throws SQLException {
+        continuesAboveTheTablesOwnNumbersAndIgnoresOtherValues(engine, type);
     }
 
     @ParameterizedTest

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.idgen.IdAllocator;
 import dev.idgen.IdExhaustedException;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.SQLException;
@@ -22,7 +23,19 @@ class LimitsTest extends TableFixture {
         "H2, 'numeric(10, 2)', 99999999",
         "H2, 'numeric(38)', 9223372036854775807",
         "HSQLDB, integer, 2147483647",
-        "SQLITE, smallint, 9223372036854775807",
+        "SQLITE, smallint, 9223372036854775807"
+    })
+    void idsStartAboveTheRowsAndEndWithTheColumn(Engine engine, String type, long maxValue) throws SQLException {
+        open(engine, "create table orders (id " + type + ")", "insert into orders values (9), (100), (3)");
+        IdSource orders = orders();
+
+        assertThat(next(orders)).isEqualTo(101);
+        assertThat(orders.maxValue(() -> connection)).isEqualTo(maxValue);
+    }
+
+    @FullTier
+    @ParameterizedTest
+    @CsvSource({
         "POSTGRESQL, smallint, 32767",
         "POSTGRESQL, serial, 2147483647",
         "POSTGRESQL, numeric, 9223372036854775807",
@@ -33,20 +46,12 @@ class LimitsTest extends TableFixture {
         "MYSQL, mediumint unsigned, 16777215",
         "MYSQL, int unsigned, 4294967295"
     })
-    void idsStartAboveTheRowsAndEndWithTheColumn(Engine engine, String type, long maxValue) throws SQLException {
-        open(engine, "create table orders (id " + type + ")", "insert into orders values (9), (100), (3)");
-        IdSource orders = orders();
-
-        assertThat(next(orders)).isEqualTo(101);
-        assertThat(orders.maxValue(() -> connection)).isEqualTo(maxValue);
+    void idsStartAboveTheRowsAndEndWithTheColumnOnAServer(Engine engine, String type, long maxValue) throws SQLException {
+        idsStartAboveTheRowsAndEndWithTheColumn(engine, type, maxValue);
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "H2, alter column id bigint",
-        "POSTGRESQL, alter column id type bigint",
-        "MARIADB, modify id bigint",
-    })
+    @CsvSource("H2, alter column id bigint")
     void insertsGoOnOnceAFullColumnIsWidened(Engine engine, String widen) throws SQLException {
         open(engine, "create table orders (id smallint)", "insert into orders values (32765)");
         IdSource single = orders();
@@ -65,6 +70,13 @@ class LimitsTest extends TableFixture {
 
         assertThat(next(single)).isEqualTo(32768);
         assertThat(batches.next(2, IdType.LONG, () -> connection)).hasSize(2).allMatch(id -> (Long) id > 32768);
+    }
+
+    @FullTier
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL, alter column id type bigint", "MARIADB, modify id bigint"})
+    void insertsGoOnOnceAFullColumnIsWidenedOnAServer(Engine engine, String widen) throws SQLException {
+        insertsGoOnOnceAFullColumnIsWidened(engine, widen);
     }
 
     @Test

@@ -20,13 +20,11 @@ import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Real nodes of the last release beside today's, as during a rolling upgrade or its rollback. */
-@Tag("mostly-waits")
 class MixedFleetTest extends StoreFixture {
     private static final Duration OFTEN = Duration.ofMillis(100);
     private static final String KEY = "orders";

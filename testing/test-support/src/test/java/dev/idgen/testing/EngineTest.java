@@ -8,7 +8,6 @@ import java.sql.SQLException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.EnumSource.Mode;
 
 class EngineTest {
     @ParameterizedTest
@@ -19,9 +18,7 @@ class EngineTest {
     }
 
     @ParameterizedTest
-    @EnumSource(
-            mode = Mode.EXCLUDE,
-            names = {"SQL_SERVER", "ORACLE"})
+    @EngineSource({Engine.H2, Engine.SQLITE, Engine.HSQLDB, Engine.POSTGRESQL, Engine.MARIADB, Engine.MYSQL})
     void databasesAreSeparateAndOutliveTheirConnections(Engine engine) throws SQLException {
         HikariDataSource pool;
         try (TestDatabase first = engine.newDatabase();
