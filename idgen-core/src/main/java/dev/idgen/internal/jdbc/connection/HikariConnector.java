@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class HikariConnector implements Connector {
     private final HikariDataSource pool;
 
-    record Credentials(@Nullable String user, @Nullable String password) {}
+    record UserAndPassword(@Nullable String user, @Nullable String password) {}
 
     HikariConnector(DataSource pool) {
         this.pool = (HikariDataSource) pool;
@@ -32,14 +32,14 @@ final class HikariConnector implements Connector {
 
     @Override
     public Connection connect() throws SQLException {
-        Credentials login = currentLogin();
+        UserAndPassword login = currentLogin();
         DataSource source = unpooled(login);
         Connection connection =
                 login.user() == null ? source.getConnection() : source.getConnection(login.user(), login.password());
         return Logins.setUp(connection, this::prepare);
     }
 
-    private DataSource unpooled(Credentials login) {
+    private DataSource unpooled(UserAndPassword login) {
         if (pool.getDataSource() != null) {
             return pool.getDataSource();
         }
@@ -57,7 +57,7 @@ final class HikariConnector implements Connector {
     }
 
     /** Rotating passwords come from a provider since HikariCP 7, and from an overridden getter before. */
-    Credentials currentLogin() {
+    UserAndPassword currentLogin() {
         Credentials credentials;
         if (methods("getCredentialsProvider").findAny().isPresent() && pool.getCredentialsProvider() != null) {
             credentials = pool.getCredentialsProvider().getCredentials();
@@ -65,9 +65,9 @@ final class HikariConnector implements Connector {
                 .anyMatch(method -> HikariDataSource.class.isAssignableFrom(method.getDeclaringClass()))) {
             credentials = pool.getCredentials();
         } else {
-            return new Credentials(pool.getUsername(), pool.getPassword());
+            return new UserAndPassword(pool.getUsername(), pool.getPassword());
         }
-        return new Credentials(credentials.getUsername(), credentials.getPassword());
+        return new UserAndPassword(credentials.getUsername(), credentials.getPassword());
     }
 
     private Stream<Method> methods(String name) {
