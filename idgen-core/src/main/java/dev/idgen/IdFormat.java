@@ -2,8 +2,10 @@ package dev.idgen;
 
 import dev.idgen.internal.config.CoreSettings;
 import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.runtime.TimeSource;
 import java.text.ParsePosition;
 import java.time.Clock;
+import java.time.InstantSource;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
@@ -29,12 +31,12 @@ public final class IdFormat {
 
     private final Template template;
     private final OptionalLong step;
-    private final Clock clock;
+    private final InstantSource clock;
 
     private record Template(
             String text, String head, @Nullable DateTimeFormatter date, String tail, int width) {}
 
-    private IdFormat(Template template, OptionalLong step, Clock clock) {
+    private IdFormat(Template template, OptionalLong step, InstantSource clock) {
         this.template = template;
         this.step = step;
         this.clock = clock;
@@ -68,7 +70,7 @@ public final class IdFormat {
                 pattern == null ? null : dateFormat(text, pattern, zone),
                 Objects.requireNonNullElse(parts.group(3), ""),
                 parts.group(4).length());
-        IdFormat format = new IdFormat(template, OptionalLong.empty(), Clock.systemUTC());
+        IdFormat format = new IdFormat(template, OptionalLong.empty(), TimeSource.SYSTEM::instant);
         Keys.normalize(format.currentPrefix());
         return format;
     }

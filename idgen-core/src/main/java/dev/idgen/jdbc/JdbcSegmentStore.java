@@ -15,6 +15,7 @@ import dev.idgen.internal.jdbc.sql.SqlDialect;
 import dev.idgen.internal.jdbc.sql.SqlErrors;
 import dev.idgen.internal.jdbc.sql.SqlFunction;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
+import dev.idgen.internal.runtime.TimeSource;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -45,6 +46,7 @@ public final class JdbcSegmentStore implements SegmentStore {
     private final boolean foreign;
     private final boolean createTable;
     private final Duration statementTimeout;
+    private final TimeSource clock;
     private volatile boolean closed;
 
     /** Opens a new connection that belongs to no pool. */
@@ -54,10 +56,11 @@ public final class JdbcSegmentStore implements SegmentStore {
     }
 
     private JdbcSegmentStore(Builder builder) {
+        this.clock = builder.clock;
         String tableName = Objects.requireNonNullElse(builder.table, builder.layout.usualTable);
-        this.table = CounterTable.of(builder.layout, tableName, builder.createRows);
-        this.source = builder.connections;
-        this.connections = new CounterConnections(source, table, builder.statementTimeout);
+        this.table = CounterTable.of(builder.layout, tableName, builder.createRows, clock);
+        this.source = builder.connections.withClock(clock);
+        this.connections = new CounterConnections(source, table, builder.statementTimeout, clock);
         this.foreign = builder.layout != TableLayout.IDGEN;
         this.createTable = builder.createTable;
         this.statementTimeout = builder.statementTimeout;
@@ -87,7 +90,7 @@ public final class JdbcSegmentStore implements SegmentStore {
         Work<Optional<Counter>> update = (runner, destination) -> {
             // A row that slips in before a restore has added the primary key would keep it from doing so.
             Change allowed = destination.lacksKey() && !change.mayCreateTable() ? withoutInsert(change) : change;
-            return new RowUpdate(table, runner, name, allowed).run();
+            return new RowUpdate(table, runner, name, allowed, clock).run();
         };
         Work<Optional<Counter>> ifTableIsMissing = (runner, destination) -> {
             if (change.apply(null) == null) {
@@ -276,6 +279,7 @@ public final class JdbcSegmentStore implements SegmentStore {
         private boolean createTable = CoreSettings.CREATE_TABLE.defaultValue();
         private boolean createRows = CoreSettings.CREATE_ROWS.defaultValue();
         private Duration statementTimeout = CoreSettings.STATEMENT_TIMEOUT.defaultValue();
+        private TimeSource clock = TimeSource.SYSTEM;
 
         private Builder(ConnectionSource connections) {
             this.connections = connections;
@@ -311,6 +315,11 @@ public final class JdbcSegmentStore implements SegmentStore {
          */
         public Builder statementTimeout(Duration time) {
             statementTimeout = CoreSettings.STATEMENT_TIMEOUT.check(time);
+            return this;
+        }
+
+        Builder clock(TimeSource source) {
+            clock = source;
             return this;
         }
 

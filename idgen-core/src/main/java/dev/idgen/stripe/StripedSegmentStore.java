@@ -4,6 +4,7 @@ import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
 import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.runtime.TimeSource;
 import dev.idgen.internal.stripe.CheckedStripe;
 import dev.idgen.internal.stripe.membership.Membership;
 import dev.idgen.internal.stripe.membership.StripeErrors;
@@ -37,11 +38,11 @@ public final class StripedSegmentStore implements SegmentStore {
     private final StripeProbe probe;
     private final ScaleOut scaleOut;
 
-    private StripedSegmentStore(List<SegmentStore> stores) {
+    StripedSegmentStore(List<SegmentStore> stores, TimeSource clock) {
         Membership membership = new Membership(stores);
         this.stores = stores;
-        this.probe = new StripeProbe(stores, membership);
-        this.scaleOut = new ScaleOut(stores);
+        this.probe = new StripeProbe(stores, membership, clock);
+        this.scaleOut = new ScaleOut(stores, clock);
         this.stripes = IntStream.range(0, stores.size())
                 .mapToObj(index -> new CheckedStripe(index, stores.get(index), membership, probe, scaleOut))
                 .toList();
@@ -66,7 +67,7 @@ public final class StripedSegmentStore implements SegmentStore {
                 throw new IllegalArgumentException("A stripe cannot be striped itself. List the parts of " + store);
             }
         }
-        return new StripedSegmentStore(List.copyOf(stores));
+        return new StripedSegmentStore(List.copyOf(stores), TimeSource.SYSTEM);
     }
 
     /**

@@ -53,19 +53,21 @@ public final class CounterConnections {
     private final String table;
     private final Duration statementTimeout;
     private final DestinationFinder finder;
-    private final CurrentDestination current = new CurrentDestination(System::nanoTime);
+    private final CurrentDestination current;
     private final Silence silence;
     private final ReentrantLock sampling = new ReentrantLock();
     private volatile @Nullable SqlDialect dialect;
     private volatile String location = "";
     private volatile boolean sampled;
 
-    public CounterConnections(ConnectionSource source, CounterTable table, Duration statementTimeout) {
+    public CounterConnections(
+            ConnectionSource source, CounterTable table, Duration statementTimeout, TimeSource clock) {
         this.source = source;
         this.table = table.name();
         this.statementTimeout = statementTimeout;
-        this.finder = new DestinationFinder(table);
-        this.silence = new Silence(TimeSource.SYSTEM, statementTimeout);
+        this.finder = new DestinationFinder(table, clock);
+        this.current = new CurrentDestination(clock);
+        this.silence = new Silence(clock, statementTimeout);
     }
 
     public <T> T run(boolean reservation, Work<T> work) throws SQLException {

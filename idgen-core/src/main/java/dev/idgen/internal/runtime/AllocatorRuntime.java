@@ -119,10 +119,10 @@ public final class AllocatorRuntime {
 
     private void joinThreads(Duration limit) {
         // Threads end in real time, whatever the allocator's clock says.
-        long deadline = System.nanoTime() + limit.toNanos();
+        long deadline = TimeSource.SYSTEM.nanoTime() + limit.toNanos();
         try {
             for (Thread thread : threads) {
-                NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+                NANOSECONDS.timedJoin(thread, deadline - TimeSource.SYSTEM.nanoTime());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

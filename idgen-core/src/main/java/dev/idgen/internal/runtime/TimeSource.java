@@ -5,7 +5,10 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import java.time.Duration;
 import java.time.Instant;
 
-/** Where an allocator reads the time. A test passes one that it can move, so that it need not wait. */
+/**
+ * The only reader of the time in this module. Tests give an allocator or a store one that they can move, so that they
+ * need not wait. Timed waits, such as a socket's or the scheduler's, still take real time.
+ */
 public interface TimeSource {
     TimeSource SYSTEM = new TimeSource() {
         @Override

@@ -3,25 +3,13 @@ package dev.idgen.internal.jdbc;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.idgen.MovableClock;
+import dev.idgen.StoppedClock;
 import java.sql.SQLException;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class SilenceTest {
-    private final MovableClock clock = new MovableClock() {
-        private long nanos;
-
-        @Override
-        public void advance(Duration time) {
-            nanos += time.toNanos();
-        }
-
-        @Override
-        public long nanoTime() {
-            return nanos;
-        }
-    };
+    private final StoppedClock clock = new StoppedClock();
     private final Silence silence = new Silence(clock, ofSeconds(2));
 
     private void reserve() {

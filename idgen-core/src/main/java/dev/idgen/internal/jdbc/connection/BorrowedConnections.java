@@ -2,6 +2,7 @@ package dev.idgen.internal.jdbc.connection;
 
 import dev.idgen.internal.config.DataSources;
 import dev.idgen.internal.jdbc.sql.Cleanup;
+import dev.idgen.internal.runtime.TimeSource;
 import dev.idgen.jdbc.JdbcSegmentStore.Connector;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -38,15 +39,25 @@ public final class BorrowedConnections extends ConnectionSource {
     /** Each call makes a new one, so that the timer of an earlier call cannot take the connection away. */
     private record Kept(Connection connection) {}
 
+    private final DataSource dataSource;
+    private final TimeSource clock;
     private final Logins logins;
     private final AtomicReference<@Nullable Kept> kept = new AtomicReference<>();
-    private volatile long crowdedUntil = System.nanoTime();
+    private volatile long crowdedUntil;
     private volatile boolean lastBorrowSucceeded = true;
 
-    BorrowedConnections(DataSource dataSource) {
+    BorrowedConnections(DataSource dataSource, TimeSource clock) {
+        this.dataSource = dataSource;
+        this.clock = clock;
+        this.crowdedUntil = clock.nanoTime();
         // A lazy proxy logs in only at its first use, and that must happen within the time limit too.
         Connector borrow = () -> Logins.setUp(dataSource.getConnection(), Connection::getMetaData);
-        this.logins = new Logins(new Opener(borrow, () -> DataSources.urlOf(dataSource)));
+        this.logins = new Logins(new Opener(borrow, () -> DataSources.urlOf(dataSource)), clock);
+    }
+
+    @Override
+    public ConnectionSource withClock(TimeSource other) {
+        return new BorrowedConnections(dataSource, other);
     }
 
     @Override
@@ -96,15 +107,15 @@ public final class BorrowedConnections extends ConnectionSource {
     }
 
     private Connection borrow(Limits limits) throws SQLException {
-        long start = System.nanoTime();
+        long start = clock.nanoTime();
         lastBorrowSucceeded = false;
         try {
             Connection connection = logins.open(limits.login());
             lastBorrowSucceeded = true;
             return connection;
         } finally {
-            if (System.nanoTime() - start > LONG_QUEUE.toNanos()) {
-                crowdedUntil = System.nanoTime() + CROWDED_FOR.toNanos();
+            if (clock.nanoTime() - start > LONG_QUEUE.toNanos()) {
+                crowdedUntil = clock.nanoTime() + CROWDED_FOR.toNanos();
             }
         }
     }
@@ -116,7 +127,7 @@ public final class BorrowedConnections extends ConnectionSource {
     }
 
     private boolean isCrowded() {
-        return System.nanoTime() - crowdedUntil < 0;
+        return clock.nanoTime() - crowdedUntil < 0;
     }
 
     /** Returns false if another connection is being kept. */

@@ -2,6 +2,7 @@ package dev.idgen.internal.jdbc.connection;
 
 import dev.idgen.internal.jdbc.sql.Cleanup;
 import dev.idgen.internal.jdbc.sql.SqlDialect;
+import dev.idgen.internal.runtime.TimeSource;
 import dev.idgen.jdbc.JdbcSegmentStore.Connector;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -32,19 +33,22 @@ public abstract class ConnectionSource {
 
     /** Connections of the store's own where the pool can say how to open them; else the pool's. */
     public static ConnectionSource of(DataSource dataSource) {
-        ConnectionSource pool = new BorrowedConnections(dataSource);
+        ConnectionSource pool = new BorrowedConnections(dataSource, TimeSource.SYSTEM);
         return Opener.beside(dataSource)
-                .<ConnectionSource>map(opener -> new OwnConnections(opener, pool))
+                .<ConnectionSource>map(opener -> new OwnConnections(opener, pool, TimeSource.SYSTEM))
                 .orElse(pool);
     }
 
     public static ConnectionSource of(String url, Properties properties) {
-        return new OwnConnections(Opener.of(url.strip(), properties), null);
+        return new OwnConnections(Opener.of(url.strip(), properties), null, TimeSource.SYSTEM);
     }
 
     public static ConnectionSource of(Connector connector) {
-        return new OwnConnections(new Opener(connector, Optional::empty), null);
+        return new OwnConnections(new Opener(connector, Optional::empty), null, TimeSource.SYSTEM);
     }
+
+    /** A source of the same connections that reads {@code clock}. It shares no open connection with this one. */
+    public abstract ConnectionSource withClock(TimeSource clock);
 
     public abstract <T> T withConnection(Limits limits, Work<T> work) throws SQLException;
 

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.idgen.IdGenException;
 import dev.idgen.internal.jdbc.sql.SqlErrors;
 import dev.idgen.internal.jdbc.sql.SqlFunction;
+import dev.idgen.internal.runtime.TimeSource;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -37,20 +38,22 @@ final class Logins {
 
     /** Until the pause is over, a login with the same credentials fails as the last one did. */
     private record Pause(SQLException failure, Object credentials, long start, Duration length) {
-        boolean isOver() {
-            return System.nanoTime() - start >= length.toNanos();
+        boolean isOverAt(long now) {
+            return now - start >= length.toNanos();
         }
     }
 
     private final Opener opener;
+    private final TimeSource clock;
     private final Queue<CompletableFuture<Connection>> waiting = new ConcurrentLinkedQueue<>();
     private final AtomicInteger running = new AtomicInteger();
     private volatile @Nullable Pause refusal;
     private volatile long lastStart;
     private volatile boolean hasSucceeded;
 
-    Logins(Opener opener) {
+    Logins(Opener opener, TimeSource clock) {
         this.opener = opener;
+        this.clock = clock;
     }
 
     Connection open(Duration limit) throws SQLException {
@@ -92,7 +95,7 @@ final class Logins {
 
     /** A hung thread cannot be ended, so each one makes the next login wait a second longer. */
     private void startUnlessManyHang(CompletableFuture<Connection> result) {
-        long now = System.nanoTime();
+        long now = clock.nanoTime();
         int excess = running.get() - HUNG_WITHOUT_PAUSE;
         if (excess <= 0
                 || now - lastStart >= SHORTEST_PAUSE.multipliedBy(excess).toNanos()) {
@@ -120,7 +123,7 @@ final class Logins {
     private Connection logIn() throws SQLException {
         Pause last = refusal;
         if (last != null
-                && !last.isOver()
+                && !last.isOverAt(clock.nanoTime())
                 && last.credentials().equals(opener.credentials().get())) {
             SQLException failure = last.failure();
             // A copy, because callers add suppressed exceptions to what they catch.
@@ -138,7 +141,7 @@ final class Logins {
             boolean badLogin = SqlErrors.isBadLogin(failure);
             if (badLogin || SqlErrors.isMissingDatabase(failure) || SqlErrors.isTooManyConnections(failure)) {
                 Duration pause = badLogin && last != null ? longerThan(last.length()) : SHORTEST_PAUSE;
-                refusal = new Pause(failure, opener.credentials().get(), System.nanoTime(), pause);
+                refusal = new Pause(failure, opener.credentials().get(), clock.nanoTime(), pause);
             } else if (!hasSucceeded) {
                 opener.refuseBadUrl(failure);
             }

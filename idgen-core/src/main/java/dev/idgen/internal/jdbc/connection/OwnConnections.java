@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.idgen.IdGenException;
 import dev.idgen.internal.jdbc.sql.SqlErrors;
+import dev.idgen.internal.runtime.TimeSource;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -35,6 +36,8 @@ final class OwnConnections extends ConnectionSource {
      */
     private record Open(Connection connection, long since, long number) {}
 
+    private final Opener opener;
+    private final TimeSource clock;
     private final Logins logins;
     private final @Nullable ConnectionSource pool;
     private final Semaphore permits = new Semaphore(2, true);
@@ -44,9 +47,16 @@ final class OwnConnections extends ConnectionSource {
     private long latestNumber;
 
     /** @param pool lends a connection when the server allows no further one */
-    OwnConnections(Opener opener, @Nullable ConnectionSource pool) {
-        this.logins = new Logins(opener);
+    OwnConnections(Opener opener, @Nullable ConnectionSource pool, TimeSource clock) {
+        this.opener = opener;
+        this.clock = clock;
+        this.logins = new Logins(opener, clock);
         this.pool = pool;
+    }
+
+    @Override
+    public ConnectionSource withClock(TimeSource other) {
+        return new OwnConnections(opener, pool == null ? null : pool.withClock(other), other);
     }
 
     @Override
@@ -84,7 +94,7 @@ final class OwnConnections extends ConnectionSource {
         if (old == null) {
             return open(limits);
         }
-        if (Duration.ofNanos(System.nanoTime() - old.since()).compareTo(limits.age()) < 0) {
+        if (Duration.ofNanos(clock.nanoTime() - old.since()).compareTo(limits.age()) < 0) {
             return old;
         }
         try {
@@ -95,14 +105,14 @@ final class OwnConnections extends ConnectionSource {
             log.debug("Could not replace the connection to the id counters, so the old one stays in use.", e);
             boolean refused = e instanceof SQLException failure && SqlErrors.isBadLogin(failure);
             Duration pause = refused ? RETRY_REFUSED_REPLACEMENT_AFTER : RETRY_REPLACEMENT_AFTER;
-            return new Open(old.connection(), System.nanoTime() + pause.toNanos(), nextNumber());
+            return new Open(old.connection(), clock.nanoTime() + pause.toNanos(), nextNumber());
         }
     }
 
     private Open open(Limits limits) throws SQLException {
         long number = nextNumber();
         Connection connection = Logins.setUp(logins.open(limits.login()), fresh -> prepare(fresh, limits.network()));
-        return new Open(connection, System.nanoTime(), number);
+        return new Open(connection, clock.nanoTime(), number);
     }
 
     private <T> T use(Open open, Work<T> work) throws SQLException {

@@ -3,12 +3,12 @@ package dev.idgen.internal.jdbc.server;
 import dev.idgen.SegmentStore.Server;
 import dev.idgen.SegmentStore.TableCreation;
 import dev.idgen.StoreSetupException;
+import dev.idgen.internal.runtime.TimeSource;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,7 @@ public final class CurrentDestination {
     private static final Duration FIRST_RETURN_DELAY = Duration.ofSeconds(5);
     private static final Duration LONGEST_RETURN_DELAY = Duration.ofMinutes(10);
 
-    private final LongSupplier nanoTime;
+    private final TimeSource clock;
 
     // Guarded by this.
     private final Set<String> formerServers = new HashSet<>();
@@ -32,8 +32,8 @@ public final class CurrentDestination {
     private @Nullable Long passingOverSince;
     private long returnDelay = FIRST_RETURN_DELAY.toNanos();
 
-    public CurrentDestination(LongSupplier nanoTime) {
-        this.nanoTime = nanoTime;
+    public CurrentDestination(TimeSource clock) {
+        this.clock = clock;
     }
 
     public static StoreSetupException severalDatabases(Object one, Object another) {
@@ -79,7 +79,7 @@ public final class CurrentDestination {
     }
 
     private boolean mayReturn() {
-        long now = nanoTime.getAsLong();
+        long now = clock.nanoTime();
         if (passingOverSince == null) {
             passingOverSince = now;
         }

@@ -5,6 +5,7 @@ import dev.idgen.internal.jdbc.server.ServerQuery.Fallback;
 import dev.idgen.internal.jdbc.sql.CounterTable;
 import dev.idgen.internal.jdbc.sql.SqlErrors;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
+import dev.idgen.internal.runtime.TimeSource;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
@@ -47,18 +48,20 @@ public final class DestinationFinder {
     private record Confirmed(ServerQuery query, Destination answer, Destination inFull, long expiry) {}
 
     private final CounterTable table;
+    private final TimeSource clock;
     private volatile @Nullable Confirmed last;
     private volatile boolean warned;
 
-    public DestinationFinder(CounterTable table) {
+    public DestinationFinder(CounterTable table, TimeSource clock) {
         this.table = table;
+        this.clock = clock;
     }
 
     public Destination find(SqlRunner runner) throws SQLException {
         Confirmed known = last;
         try {
             if (known != null
-                    && System.nanoTime() - known.expiry < 0
+                    && clock.nanoTime() - known.expiry < 0
                     && ask(() -> known.query.ask(runner, table.name())).equals(known.answer)) {
                 return known.inFull;
             }
@@ -114,7 +117,7 @@ public final class DestinationFinder {
             throw new SQLTransientException("The server is read-only");
         }
         Destination inFull = ask(() -> query.askInFull(runner, answer));
-        last = new Confirmed(query, answer, inFull, System.nanoTime() + (onPrimary ? KEEP_FULL_ANSWER.toNanos() : 0));
+        last = new Confirmed(query, answer, inFull, clock.nanoTime() + (onPrimary ? KEEP_FULL_ANSWER.toNanos() : 0));
         return inFull;
     }
 

@@ -3,6 +3,7 @@ package dev.idgen.internal.jdbc.sql;
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore.Page;
 import dev.idgen.StoreSetupException;
+import dev.idgen.internal.runtime.TimeSource;
 import dev.idgen.jdbc.TableLayout;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -47,8 +48,8 @@ public abstract sealed class CounterTable permits IdgenTable, ForeignTable {
         this.select = "select " + keyColumn + ", " + maxColumn + ", " + otherColumns + " from " + table;
     }
 
-    public static CounterTable of(TableLayout layout, String table, boolean createRows) {
-        return layout == TableLayout.IDGEN ? new IdgenTable(table, createRows) : new ForeignTable(table, layout);
+    public static CounterTable of(TableLayout layout, String table, boolean createRows, TimeSource clock) {
+        return layout == TableLayout.IDGEN ? new IdgenTable(table, createRows) : new ForeignTable(table, layout, clock);
     }
 
     public String name() {

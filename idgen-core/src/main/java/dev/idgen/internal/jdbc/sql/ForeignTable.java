@@ -3,10 +3,10 @@ package dev.idgen.internal.jdbc.sql;
 import dev.idgen.Counter;
 import dev.idgen.StoreSetupException;
 import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.runtime.TimeSource;
 import dev.idgen.jdbc.TableLayout;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,15 +54,17 @@ final class ForeignTable extends CounterTable {
 
     private final TableLayout layout;
     private final Shape shape;
+    private final TimeSource clock;
 
-    ForeignTable(String table, TableLayout layout) {
-        this(table, layout, Objects.requireNonNull(SHAPES.get(layout)));
+    ForeignTable(String table, TableLayout layout, TimeSource clock) {
+        this(table, layout, Objects.requireNonNull(SHAPES.get(layout)), clock);
     }
 
-    private ForeignTable(String table, TableLayout layout, Shape shape) {
+    private ForeignTable(String table, TableLayout layout, Shape shape, TimeSource clock) {
         super(table, shape.key, shape.max, shape.sizes);
         this.layout = layout;
         this.shape = shape;
+        this.clock = clock;
     }
 
     @Override
@@ -112,7 +114,7 @@ final class ForeignTable extends CounterTable {
             throw new UnsupportedOperationException("idgen only raises the counters in " + table);
         }
         String update = "update " + table + " set " + maxColumn + " = ?, "
-                + shape.alsoSet.formatted(Instant.now().getEpochSecond()) + " where " + keyColumn
+                + shape.alsoSet.formatted(clock.instant().getEpochSecond()) + " where " + keyColumn
                 + " = ? and coalesce(" + maxColumn + ", 0) = ?";
         return runner.write(update, Math.addExact(after.maxId(), offset()), name, before.maxId() + offset());
     }

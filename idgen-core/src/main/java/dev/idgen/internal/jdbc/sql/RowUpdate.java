@@ -2,6 +2,7 @@ package dev.idgen.internal.jdbc.sql;
 
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore.Change;
+import dev.idgen.internal.runtime.TimeSource;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
 import java.util.List;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Attempts come in rounds. The last of a round reads on the primary, so a stale replica cannot mislead it for ever.
  * A random pause between rounds thins out the rivals.
  */
-public record RowUpdate(CounterTable table, SqlRunner runner, String name, Change change) {
+public record RowUpdate(CounterTable table, SqlRunner runner, String name, Change change, TimeSource clock) {
     private static final int ATTEMPTS_IN_A_ROUND = 3;
     private static final int LONGEST_PAUSE_MILLIS = 100;
     private static final int STATEMENT_TIMEOUTS_IN_ALL = 5;
@@ -35,7 +36,7 @@ public record RowUpdate(CounterTable table, SqlRunner runner, String name, Chang
     /** Returns the counter that was replaced, once the change is durable. */
     public Optional<Counter> run() throws SQLException {
         long deadline =
-                System.nanoTime() + STATEMENT_TIMEOUTS_IN_ALL * runner.timeout().toNanos();
+                clock.nanoTime() + STATEMENT_TIMEOUTS_IN_ALL * runner.timeout().toNanos();
         table.requireNotKnownMissing(runner);
         SQLException lastLoss = null;
         for (int number = 1; ; number++) {
@@ -56,7 +57,7 @@ public record RowUpdate(CounterTable table, SqlRunner runner, String name, Chang
                 return Optional.ofNullable(Objects.requireNonNull(attempt).before);
             }
             if (endsRound) {
-                if (System.nanoTime() - deadline > 0) {
+                if (clock.nanoTime() - deadline > 0) {
                     String reason = lastLoss == null ? "others changed the row first" : lastLoss.getMessage();
                     throw new SQLTransientException("Gave up after " + number + " attempts: " + reason, lastLoss);
                 }

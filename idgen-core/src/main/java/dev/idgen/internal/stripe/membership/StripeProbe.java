@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
+import dev.idgen.internal.runtime.TimeSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,12 +29,14 @@ public final class StripeProbe {
 
     private final List<SegmentStore> stores;
     private final Membership membership;
+    private final TimeSource clock;
     private final List<CompletableFuture<Void>> readings = new ArrayList<>();
     private @Nullable Long sharedGraceEnd;
 
-    public StripeProbe(List<SegmentStore> stores, Membership membership) {
+    public StripeProbe(List<SegmentStore> stores, Membership membership, TimeSource clock) {
         this.stores = stores;
         this.membership = membership;
+        this.clock = clock;
         stores.forEach(store -> readings.add(CompletableFuture.completedFuture(null)));
     }
 
@@ -69,9 +72,9 @@ public final class StripeProbe {
         }
         await(CompletableFuture.anyOf(all, one), longestWait());
         if (!all.isDone() && one.isDone()) {
-            long end = graceEndFrom.applyAsLong(System.nanoTime());
-            await(CompletableFuture.anyOf(all, two), Duration.ofNanos(end - System.nanoTime()));
-            await(all, Duration.ofNanos(Math.min(GRACE.toNanos(), end - System.nanoTime())));
+            long end = graceEndFrom.applyAsLong(clock.nanoTime());
+            await(CompletableFuture.anyOf(all, two), Duration.ofNanos(end - clock.nanoTime()));
+            await(all, Duration.ofNanos(Math.min(GRACE.toNanos(), end - clock.nanoTime())));
         }
         List<Integer> present = IntStream.range(0, round.size())
                 .filter(index -> round.get(index).isDone() && !round.get(index).isCompletedExceptionally())

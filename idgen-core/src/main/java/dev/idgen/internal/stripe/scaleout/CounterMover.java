@@ -20,12 +20,10 @@ final class CounterMover {
     private final List<OwedLeaps> owed;
     private final int size;
 
-    CounterMover(List<SegmentStore> byPlace) {
+    CounterMover(List<SegmentStore> byPlace, TimeSource clock) {
         this.byPlace = byPlace;
         this.size = byPlace.size();
-        this.owed = byPlace.stream()
-                .map(store -> OwedLeaps.read(store, TimeSource.SYSTEM))
-                .toList();
+        this.owed = byPlace.stream().map(store -> OwedLeaps.read(store, clock)).toList();
     }
 
     /** Returns the value above which the key continues. A row that another run has moved already is above it too. */

@@ -4,6 +4,7 @@ import dev.idgen.Counter;
 import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
 import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.runtime.TimeSource;
 import dev.idgen.internal.stripe.membership.StripeErrors;
 import dev.idgen.internal.stripe.membership.StripeRecord;
 import dev.idgen.internal.stripe.membership.StripeRecord.Phase;
@@ -38,10 +39,12 @@ public final class ScaleOut {
 
     private final List<SegmentStore> stores;
     private final int size;
+    private final TimeSource clock;
 
-    public ScaleOut(List<SegmentStore> stores) {
+    public ScaleOut(List<SegmentStore> stores, TimeSource clock) {
         this.stores = stores;
         this.size = stores.size();
+        this.clock = clock;
     }
 
     public ScaleOutPlan plan() {
@@ -101,7 +104,7 @@ public final class ScaleOut {
                         stores.forEach(store -> store.getAndUpdate(name, stored -> stored == null ? ceiling : stored)));
         SortedMap<String, Long> starts = new TreeMap<>();
         CounterMover mover =
-                new CounterMover(fenced.byPlace().stream().map(stores::get).toList());
+                new CounterMover(fenced.byPlace().stream().map(stores::get).toList(), clock);
         for (String key : fenced.keysToMove()) {
             starts.put(key, mover.move(key));
             onKeyMoved.accept(key);

@@ -3,9 +3,9 @@ package dev.idgen.internal.jdbc.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.SegmentStore.Server;
+import dev.idgen.StoppedClock;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -13,8 +13,8 @@ class CurrentDestinationTest {
     private static final Destination OLD = on("old");
     private static final Destination NEW = on("new");
 
-    private final AtomicLong clock = new AtomicLong();
-    private final CurrentDestination current = new CurrentDestination(clock::get);
+    private final StoppedClock clock = new StoppedClock();
+    private final CurrentDestination current = new CurrentDestination(clock);
 
     private static Destination on(String server) {
         return new Destination(List.of("shop"), new Server(server, "1", Duration.ZERO));
@@ -29,7 +29,7 @@ class CurrentDestinationTest {
     private int secondsUntilItMovesTo(Destination destination) {
         int seconds = 0;
         for (; !current.moveTo(destination, true); seconds++) {
-            clock.addAndGet(Duration.ofSeconds(1).toNanos());
+            clock.advance(Duration.ofSeconds(1));
         }
         return seconds;
     }
@@ -39,7 +39,7 @@ class CurrentDestinationTest {
         for (int minute = 0; minute < 60; minute++) {
             assertThat(current.moveTo(OLD, true)).isFalse();
             assertThat(current.moveTo(NEW, true)).isTrue();
-            clock.addAndGet(Duration.ofMinutes(1).toNanos());
+            clock.advance(Duration.ofMinutes(1));
         }
     }
 
