@@ -16,17 +16,17 @@ import org.hibernate.engine.spi.SessionFactoryImplementor;
 record HibernateWriter(Supplier<EntityManagerFactory> factory) implements Writer {
 
     @Override
-    public List<Tables> unreadTables(String key) {
+    public List<DatabaseTables> unreadTables(String key) {
         return hibernate().flatMap(hibernate -> unreadTables(hibernate, key)).stream()
                 .toList();
     }
 
-    private static Optional<Tables> unreadTables(SessionFactoryImplementor hibernate, String key) {
+    private static Optional<DatabaseTables> unreadTables(SessionFactoryImplementor hibernate, String key) {
         List<KeyColumn> columns = FactoryIds.of(hibernate).unreadColumns(key);
         // A factory with a database for each tenant has no such provider.
         return Optional.ofNullable(hibernate.getServiceRegistry().getService(ConnectionProvider.class))
                 .filter(provider -> !columns.isEmpty() && provider.isUnwrappableAs(DataSource.class))
-                .map(provider -> new Tables(provider.unwrap(DataSource.class), connection -> columns));
+                .map(provider -> new DatabaseTables(provider.unwrap(DataSource.class), connection -> columns));
     }
 
     @Override
