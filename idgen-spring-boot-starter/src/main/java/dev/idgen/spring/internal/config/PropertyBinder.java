@@ -10,12 +10,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.bind.BindContext;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.BindHandler;
@@ -41,8 +40,6 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
  */
 final class PropertyBinder {
 
-    private static final Logger log = LoggerFactory.getLogger(PropertyBinder.class);
-
     private static final Bindable<IdgenProperties> TARGET = Bindable.of(IdgenProperties.class);
     private static final Pattern OURS = Pattern.compile("(?i)idgen[.\\[].+");
     private static final Pattern OUR_VARIABLE = Pattern.compile("(?i)idgen_\\w+");
@@ -58,6 +55,7 @@ final class PropertyBinder {
 
     private final ConfigurableEnvironment environment;
     private final PlaceholdersResolver placeholders;
+    private final Set<String> ignoredVariables = new TreeSet<>();
 
     PropertyBinder(ConfigurableEnvironment environment) {
         this.environment = environment;
@@ -80,6 +78,11 @@ final class PropertyBinder {
             throw new IllegalArgumentException(e.getName() + " cannot be read: "
                     + NestedExceptionUtils.getMostSpecificCause(e).getMessage());
         }
+    }
+
+    /** The {@code IDGEN_*} variables that {@link #bind} has passed over. */
+    Set<String> ignoredVariables() {
+        return ignoredVariables;
     }
 
     /** They would make two beans, and the one that was meant as an override would go unused. */
@@ -124,7 +127,7 @@ final class PropertyBinder {
                     Objects.requireNonNull(ConfigurationPropertySource.from(new SystemEnvironmentPropertySource(
                             StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME, variables)));
             adapted.add(relaxed);
-            unboundNames(relaxed, variables.keySet()).forEach(PropertyBinder::refuseVariable);
+            unboundNames(relaxed, variables.keySet()).forEach(this::refuseOrIgnoreVariable);
         }
         if (hasVariables) {
             // Only the source itself knows the application's environment prefix, as in SHOP_IDGEN_STEP.
@@ -175,13 +178,13 @@ final class PropertyBinder {
                         : "Check its spelling.");
     }
 
-    private static void refuseVariable(String name) {
+    private void refuseOrIgnoreVariable(String name) {
         if (SURELY_A_SETTING.matcher(name).matches()) {
             throw new SetupException(
                     "The environment variable " + name + " is no setting of idgen's.",
                     "Check its spelling: idgen.jdbc.create-table is IDGEN_JDBC_CREATETABLE, and a list's items are"
                             + " numbered from 0 without a gap.");
         }
-        log.warn("The environment variable {} is no setting of idgen's, and idgen ignores it.", name);
+        ignoredVariables.add(name);
     }
 }

@@ -33,16 +33,18 @@ public final class StarterSettings {
     private final IdgenProperties properties;
     private final Map<String, String> values = new TreeMap<>();
     private final Settings core;
+    private final Set<String> ignoredVariables;
 
-    private StarterSettings(IdgenProperties properties, String application) {
-        this.properties = properties;
+    private StarterSettings(ConfigurableEnvironment environment) {
+        PropertyBinder binder = new PropertyBinder(environment);
+        this.properties = binder.bind();
+        this.ignoredVariables = binder.ignoredVariables();
         flatten(IdgenProperties.PREFIX, properties);
-        this.core = parse(values).inApplication(application);
+        this.core = parse(values).inApplication(environment.getProperty("spring.application.name", ""));
     }
 
     public static StarterSettings of(ConfigurableEnvironment environment) {
-        return SetupException.checking(() -> new StarterSettings(
-                new PropertyBinder(environment).bind(), environment.getProperty("spring.application.name", "")));
+        return SetupException.checking(() -> new StarterSettings(environment));
     }
 
     private void flatten(String name, @Nullable Object value) {
@@ -82,6 +84,10 @@ public final class StarterSettings {
 
     public IdgenProperties properties() {
         return properties;
+    }
+
+    Set<String> ignoredVariables() {
+        return ignoredVariables;
     }
 
     public Settings core() {

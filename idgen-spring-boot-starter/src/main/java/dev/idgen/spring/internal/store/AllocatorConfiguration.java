@@ -4,6 +4,7 @@ import dev.idgen.IdAllocator;
 import dev.idgen.SegmentStore;
 import dev.idgen.spring.IdgenDataSource;
 import dev.idgen.spring.internal.config.EnabledCondition;
+import dev.idgen.spring.internal.config.IgnoredSettings;
 import dev.idgen.spring.internal.config.StarterSettings;
 import dev.idgen.spring.internal.table.Databases;
 import dev.idgen.spring.internal.table.ListedTables;
@@ -17,8 +18,8 @@ import dev.idgen.spring.internal.table.UnusedKeyCheck;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
-import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -28,7 +29,12 @@ import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.ConfigurableEnvironment;
 
-/** The store, the allocator and their life. */
+/**
+ * The store, the allocator and their life.
+ *
+ * <p>No bean that every application gets is a record. Spring hashes each bean, and a record's first {@code hashCode}
+ * takes milliseconds to link.
+ */
 @Configuration(proxyBeanMethods = false)
 @Conditional(EnabledCondition.class)
 @Import({FormattedSequenceRegistrar.class, InitializationOrder.class})
@@ -37,7 +43,7 @@ public final class AllocatorConfiguration {
     public static final String ALLOCATOR = "idgenConfiguredAllocator";
 
     @Bean
-    StarterSettings idgenSettings(ConfigurableEnvironment environment, ListableBeanFactory beans) {
+    StarterSettings idgenSettings(ConfigurableEnvironment environment, ConfigurableListableBeanFactory beans) {
         StarterSettings settings = StarterSettings.of(environment);
         if (!beans.containsBeanDefinition(ALLOCATOR)) {
             StarterSettings.refuseIneffective(settings.core().allocatorNames(), "the application's own IdAllocator");
@@ -46,6 +52,7 @@ public final class AllocatorConfiguration {
             StarterSettings.refuseIneffective(
                     StoreFactory.namesIn(settings), "the application's own SegmentStore or IdAllocator");
         }
+        IgnoredSettings.warn(settings, beans.getBeanClassLoader());
         return settings;
     }
 
@@ -71,7 +78,7 @@ public final class AllocatorConfiguration {
 
     @Bean
     NamedTables idgenNamedTables(StarterSettings settings) {
-        return NamedTables.of(settings);
+        return new NamedTables(settings);
     }
 
     @Bean

@@ -21,7 +21,7 @@ final class InitializationOrder {
     private static final String JPA_FACTORY = "jakarta.persistence.EntityManagerFactory";
     private static final String INITIALIZED = "idgenDatabaseInitialized";
 
-    record Initialized() {}
+    static final class Initialized {}
 
     @Bean(INITIALIZED)
     @DependsOnDatabaseInitialization
@@ -49,7 +49,13 @@ final class InitializationOrder {
     }
 
     /** No singleton, since it is entered again when the factory that it waits for creates a listener. */
-    record Gate(ConfigurableListableBeanFactory beans) implements FactoryBean<Initialized> {
+    static final class Gate implements FactoryBean<Initialized> {
+        private final ConfigurableListableBeanFactory beans;
+
+        Gate(ConfigurableListableBeanFactory beans) {
+            this.beans = beans;
+        }
+
         @Override
         public Initialized getObject() {
             String[] initializers = beans.getBeanDefinition(INITIALIZED).getDependsOn();

@@ -12,19 +12,26 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * What {@code idgen.mybatis.*} says about tables, without the entities. All names are in lower case.
- *
- * @param request the widest way in which an insert of this application can ask for ids
- */
-public record NamedTables(TableRules rules, IdRequest request) {
-    public static NamedTables of(StarterSettings settings) {
+/** What {@code idgen.mybatis.*} says about tables, without the entities. All names are in lower case. */
+public final class NamedTables {
+    private final TableRules rules;
+    private final IdRequest request;
+
+    public NamedTables(StarterSettings settings) {
         Map<String, String> properties = settings.under(StarterSettings.MYBATIS);
         boolean assignsIds =
                 Boolean.TRUE.equals(settings.properties().mybatisPlus().assignId());
-        return new NamedTables(
-                SetupException.checking(() -> TableRules.parse(properties)),
-                assignsIds ? IdRequest.ASSIGN_ID : IdRequest.GENERATED_KEY);
+        this.rules = SetupException.checking(() -> TableRules.parse(properties));
+        this.request = assignsIds ? IdRequest.ASSIGN_ID : IdRequest.GENERATED_KEY;
+    }
+
+    TableRules rules() {
+        return rules;
+    }
+
+    /** The widest way in which an insert of this application can ask for ids. */
+    IdRequest request() {
+        return request;
     }
 
     /** The names and patterns in {@code tables}, without their schemas. */

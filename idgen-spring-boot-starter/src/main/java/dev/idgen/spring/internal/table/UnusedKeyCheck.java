@@ -9,16 +9,34 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 
 /** Warns of {@code idgen.keys.*} settings for a key that no entity, listed table, format or bean is known to use. */
-public record UnusedKeyCheck(
-        StarterSettings settings,
-        NamedTables named,
-        ObjectProvider<IdAllocator> allocator,
-        ObjectProvider<MappedTables> mapped,
-        ObjectProvider<RepositoryTables> repositories)
-        implements SmartInitializingSingleton {
+public final class UnusedKeyCheck implements SmartInitializingSingleton {
+    private final StarterSettings settings;
+    private final NamedTables named;
+    private final ObjectProvider<IdAllocator> allocator;
+    private final ObjectProvider<MappedTables> mapped;
+    private final ObjectProvider<RepositoryTables> repositories;
+
+    public UnusedKeyCheck(
+            StarterSettings settings,
+            NamedTables named,
+            ObjectProvider<IdAllocator> allocator,
+            ObjectProvider<MappedTables> mapped,
+            ObjectProvider<RepositoryTables> repositories) {
+        this.settings = settings;
+        this.named = named;
+        this.allocator = allocator;
+        this.mapped = mapped;
+        this.repositories = repositories;
+    }
 
     @Override
     public void afterSingletonsInstantiated() {
+        if (!settings.properties().keys().isEmpty()) {
+            UnusedKeys.warn(settings.core(), knownKeys());
+        }
+    }
+
+    private Set<String> knownKeys() {
         Set<String> known = new HashSet<>();
         mapped.ifAvailable(entities -> known.addAll(entities.keys()));
         allocator.ifUnique(ids -> known.addAll(ids.sequences().keySet()));
@@ -32,7 +50,7 @@ public record UnusedKeyCheck(
         repositories.stream()
                 .flatMap(RepositoryTables::names)
                 .forEach(table -> known.add(named.rules().keyOf(table)));
-        UnusedKeys.warn(settings.core(), known);
+        return known;
     }
 
     /** A pattern, in which a star stands for the date. */
