@@ -79,7 +79,8 @@ class StartUpSummaryTest extends ApplicationFixture {
                     assertThat(summary.served())
                             .containsExactly(
                                     entry("orders", "the key \"orders\""), entry("shard_0", "the key \"sales\""));
-                    assertThat(summary.unmatched()).containsExactly("ordres", "nothing_*");
+                    assertThat(summary.unmatched())
+                            .containsExactly("ordres in idgen.mybatis.tables", "nothing_* in idgen.mybatis.tables");
                     assertThat(summary.refused()).containsOnlyKeys(Upserts.class.getName() + ".upsert");
                     assertThat(context.getBean(IdAllocator.class).sequences()).isEmpty();
                     assertThat(log.getAll())
@@ -87,6 +88,21 @@ class StartUpSummaryTest extends ApplicationFixture {
                             .containsOnlyOnce("ordres")
                             .containsPattern("Upserts.upsert: .*allow-upserts");
                 });
+    }
+
+    @Test
+    void aMisspeltTableIsNamedInEverySetting() {
+        database.execute("create schema archive", "create table archive.old_orders (id bigint primary key)");
+        application()
+                .withPropertyValues(
+                        "idgen.mybatis.exclude-tables=other, ohter, archive.old_orders",
+                        "idgen.mybatis.table-keys=shard_*=sales, shrad_*=sales",
+                        "idgen.mybatis.formats.bils.format=B-{00000}")
+                .run(context -> assertThat(summary(context).unmatched())
+                        .containsExactly(
+                                "ohter in idgen.mybatis.exclude-tables",
+                                "shrad_* in idgen.mybatis.table-keys",
+                                "bils in idgen.mybatis.formats"));
     }
 
     @Test

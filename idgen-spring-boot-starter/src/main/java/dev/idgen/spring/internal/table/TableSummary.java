@@ -1,6 +1,5 @@
 package dev.idgen.spring.internal.table;
 
-import dev.idgen.internal.schema.TableRules;
 import java.util.List;
 import java.util.Map;
 
@@ -8,7 +7,7 @@ import java.util.Map;
  * What idgen will do with the application's tables.
  *
  * @param served each table that gets ids, with a description of its counter
- * @param unmatched the entries of {@code idgen.mybatis.tables} that match no table
+ * @param unmatched the names in {@code idgen.mybatis.*} that match no table, each with its setting
  * @param refused the statements that will be refused when their rows need ids, each with the reason
  * @param unchecked why the summary may be incomplete
  */
@@ -29,7 +28,7 @@ public record TableSummary(
     String text() {
         StringBuilder text = new StringBuilder(served.isEmpty() ? "idgen knows of no table to give ids to." : "");
         append(text, "idgen gives ids to these tables:", lines(served, " from "));
-        append(text, "These entries of " + TableRules.TABLES.name() + " match no table:", unmatched);
+        append(text, "These names match no table:", unmatched);
         append(
                 text,
                 "These statements will be refused if they are called with rows that need ids:",
