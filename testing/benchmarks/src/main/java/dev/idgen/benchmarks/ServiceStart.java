@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * because Java ignores an annotation whose class is missing. The two take turns, each time in a new JVM.
  */
 final class ServiceStart {
-    private static final int PAIRS = Integer.getInteger("pairs", 14);
+    private static final int PAIRS = Integer.getInteger("pairs", 28);
     private static final Path TARGET = Path.of("../../examples/order-service/target");
     private static final Pattern STARTED = Pattern.compile("Started OrderService in .* running for ([\\d.]+)");
 
@@ -43,13 +43,15 @@ final class ServiceStart {
         }
         Arrays.sort(plain);
         Arrays.sort(added);
+        // Each pair falls below the true median as often as a coin shows heads, whatever the noise looks like.
+        int outside = (int) Math.max(0, (PAIRS - 1.96 * Math.sqrt(PAIRS) - 1) / 2);
         Markdown.table(
-                "The order service's start", "Pairs", "Without idgen (ms)", "Added (ms)", "Middle half (ms)", "Ratio");
+                "The order service's start", "Pairs", "Without idgen (ms)", "Added (ms)", "95% interval (ms)", "Ratio");
         Markdown.row(
                 String.valueOf(PAIRS),
                 number(plain[PAIRS / 2], 0),
                 number(added[PAIRS / 2], 0),
-                number(added[PAIRS / 4], 0) + " to " + number(added[PAIRS * 3 / 4], 0),
+                number(added[outside], 0) + " to " + number(added[PAIRS - 1 - outside], 0),
                 number(1 + added[PAIRS / 2] / plain[PAIRS / 2], 3));
     }
 
