@@ -2,6 +2,7 @@ package dev.idgen.hibernate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.TestDatabase;
@@ -9,6 +10,7 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.IdClass;
 import java.io.Serializable;
+import java.time.Duration;
 import org.hibernate.SessionFactory;
 import org.junit.jupiter.api.Test;
 
@@ -87,11 +89,27 @@ class UpsertTest extends FactoryFixture {
     @Test
     void anUpsertMayComeBeforeTheFirstId() {
         upsert(factory, note(50_000));
+        upsert(factory, note(90_000));
 
-        if (!isHibernate6()) {
-            assertThat(counter(database, "note")).isGreaterThanOrEqualTo(50_000);
-        }
-        assertThat((Long) persist(factory, new Note()).get(0)).isGreaterThan(50_000);
+        assertCounterReaches(90_000);
+        assertThat((Long) persist(factory, new Note()).get(0)).isGreaterThan(90_000);
+    }
+
+    @Test
+    void anUpsertThatHoldsTheOnlyConnectionGoesAheadAndMovesTheCounter() {
+        settings.put("hibernate.hbm2ddl.auto", "none");
+        connectThrough("hibernate.connection.datasource", database.pool(1));
+
+        upsert(factory(Note.class), note(50_000));
+
+        assertCounterReaches(50_000);
+    }
+
+    /** Before Hibernate 7.2, another thread moves it, and a slow machine's upsert does not wait for that. */
+    private void assertCounterReaches(long id) {
+        await().atMost(Duration.ofMinutes(1))
+                .ignoreExceptions()
+                .until(() -> counter(database, "note") >= id);
     }
 
     @Test

@@ -10,10 +10,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
-import org.hibernate.boot.model.relational.SqlStringGenerationContext;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.mapping.Table;
 import org.jspecify.annotations.Nullable;
@@ -30,15 +29,18 @@ final class EntityIds {
     /** A source that has read its table. Any will do for moving the counter, which they share. */
     private volatile @Nullable IdSource drawnFrom;
 
-    EntityIds(IdMapping mapping, SqlStringGenerationContext sql, BiFunction<Object, KeyColumn, IdSource> sources) {
+    private final SessionlessUpserts sessionlessUpserts;
+
+    EntityIds(IdMapping mapping, SessionFactoryImplementor factory, BiFunction<Object, KeyColumn, IdSource> sources) {
         type = mapping.idType();
         for (Table table : mapping.entity().getIdentityTables()) {
-            TableIds ids = new TableIds(mapping.keyColumn(table, sql), sources);
+            TableIds ids = new TableIds(mapping.keyColumn(table, factory.getSqlStringGenerationContext()), sources);
             tables.add(ids);
             mapping.entity().getSubclassClosure().stream()
                     .filter(entity -> entity.getIdentityTable().equals(table))
                     .forEach(entity -> tableByClass.put(entity.getMappedClass(), ids));
         }
+        sessionlessUpserts = new SessionlessUpserts(factory, tables.get(0));
     }
 
     /** A preset id comes only from a mapping that allows one. */
@@ -59,13 +61,16 @@ final class EntityIds {
     /**
      * Keeps later ids clear of one that an upsert writes.
      *
-     * @param session null before Hibernate 7.2. The table cannot be read then, so nothing happens until the first draw,
-     *     which finds the row in the table
+     * @param session null before Hibernate 7.2
      */
     void upserting(@Nullable SharedSessionContractImplementor session, Object entity, Object id) {
-        IdSource source = session == null ? drawnFrom : tableOf(entity).sourceFor(session);
-        if (source != null) {
-            source.keep(id, () -> connectionOf(Objects.requireNonNull(session)).get());
+        IdSource known = drawnFrom;
+        if (session != null) {
+            tableOf(entity).sourceFor(session).keep(id, connectionOf(session));
+        } else if (known != null) {
+            known.keep(id, SessionlessUpserts.NO_CONNECTION);
+        } else {
+            sessionlessUpserts.keep(id);
         }
     }
 
@@ -85,7 +90,7 @@ final class EntityIds {
         tables.forEach(ids -> ids.insertFailed(table, failure, !hasPresetIds));
     }
 
-    private static Supplier<Connection> connectionOf(SharedSessionContractImplementor session) {
+    static Supplier<Connection> connectionOf(SharedSessionContractImplementor session) {
         return () -> session.getJdbcCoordinator().getLogicalConnection().getPhysicalConnection();
     }
 }

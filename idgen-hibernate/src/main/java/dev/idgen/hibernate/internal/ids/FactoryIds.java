@@ -43,7 +43,7 @@ public final class FactoryIds {
         this.closeAllocator = closeAllocator;
         this.bindings = new TableBindings(allocator);
         for (IdMapping mapping : mappings) {
-            entities.put(mapping, new EntityIds(mapping, factory.getSqlStringGenerationContext(), sourcesOf(mapping)));
+            entities.put(mapping, new EntityIds(mapping, factory, sourcesOf(mapping)));
         }
     }
 

@@ -52,6 +52,16 @@ final class TableIds {
         return source;
     }
 
+    /** A source that no insert uses. The first insert must still read the table itself, to see its own transaction's rows. */
+    IdSource separateSourceFor(SharedSessionContractImplementor session, Object owner) {
+        return sources.apply(owner, writtenBy(session.getJdbcSessionContext().getStatementInspector()));
+    }
+
+    @Override
+    public String toString() {
+        return mapped.table();
+    }
+
     private KeyColumn writtenBy(@Nullable StatementInspector inspector) {
         if (inspector == null || notRenaming.contains(inspector.getClass())) {
             return mapped;
