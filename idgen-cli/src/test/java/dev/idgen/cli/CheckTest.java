@@ -222,6 +222,10 @@ class CheckTest extends OnH2 {
                     "rename table loaded to idgen_segment");
 
             assertThat(danger(idgen(check))).contains("WARNING", "was restored");
+            assertThat(idgen("check", "--store", Cli.url(shop)).succeeded())
+                    .containsPattern("(?m)^orders .* WARNING$")
+                    .contains("Passed with warnings")
+                    .doesNotContain("OK");
             firstId(JdbcSegmentStore.create(shop.unpooled()), "orders");
             idgen(check).succeeded();
         }

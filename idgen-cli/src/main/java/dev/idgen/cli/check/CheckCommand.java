@@ -69,6 +69,10 @@ public final class CheckCommand implements Callable<Integer> {
                         + ". Check both URLs, name the tables, or give shards their key with --key 'orders_*=orders'.");
             }
             report.print(terminal.out());
+            if (!strict && report.worst() == Level.WARNING) {
+                terminal.out().println();
+                terminal.out().println("Passed with warnings. With --strict, they fail the check.");
+            }
             return report.worst().compareTo(strict ? Level.WARNING : Level.DANGER) >= 0 ? DANGER : ExitCode.OK;
         }
     }

@@ -6,6 +6,7 @@ import dev.idgen.cli.terminal.Terminal;
 import dev.idgen.cli.terminal.TextTable;
 import java.io.PrintWriter;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 
@@ -15,7 +16,11 @@ final class CheckReport {
     private final List<Finding> findings = new ArrayList<>();
     private final List<String> withoutCounter = new ArrayList<>();
 
+    /** The worst finding about the store. No table can be better, since its counter is there. */
+    private Level ofStore = Level.OK;
+
     void add(String table, KeyState key, TableCheck.Result result) {
+        Level worst = Collections.max(List.of(worstOf(result.findings()), ofStore));
         rows.add(new Object[] {
             table,
             key.key(),
@@ -25,7 +30,7 @@ final class CheckReport {
             result.generatesKeys() ? "yes" : "no",
             TextTable.percent(result.used()),
             result.room(),
-            worstOf(result.findings()) == Level.NOTE ? Level.OK : worstOf(result.findings())
+            worst == Level.NOTE ? Level.OK : worst
         });
         result.findings().forEach(finding -> addFinding(table, finding));
     }
@@ -41,7 +46,13 @@ final class CheckReport {
         withoutCounter.add(table);
     }
 
-    /** Something about the store, and not about one table. */
+    /** Something that concerns every counter. Add it before the tables. */
+    void addForStore(Finding finding) {
+        ofStore = Collections.max(List.of(ofStore, finding.level()));
+        findings.add(finding);
+    }
+
+    /** Something about a counter that has no table. */
     void add(Finding finding) {
         findings.add(finding);
     }

@@ -35,6 +35,7 @@ final class SchemaCheck {
     }
 
     CheckReport run(List<AppTable> tables, List<TablePattern> excluded) {
+        checkStores();
         Set<String> keysOfTables = new HashSet<>();
         NavigableSet<String> withoutCounter = new TreeSet<>();
         for (AppTable table : tables) {
@@ -53,7 +54,6 @@ final class SchemaCheck {
             }
         }
         UnmatchedCounters.find(stores, keysOfTables, withoutCounter).forEach(report::add);
-        checkStores();
         return report;
     }
 
@@ -100,11 +100,11 @@ final class SchemaCheck {
 
     private void checkStores() {
         if (stores.missingStripes() > 0) {
-            report.add(new Finding(Level.WARNING, stores.describeMissing() + " Their ids were not checked."));
+            report.addForStore(new Finding(Level.WARNING, stores.describeMissing() + " Their ids were not checked."));
         }
         for (StoreState member : stores.members()) {
             if (member.leaps().hasUnrecordedLoss()) {
-                report.add(new Finding(
+                report.addForStore(new Finding(
                         Level.WARNING,
                         member.store() + " was restored, or is on another server, since a node last used it. Ids above"
                                 + " its counters may have been issued, so each counter leaps at its next use."));
