@@ -27,6 +27,7 @@ import net.sf.jsqlparser.expression.LongValue;
 import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Options;
 import org.apache.ibatis.annotations.Param;
+import org.apache.ibatis.session.ExecutorType;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -34,6 +35,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("mybatis-plus")
@@ -233,6 +235,25 @@ class MyBatisPlusTest {
                 mapper -> List.of(new Assigned(), preset, root, new Assigned()).forEach(mapper::insert));
 
         assertThat(shop.rows("orders")).containsExactly("0:assigned", "1:assigned", "2:assigned", "3:assigned");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SIMPLE", "BATCH"})
+    void anAssignedIdLosesNoRowToAnImport(ExecutorType executor) {
+        generateWith(new SegmentIdentifierGenerator(shop.plugin));
+        shop.with(AssignedMapper.class, mapper -> mapper.insert(new Assigned()));
+        shop.database.execute("insert into orders values (2, 'imported'), (3, 'imported')");
+        String update = shop.isPostgres() ? " on conflict (id) do update set" : " on duplicate key update";
+        String upsert = shop.statement(
+                "", engine == Engine.H2 ? shop.ignoring(Shop.BINDING) : Shop.BINDING + update + " customer = 'new'");
+        Assigned order = new Assigned();
+
+        assertThatThrownBy(() -> shop.commit(executor, session -> session.insert(upsert, order)))
+                .hasMessageContaining("already taken");
+        shop.commit(executor, session -> session.insert(upsert, order));
+
+        assertThat(shop.rows("orders")).containsExactly("1:assigned", "2:imported", "3:imported", "4:assigned");
+        assertThat(order.id).isEqualTo(4);
     }
 
     @Test

@@ -44,6 +44,7 @@ class RunningImportTest {
     private Shop shop;
     private Connection importer;
     private int calls;
+    private String keyAttributes = "";
 
     @BeforeEach
     void openShop() throws SQLException {
@@ -106,10 +107,19 @@ class RunningImportTest {
         }
     }
 
+    @Test
+    void nothingIsLostWhenABatchIsRetriedWithTheObjectsThatGotIds() throws Exception {
+        shop.set("idgen.mybatis.allow-upserts", "true");
+        keyAttributes = "keyProperty='id'";
+        for (String sql : forms(BINDING)) {
+            assertNothingIsLost(sql, ExecutorType.BATCH, false);
+        }
+    }
+
     /** Imports a row with the id that comes next. The call may fail, and must then succeed when it is tried again. */
     private void assertNothingIsLost(String sql, ExecutorType executor, boolean committedAtOnce) throws Exception {
         long id = shop.allocator.sequence("orders").next() + 1;
-        String statement = shop.statement("", sql);
+        String statement = shop.statement(keyAttributes, sql);
         List<Order> orders = Order.of("a" + ++calls, "b" + calls);
         Consumer<SqlSession> work = session -> (sql.contains("foreach") ? Stream.of(orders) : orders.stream())
                 .forEach(parameter -> session.insert(statement, parameter));
@@ -141,7 +151,8 @@ class RunningImportTest {
                         .as(sql)
                         .cause()
                         .isInstanceOf(IdGenException.class)
-                        .hasMessageContaining("already taken");
+                        .hasMessageContaining("already taken")
+                        .hasMessageNotContaining("import");
             }
             shop.commit(executor, work);
         }

@@ -74,6 +74,33 @@ class ScopeTest extends OnEveryDatabase {
     }
 
     @Test
+    void anotherPluginKeepsANumericKeyThatTheInsertBindsAlsoWithoutAList() {
+        shop.configuration.addInterceptor(new OtherPluginsTest.BeforeBinding(
+                order -> order.setId(Objects.requireNonNullElse(order.getId(), 4711L))));
+
+        shop.run(shop.statement("keyProperty='id'", BINDING), new Order("a"));
+        assertThat(shop.allocator.sequences()).isEmpty();
+        // The plugin comes too late for these, so they can only be meant for idgen.
+        shop.insert(OMITTING, new Order("b"));
+        shop.insert(Shop.SELECTIVE, new Order("c"));
+        shop.list("orders");
+        shop.insert(BINDING, new Order("d"));
+
+        assertThat(shop.rows("orders")).containsExactly("4711:a", "4712:b", "4713:c", "4714:d");
+    }
+
+    @Test
+    void anInsertThatReturnsACursorIsRefusedInAListedTable() {
+        shop.createTable("orders", shop.autoIncrement());
+        String statement = shop.statement("", "insert into orders (customer) values ('a') returning id");
+        shop.list("orders");
+
+        assertThatThrownBy(() -> shop.commit(session -> session.selectCursor(statement)))
+                .hasMessageContainingAll("returns a Cursor", "Return a List");
+        assertThat(shop.rows("orders")).isEmpty();
+    }
+
+    @Test
     void aListEndsRequestsButAFormatOrAnEntityDoesNot() {
         shop.list("bills");
         assertLeftToTheDatabase(ID, OMITTING);

@@ -101,12 +101,17 @@ public abstract sealed class IdSource permits PlainIds, FormattedIds {
             suspect(new Suspicion(Sign.FAILED_INSERT, idsWereDrawn ? DuplicateKeys.constraintIn(error) : null));
             return false;
         }
+        idWasTaken();
+        return true;
+    }
+
+    /** Notes that an insert has met a row with an id from idgen. The next draw moves every node past the table's rows. */
+    public void idWasTaken() {
         pending.set(new Suspicion(Sign.DUPLICATE_ID, null));
         LOG.warn(
                 "An insert failed because its id from idgen was already taken in {}. Something else wrote that row."
                         + " Before the next id, idgen reads the table's rows again, and logs the likely cause.",
                 column);
-        return true;
     }
 
     /** Makes the next draw look for its id in the table, for when the database has ignored a row without an error. */

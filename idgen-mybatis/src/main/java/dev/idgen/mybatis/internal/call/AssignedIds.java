@@ -83,6 +83,15 @@ final class AssignedIds {
         return !filled.isEmpty() && filled.stream().anyMatch(known -> known.column.ids() == column.ids());
     }
 
+    /** The ids that this call has given to the column's entities. */
+    List<ObjectId> givenFor(IdColumn column) {
+        return filled.stream()
+                .filter(known -> known.column.ids() == column.ids())
+                .flatMap(known -> known.ids.needing().stream())
+                .filter(id -> id.drawn() != null)
+                .toList();
+    }
+
     /**
      * The entity that each row stands for, where a hand-written INSERT leaves the id out and has no key property. Without
      * this, the row would get one id and the entity another. A row stands for the one new entity whose properties it binds.

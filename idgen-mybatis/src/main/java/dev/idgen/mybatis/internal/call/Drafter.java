@@ -4,6 +4,7 @@ import dev.idgen.internal.schema.IdRequest;
 import dev.idgen.internal.schema.TableRules;
 import dev.idgen.internal.table.IdType;
 import dev.idgen.mybatis.internal.parameter.KeyProperty;
+import dev.idgen.mybatis.internal.parameter.ObjectId;
 import dev.idgen.mybatis.internal.parameter.ObjectIds;
 import dev.idgen.mybatis.internal.parameter.Refusal;
 import dev.idgen.mybatis.internal.plan.Expectation.ExpectedTable;
@@ -127,6 +128,11 @@ final class Drafter {
 
     private Finding examineKeyedRows(RenderedSql probe, Target target) {
         ObjectIds found = findObjects(target.property());
+        if (statement.bindingPlugins.mayFill(target)
+                && found != null
+                && found.all().stream().anyMatch(ObjectId::wasUnset)) {
+            return new NothingToFill(new Draft.RowsOnly(statement.bindingPlugins.leaveAlone(probe, target)));
+        }
         // A select key's parameter may be a list of plain values, or only hold the rows.
         boolean selectsOneKey = statement.selectKey != null
                 && (found == null || found.size() != target.slots().size());

@@ -114,7 +114,7 @@ public final class IdExecutor extends CachingExecutor {
     @Override
     public <E> Cursor<E> queryCursor(MappedStatement statement, Object parameter, RowBounds bounds)
             throws SQLException {
-        session.flushInserts();
+        session.beforeCursor(statement, parameter);
         return caching
                 ? super.queryCursor(statement, parameter, bounds)
                 : delegate.queryCursor(statement, parameter, bounds);

@@ -96,6 +96,23 @@ public final class InsertSession {
         return run(sql, same -> call.runQuery(same, query));
     }
 
+    /** An executor renders a cursor's SQL itself, so idgen cannot add ids to it. */
+    void beforeCursor(MappedStatement mapped, @Nullable Object parameter) throws SQLException {
+        flushInserts();
+        MapperStatement statement = statement(mapped);
+        if (!statement.neverServed) {
+            run(mapped.getBoundSql(parameter), sql -> {
+                if (plan(statement, sql, parameter).plan().targets().stream()
+                        .anyMatch(target -> target.column().named())) {
+                    throw statement.refusal(
+                            "it inserts rows and returns a Cursor, so idgen can neither add their ids nor note them",
+                            "Return a List");
+                }
+                return sql;
+            });
+        }
+    }
+
     private MapperStatement statement(MappedStatement mapped) {
         planner = shared.planner.get();
         if (latest == null || !latest.standsFor(mapped, planner.tables.rules())) {

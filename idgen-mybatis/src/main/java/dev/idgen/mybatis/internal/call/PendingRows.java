@@ -50,6 +50,9 @@ final class PendingRows {
     private final List<Object> queuedIds = new ArrayList<>();
     private final Set<String> indexedIds = new HashSet<>();
 
+    /** The objects in the batch whose statements hide collisions. */
+    private final List<ObjectId> guardedObjects = new ArrayList<>();
+
     // The table has no id from freeFrom up to, but without, freeUntil.
     private long freeFrom;
     private long freeUntil;
@@ -110,6 +113,13 @@ final class PendingRows {
         return free;
     }
 
+    /** For ids that the rendered SQL already holds, so that it is too late to pass over those that are taken. */
+    void requireFree(KeySlots slots, Object[] ids) {
+        if (!areFree(slots, ids)) {
+            throw collision(null);
+        }
+    }
+
     Reader uncommitted() {
         return database.uncommitted(statements.get(0).getConfiguration());
     }
@@ -151,6 +161,10 @@ final class PendingRows {
         for (int i = 0; queued && objects != null && i < objects.needing().size(); i++) {
             queuedIds.add(objects.needing().get(i).drawn());
         }
+        if (queued && target.slots().hidesCollisions()) {
+            guardedObjects.addAll(objects == null ? List.of() : objects.needing());
+            guardedObjects.addAll(call.ids().entitiesOf(target));
+        }
     }
 
     boolean mayHaveIgnoredRows() {
@@ -176,9 +190,12 @@ final class PendingRows {
     }
 
     private IdGenException collision(@Nullable Throwable cause) {
-        column.ids().source(database).recheck();
-        String message = "An id from idgen was already taken in " + column.table() + ", probably by an import that runs"
-                + " now. That row is unchanged, and the new one was not written. Roll back, and try again.";
+        column.ids().source(database).idWasTaken();
+        // In a retry, their ids would pass for the application's own, and the statement would overwrite the other row.
+        guardedObjects.forEach(ObjectId::restore);
+        String message = "An id from idgen was already taken in " + column.table() + ". The row that has it is"
+                + " unchanged, and the new one was not written. Roll back, and try again. idgen then logs the likely"
+                + " cause.";
         return new IdGenException(message, cause);
     }
 }

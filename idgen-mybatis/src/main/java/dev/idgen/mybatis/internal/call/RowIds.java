@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,6 +52,9 @@ final class RowIds {
             } else {
                 drawFor(target, rowsWithoutKey(target), draft.keepsKeyGenerator());
             }
+            if (target.slots().hidesCollisions() && entities.cover(target.column())) {
+                guardIdsOfEntities(target);
+            }
         }
     }
 
@@ -65,6 +69,11 @@ final class RowIds {
         return Arrays.stream(fresh, target.first(), end)
                 .filter(Objects::nonNull)
                 .toList();
+    }
+
+    /** The MyBatis-Plus entities that this call has given ids for the target's table. */
+    List<ObjectId> entitiesOf(Target target) {
+        return entities.givenFor(target.column());
     }
 
     /** Those of the statement's own markers. One that was to bind null for a key now binds the row's id. */
@@ -89,6 +98,25 @@ final class RowIds {
             for (int row = 0; row < target.slots().size(); row++) {
                 fresh[target.first() + row] = objects.ids.get(row).drawn();
             }
+        }
+    }
+
+    /** Entities get their ids before the SQL is known, so an upsert would take those for the application's own. */
+    private void guardIdsOfEntities(Target target) {
+        Map<Object, Object> drawnByValue = new HashMap<>();
+        entitiesOf(target).forEach(id -> drawnByValue.put(String.valueOf(id.value()), id.drawn()));
+        KeySlots slots = target.slots();
+        List<Object> found = new ArrayList<>();
+        for (int row = 0; row < slots.size(); row++) {
+            boolean bringsKey = sql.binds(slots, row) || slots.kind(row) == ValueKind.LITERAL;
+            Object id = bringsKey ? drawnByValue.get(String.valueOf(sql.keyOf(slots, row))) : null;
+            if (id != null) {
+                fresh[target.first() + row] = id;
+                found.add(id);
+            }
+        }
+        if (!found.isEmpty()) {
+            pending(target).requireFree(slots, found.toArray());
         }
     }
 

@@ -13,6 +13,7 @@ import dev.idgen.mybatis.internal.table.Tables;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -68,8 +69,11 @@ public final class Inspector {
             MapperStatement statement = planner.statement(mapped);
             for (BoundSql sample : template.render(mapped)) {
                 InsertPlan plan = planner.plan(statement, sample.getSql(), () -> database);
-                plan.targets().forEach(target -> serves(target.column()));
-                plan.targets().forEach(target -> check(new RenderedSql(statement, plan, sample, null), target));
+                List<Target> served = plan.targets().stream()
+                        .filter(target -> !statement.bindingPlugins.mayFill(target))
+                        .toList();
+                served.forEach(target -> serves(target.column()));
+                served.forEach(target -> check(new RenderedSql(statement, plan, sample, null), target));
             }
         } catch (Refusal e) {
             refusals.put(mapped.getId(), e.reason());

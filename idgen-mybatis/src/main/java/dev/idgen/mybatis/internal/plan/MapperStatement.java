@@ -36,6 +36,7 @@ public final class MapperStatement {
     public final boolean inserts;
 
     public final StatementCopies copies;
+    public final BindingPlugins bindingPlugins;
     public final Expectation expectation = new Expectation();
 
     /** The plan of the latest call, which the next is likely to have too. */
@@ -58,6 +59,7 @@ public final class MapperStatement {
         List<KeyProperty> declared = ownGenerator ? List.of() : KeyProperty.allOf(mapped, mapped, null);
         this.keys = selectKey != null && selectKey.mayBeReplaced() ? selectKey.properties() : declared;
         this.copies = new StatementCopies(mapped, keys, selectKey);
+        this.bindingPlugins = new BindingPlugins(mapped);
         this.renamesTables = MyBatisPlus.renamesTables(mapped.getConfiguration());
         SqlTemplate template = SqlTemplate.of(mapped);
         this.inserts = template != null && template.samples().stream().allMatch(InsertParser::mayInsert);

@@ -17,8 +17,12 @@ public final class InsertParser {
     static final List<String> VERBS = List.of("insert", "replace", "merge", "upsert");
     static final Pattern ANY_VERB = Pattern.compile(String.join("|", VERBS), Pattern.CASE_INSENSITIVE);
     private static final List<String> OTHER_VERBS = List.of("select", "update", "delete");
-    /** An INSERT after one of these is not run now, as in the body of a trigger. */
+    /** An INSERT after one of these may not be run now, as in the body of a trigger. */
     private static final List<String> DEFINITIONS = List.of("create", "alter", "prepare", "explain");
+    /** The definitions that have no body, and so end at the next semicolon. */
+    private static final Pattern WITHOUT_BODY = Pattern.compile(
+            "(?i)(?:create|alter)\\s+(?:(?:or|replace|global|local|temp|temporary|unlogged|unique)\\s+){0,4}"
+                    + "(?:table|index|sequence|view|schema|database)\\b");
 
     private static final Pattern SCHEMA_SWITCH =
             Pattern.compile("(?i)use\\b|select\\s+set_config\\s*\\(\\s*'search_path"
@@ -75,7 +79,16 @@ public final class InsertParser {
         int depth = 0;
         int schemaSwitch = Integer.MAX_VALUE;
         boolean startsStatement = true;
-        while (lexer.token() != Token.END && !(startsStatement && lexer.isAny(DEFINITIONS))) {
+        while (lexer.token() != Token.END) {
+            if (startsStatement && lexer.isAny(DEFINITIONS)) {
+                if (!startsWith(lexer, WITHOUT_BODY)) {
+                    break;
+                }
+                while (lexer.token() != Token.END && !lexer.is(";")) {
+                    lexer.advance();
+                }
+                continue;
+            }
             if (startsStatement && switchesSchema(lexer)) {
                 schemaSwitch = Math.min(schemaSwitch, lexer.start());
             }
@@ -96,11 +109,11 @@ public final class InsertParser {
 
     /** Whether the statement at the cursor makes names lead to another database or schema. It leaves the cursor there. */
     private static boolean switchesSchema(SqlLexer lexer) {
-        return lexer.isAny(List.of("use", "set", "reset", "select"))
-                && SCHEMA_SWITCH
-                        .matcher(lexer.sql)
-                        .region(lexer.start(), lexer.sql.length())
-                        .lookingAt();
+        return lexer.isAny(List.of("use", "set", "reset", "select")) && startsWith(lexer, SCHEMA_SWITCH);
+    }
+
+    private static boolean startsWith(SqlLexer lexer, Pattern text) {
+        return text.matcher(lexer.sql).region(lexer.start(), lexer.sql.length()).lookingAt();
     }
 
     /** The table that follows the verb at the cursor, which may also be a function's name; null if none does. */

@@ -281,6 +281,20 @@ class InsertParserTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
+                "create temporary table u (a int, b char(1) default ';'); insert into t (a) values (1)",
+                "ALTER TABLE u add b int; create unique index i on u (b); insert into t (a) values (1)",
+                "create or replace view v as select replace(a, 'x', 'y') from u; insert into t (a) values (1)"
+            })
+    void anInsertAfterADefinitionThatHasNoBodyIsFound(String sql) {
+        assertThat(InsertParser.parse(sql, Syntax.MYSQL).inserts())
+                .extracting(insert -> insert.table().folded())
+                .containsExactly("t");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "create procedure p() begin create table u (a int); insert into t (a) values (1); end",
                 "create trigger audit after update on u for each row begin insert into t (a) values (1); end",
                 "explain insert into t (a) values (1)",
                 "update t set a = replace(a, 'insert into t', '')"
