@@ -107,9 +107,7 @@ class UpsertTest extends FactoryFixture {
 
     /** Before Hibernate 7.2, another thread moves it, and a slow machine's upsert does not wait for that. */
     private void assertCounterReaches(long id) {
-        await().atMost(Duration.ofMinutes(1))
-                .ignoreExceptions()
-                .until(() -> counter(database, "note") >= id);
+        await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(() -> counter(database, "note") >= id);
     }
 
     @Test

@@ -35,7 +35,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("mybatis-plus")
@@ -238,8 +238,9 @@ class MyBatisPlusTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SIMPLE", "BATCH"})
-    void anAssignedIdLosesNoRowToAnImport(ExecutorType executor) {
+    @CsvSource({"SIMPLE, orders", "BATCH, orders", "SIMPLE, bills"})
+    void anAssignedIdLosesNoRowToAnImport(ExecutorType executor, String listed) {
+        shop.list(listed);
         generateWith(new SegmentIdentifierGenerator(shop.plugin));
         shop.with(AssignedMapper.class, mapper -> mapper.insert(new Assigned()));
         shop.database.execute("insert into orders values (2, 'imported'), (3, 'imported')");

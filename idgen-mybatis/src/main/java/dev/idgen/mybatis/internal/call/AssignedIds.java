@@ -1,6 +1,7 @@
 package dev.idgen.mybatis.internal.call;
 
 import dev.idgen.internal.schema.IdRequest;
+import dev.idgen.internal.schema.SqlName;
 import dev.idgen.internal.schema.TableRules;
 import dev.idgen.mybatis.internal.parameter.KeyProperty;
 import dev.idgen.mybatis.internal.parameter.ObjectId;
@@ -11,6 +12,9 @@ import dev.idgen.mybatis.internal.plan.Target;
 import dev.idgen.mybatis.internal.plus.MyBatisPlus;
 import dev.idgen.mybatis.internal.plus.MyBatisPlus.Entity;
 import dev.idgen.mybatis.internal.sql.Insert.Row;
+import dev.idgen.mybatis.internal.sql.InsertParser;
+import dev.idgen.mybatis.internal.sql.KeySlots;
+import dev.idgen.mybatis.internal.sql.ParsedSql;
 import dev.idgen.mybatis.internal.table.IdColumn;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -78,9 +82,36 @@ final class AssignedIds {
         }
     }
 
+    /** Whether the call has no entity whose id is idgen's. */
+    boolean isEmpty() {
+        return filled.isEmpty();
+    }
+
     /** Whether the ids of that column's rows were drawn or noted here already. */
     boolean cover(IdColumn column) {
         return !filled.isEmpty() && filled.stream().anyMatch(known -> known.column.ids() == column.ids());
+    }
+
+    /** An unlisted table's SQL stays as it is, and so gets no guard. But an upsert's new ids can still be looked for. */
+    void requireFreeInUnlistedTables(RenderedSql sql) {
+        for (Filled known : filled) {
+            if (known.column.named()
+                    || known.ids.needing().isEmpty()
+                    || !InsertParser.mayHideConflicts(sql.plan().sql())) {
+                continue;
+            }
+            ParsedSql parsed = InsertParser.parse(sql.plan().sql(), known.column.syntax());
+            Object[] drawn = known.ids.needing().stream().map(ObjectId::drawn).toArray();
+            for (SqlName table : parsed.tables()) {
+                if (statement
+                        .actualName(table, parsed.sql())
+                        .folded()
+                        .equals(known.column.table().folded())) {
+                    KeySlots slots = new KeySlots(parsed, table, known.column.definition());
+                    session.pending(known.column, statement.mapped).requireFree(slots, drawn);
+                }
+            }
+        }
     }
 
     /** The ids that this call has given to the column's entities. */

@@ -32,7 +32,7 @@ record InsertCall(MapperStatement statement, @Nullable Object parameter, InsertS
         Drafter drafter = new Drafter(statement, parameter, session);
         try {
             drafter.entities.assign();
-            if (statement.neverServed) {
+            if (statement.neverServed && drafter.entities.isEmpty()) {
                 return session.passedOver(statement, executor.update(statement.mapped, parameter));
             }
             Draft draft = drafter.draft();

@@ -56,6 +56,7 @@ final class RowIds {
                 guardIdsOfEntities(target);
             }
         }
+        entities.requireFreeInUnlistedTables(sql);
     }
 
     @Nullable

@@ -28,6 +28,8 @@ public final class InsertParser {
             Pattern.compile("(?i)use\\b|select\\s+set_config\\s*\\(\\s*'search_path"
                     + "|(?:re)?set\\s+(?:local\\s+|session\\s+|current\\s+)?(?:search_path|schema)\\b");
 
+    private static final Pattern CONFLICT_WORD = Pattern.compile("(?i)duplicate|conflict|ignore|replace|merge|upsert");
+
     private static final Pattern USER = Pattern.compile("(?i)\\s(?:role|authorization|all)\\b");
 
     private static final List<String> MODIFIERS =
@@ -57,6 +59,11 @@ public final class InsertParser {
     public static boolean mayInsert(String sql) {
         int from = new SqlLexer(sql, Syntax.MYSQL).isAny(OTHER_VERBS) ? sql.indexOf(';') : 0;
         return from >= 0 && ANY_VERB.matcher(sql).find(from);
+    }
+
+    /** A quick test that nearly every plain INSERT fails, and that no upsert or INSERT IGNORE does. */
+    public static boolean mayHideConflicts(String sql) {
+        return CONFLICT_WORD.matcher(sql).find();
     }
 
     /** Whether a name may lead to another table once this statement has run. */
