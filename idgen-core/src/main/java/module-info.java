@@ -9,6 +9,10 @@ module dev.idgen {
     exports dev.idgen;
     exports dev.idgen.jdbc;
     exports dev.idgen.stripe;
+    exports dev.idgen.internal.access to
+            dev.idgen.hibernate,
+            dev.idgen.shardingsphere,
+            dev.idgen.spring;
     exports dev.idgen.internal.config to
             dev.idgen.hibernate,
             dev.idgen.mybatis,

@@ -1,5 +1,6 @@
 package dev.idgen;
 
+import dev.idgen.internal.access.Stripes;
 import dev.idgen.internal.buffer.BufferContext;
 import dev.idgen.internal.buffer.KeyRegistry;
 import dev.idgen.internal.buffer.StartValueFetcher;
@@ -57,7 +58,7 @@ public final class IdAllocator implements AutoCloseable {
         this.store = builder.store;
         this.defaults = builder.defaults;
         this.overrides = Map.copyOf(builder.overrides);
-        List<SegmentStore> stripes = store.stripes();
+        List<SegmentStore> stripes = Stripes.of(store);
         this.runtime = new AllocatorRuntime(
                 defaults.settings().timeout(),
                 Collections.max(

@@ -3,7 +3,6 @@ package dev.idgen;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -18,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The allocator calls a store from a few threads of its own and retries after any exception but a
  * {@link StoreSetupException}. Calls should give up within seconds. {@code toString()} names the store in logs and
  * metrics, so it must show no credentials.
+ *
+ * <p>A store needs only the three abstract methods. One that wraps another forwards all methods.
  */
 public interface SegmentStore extends AutoCloseable {
     /** A change to one counter. It has no side effects, because a store may try it several times. */
@@ -116,14 +117,6 @@ public interface SegmentStore extends AutoCloseable {
     /** Throws unless the store can be reached and is set up well. Creates nothing. */
     default void check() {
         read(Set.of("idgen:check"));
-    }
-
-    /**
-     * The independent stores that this one consists of. An allocator draws from them, and any one is enough. So a store
-     * that wraps another must not return that one's stripes unwrapped, or the allocator would bypass it.
-     */
-    default List<SegmentStore> stripes() {
-        return List.of(this);
     }
 
     /**

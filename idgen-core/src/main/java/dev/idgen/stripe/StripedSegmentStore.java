@@ -63,7 +63,7 @@ public final class StripedSegmentStore implements SegmentStore {
                 throw new IllegalArgumentException("A stripe needs idgen's own table layout, which " + store
                         + " lacks: it could not record its place in the set.");
             }
-            if (!store.stripes().equals(List.of(store))) {
+            if (store instanceof StripedSegmentStore) {
                 throw new IllegalArgumentException("A stripe cannot be striped itself. List the parts of " + store);
             }
         }
@@ -94,7 +94,7 @@ public final class StripedSegmentStore implements SegmentStore {
         return scaleOut.plan();
     }
 
-    @Override
+    /** The listed stores in their order. Each answers only while it is a valid stripe of the set. */
     public List<SegmentStore> stripes() {
         return List.copyOf(stripes);
     }
@@ -117,13 +117,27 @@ public final class StripedSegmentStore implements SegmentStore {
         throw StripeErrors.preferRetryable(failures);
     }
 
-    /** Always throws: a counter is changed on one of {@link #stripes()}. */
+    /**
+     * Applies {@code change} to the key's counter on every listed stripe, as when raising it. That is atomic on each
+     * stripe, and a failure leaves the later ones unchanged. An allocator does not call this, but uses the stripes.
+     *
+     * @return the highest of the counters that the change was applied to
+     * @throws StoreSetupException for one of idgen's own records, which differ from stripe to stripe
+     */
     @Override
     public @Nullable Counter getAndUpdate(String name, Change change) {
-        throw new StoreSetupException(
-                "A striped store has no counters of its own.",
-                "Change them on its stripes(); to wrap a striped store, wrap each of the stores in its list.",
-                null);
+        // An allocator writes a record before any counter, so one that takes this for a single store ends here.
+        if (Keys.isOwn(name)) {
+            throw new StoreSetupException(
+                    "A wrapper or a proxy hides " + this + " from the allocator, which must see each stripe.",
+                    "Give it the StripedSegmentStore itself, and wrap each of the stores in its list instead.",
+                    null);
+        }
+        return highest(stripe -> {
+                    Counter before = stripe.getAndUpdate(name, change);
+                    return before == null ? Map.of() : Map.of(name, before);
+                })
+                .get(name);
     }
 
     /** Each key's highest counter. Needs every listed stripe, and leaves out idgen's own records. */

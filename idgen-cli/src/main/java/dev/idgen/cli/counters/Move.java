@@ -14,6 +14,7 @@ import dev.idgen.cli.stored.StoreState;
 import dev.idgen.cli.stored.TakeoverPlan;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.cli.terminal.Progress;
+import dev.idgen.internal.access.Stripes;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.source.Ceiling;
 import java.util.Comparator;
@@ -65,7 +66,7 @@ final class Move {
     }
 
     void run(Progress progress) {
-        List<SegmentStore> stripes = newStores.combined().stripes();
+        List<SegmentStore> stripes = Stripes.of(newStores.combined());
         // The ceilings go first, so that no counter is ever in the new store without its own.
         recordsOfKeys()
                 .forEach((name, record) ->

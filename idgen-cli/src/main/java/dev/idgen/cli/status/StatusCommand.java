@@ -9,6 +9,7 @@ import dev.idgen.cli.stored.StoreSet;
 import dev.idgen.cli.stored.StoreState;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.cli.terminal.Terminal;
+import dev.idgen.internal.access.Stripes;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -42,7 +43,7 @@ public final class StatusCommand implements Runnable {
                 SegmentStore store = stores.listed().get(index);
                 try {
                     answering.add(new Report.Store(index, StoreState.read(store), Nodes.of(store)));
-                    stores.combined().stripes().get(index).check();
+                    Stripes.of(stores.combined()).get(index).check();
                 } catch (IdGenException e) {
                     problems.add(String.valueOf(e.getMessage()));
                 }

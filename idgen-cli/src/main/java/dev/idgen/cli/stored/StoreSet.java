@@ -4,6 +4,7 @@ import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.cli.connect.Stores;
 import dev.idgen.cli.terminal.CommandException;
+import dev.idgen.internal.access.Stripes;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.internal.stripe.membership.StripeRecord;
@@ -31,7 +32,7 @@ public record StoreSet(List<StoreState> members) {
 
     /** Also throws if a node would refuse or pass over one of the stores. */
     public static StoreSet readChecked(Stores stores) {
-        stores.combined().stripes().forEach(SegmentStore::check);
+        Stripes.of(stores.combined()).forEach(SegmentStore::check);
         return read(stores);
     }
 

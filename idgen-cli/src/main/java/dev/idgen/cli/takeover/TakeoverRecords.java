@@ -7,6 +7,7 @@ import dev.idgen.SegmentStore;
 import dev.idgen.cli.stored.Floors;
 import dev.idgen.cli.stored.TakeoverPlan;
 import dev.idgen.cli.terminal.CommandException;
+import dev.idgen.internal.access.Stripes;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.source.Ceiling;
 import java.util.ArrayList;
@@ -51,7 +52,7 @@ record TakeoverRecords(SegmentStore store, String key) {
         List<Ceiling> ceilings = new ArrayList<>();
         List<Counter> counters = new ArrayList<>();
         List<TakeoverPlan> plans = new ArrayList<>();
-        for (SegmentStore stripe : store.stripes()) {
+        for (SegmentStore stripe : Stripes.of(store)) {
             Map<String, Counter> found = stripe.read(Set.of(key, Ceiling.nameFor(key), planName()));
             ceilings.add(Ceiling.parse(found.get(Ceiling.nameFor(key))));
             counters.add(found.getOrDefault(key, Counter.unused(1)));
@@ -78,13 +79,13 @@ record TakeoverRecords(SegmentStore store, String key) {
     void save(TakeoverPlan plan, Optional<TakeoverPlan> previous) {
         Predicate<@Nullable Counter> isExpected =
                 stored -> stored == null || TakeoverPlan.parse(stored).equals(previous);
-        Counter found = store.stripes()
+        Counter found = Stripes.of(store)
                 .get(0)
                 .getAndUpdate(planName(), stored -> isExpected.test(stored) ? plan.replacing(stored) : stored);
         if (!isExpected.test(found) && !TakeoverPlan.parse(found).equals(Optional.of(plan))) {
             throw overtaken();
         }
-        store.stripes().stream().skip(1).forEach(stripe -> stripe.getAndUpdate(planName(), plan::replacing));
+        Stripes.of(store).stream().skip(1).forEach(stripe -> stripe.getAndUpdate(planName(), plan::replacing));
     }
 
     /**
@@ -93,7 +94,7 @@ record TakeoverRecords(SegmentStore store, String key) {
      * @param previous the ceiling on which the caller's decision rests
      */
     void publish(Ceiling next, Ceiling previous) {
-        for (SegmentStore stripe : store.stripes()) {
+        for (SegmentStore stripe : Stripes.of(store)) {
             Ceiling found = Ceiling.parse(stripe.getAndUpdate(
                     Ceiling.nameFor(key),
                     stored -> mayReplace(Ceiling.parse(stored), previous) ? next.replacing(stored, key) : stored));

@@ -311,7 +311,7 @@ public final class KeyBuffer implements SegmentConsumer {
     public SequenceStats stats() {
         return computeLocked(() -> {
             long held = updateDemand();
-            return new SequenceStats(
+            return new KeyStats(
                     key,
                     issued + queue.size() - held,
                     held,

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 
 /**
  * An application in a JVM of its own. It reads its {@link Config} from standard input, draws ids until that ends, and
@@ -94,9 +95,12 @@ final class Node {
 
     private void run(Config config) throws IOException, InterruptedException {
         burstTo.putAll(config.burstTo());
-        List<SegmentStore> stores = config.stores().stream().map(Endpoint::open).toList();
+        List<SegmentStore> stores = IntStream.range(0, config.stores().size())
+                .<SegmentStore>mapToObj(
+                        i -> new ObservedStore(config.stores().get(i).open(), i, this::observe))
+                .toList();
         SegmentStore store = stores.size() == 1 ? stores.get(0) : StripedSegmentStore.of(stores);
-        try (IdAllocator ids = IdAllocator.builder(new ObservedStore(store, 0, this::observe))
+        try (IdAllocator ids = IdAllocator.builder(store)
                 .timeout(TIMEOUT)
                 .firstTimeout(TIMEOUT)
                 .checkInterval(CHECK_INTERVAL)

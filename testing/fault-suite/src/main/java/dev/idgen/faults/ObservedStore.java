@@ -4,13 +4,11 @@ import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.internal.config.Keys;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reports what passes between the allocator and a store, so that the checker need not take the allocator's word. */
@@ -23,14 +21,6 @@ final class ObservedStore implements SegmentStore {
         this.store = store;
         this.index = index;
         this.events = events;
-    }
-
-    @Override
-    public List<SegmentStore> stripes() {
-        List<SegmentStore> stripes = store.stripes();
-        return IntStream.range(0, stripes.size())
-                .<SegmentStore>mapToObj(i -> new ObservedStore(stripes.get(i), i, events))
-                .toList();
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.idgen.spring.internal.table;
 import dev.idgen.Counter;
 import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
+import dev.idgen.internal.access.Stripes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,7 +21,7 @@ public final class StoredCounters {
     public static Map<String, Counter> read(SegmentStore store, Set<String> names) {
         Map<String, Counter> highest = new HashMap<>();
         List<IdGenException> failures = new ArrayList<>();
-        for (SegmentStore stripe : store.stripes()) {
+        for (SegmentStore stripe : Stripes.of(store)) {
             try {
                 stripe.read(names)
                         .forEach((name, counter) -> highest.merge(
@@ -29,7 +30,7 @@ public final class StoredCounters {
                 failures.add(e);
             }
         }
-        if (failures.size() == store.stripes().size()) {
+        if (failures.size() == Stripes.of(store).size()) {
             throw failures.get(0);
         }
         return highest;
