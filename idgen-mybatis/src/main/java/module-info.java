@@ -9,6 +9,8 @@ module dev.idgen.mybatis {
     requires static org.jspecify;
 
     exports dev.idgen.mybatis;
+    exports dev.idgen.mybatis.internal.access to
+            dev.idgen.spring;
 
     // Other plugins read the field "delegate" of the executor.
     opens dev.idgen.mybatis.internal.call;

@@ -3,6 +3,7 @@ package dev.idgen.mybatis;
 import dev.idgen.IdAllocator;
 import dev.idgen.IdFormat;
 import dev.idgen.internal.schema.TableRules;
+import dev.idgen.mybatis.internal.access.PluginInternals;
 import dev.idgen.mybatis.internal.call.IdExecutor;
 import dev.idgen.mybatis.internal.call.InsertSession;
 import dev.idgen.mybatis.internal.config.Allocators;
@@ -54,6 +55,9 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
     final InsertSession.Shared shared;
     private final Allocators allocators;
 
+    @SuppressWarnings("UnusedVariable") // PluginInternals reads this field by its name.
+    private final PluginInternals internals;
+
     private final Queue<Supplier<UnaryOperator<TableRules>>> pendingTables = new ConcurrentLinkedQueue<>();
     private volatile Planner planner;
 
@@ -83,6 +87,7 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
         MyBatisVersion.requireSupported();
         this.allocators = allocators;
         this.shared = new InsertSession.Shared(this::planner, new LongAdder(), ConcurrentHashMap.newKeySet());
+        this.internals = new PluginInternals(allocators, shared.refusals());
         this.planner = new Planner(new Tables(MyBatisSettings.parse(Map.of()), allocators));
     }
 
@@ -127,14 +132,6 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
     }
 
     /**
-     * Whether the plugin has started a key of the allocator that it was given above the rows of the key's tables. Whoever
-     * else does that, as the starter does, can then spare a read that might wait for the caller's own locks.
-     */
-    public boolean hasRead(String key) {
-        return allocators.hasRead(key);
-    }
-
-    /**
      * Tells which tables a configuration's statements will give ids, and which statements will be refused. It runs no
      * statement and draws no id, so a test can call it before a deploy.
      *
@@ -142,11 +139,6 @@ public final class SegmentIdInterceptor implements Interceptor, AutoCloseable {
      */
     public Inspection inspect(Configuration configuration, Connection connection) throws SQLException {
         return Inspector.inspect(planner().tables, configuration, connection);
-    }
-
-    /** How many calls the plugin has refused so far. */
-    public long refusals() {
-        return shared.refusals().sum();
     }
 
     @Override

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.idgen.mybatis.internal.access.PluginInternals;
 import dev.idgen.mybatis.internal.parameter.Refusal;
 import dev.idgen.testing.Engine;
 import java.sql.Connection;
@@ -90,7 +91,7 @@ class InspectionTest {
         });
         assertThat(announced).isEqualTo(refused);
         assertThat(refused.isEmpty()).isEqualTo(listed.equals("bills"));
-        assertThat(shop.plugin.refusals()).isEqualTo(refused.size());
+        assertThat(PluginInternals.of(shop.plugin).refusals()).isEqualTo(refused.size());
     }
 
     @Test

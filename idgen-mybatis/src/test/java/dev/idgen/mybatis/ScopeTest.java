@@ -7,6 +7,7 @@ import static dev.idgen.mybatis.Shop.OMITTING_EACH;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.idgen.mybatis.internal.access.PluginInternals;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -122,7 +123,7 @@ class ScopeTest extends OnEveryDatabase {
 
         shop.assertRefused(
                 shop.statement("", away + OMITTING), new Order("a"), "switches to another", "with its schema");
-        assertThat(shop.plugin.refusals()).isEqualTo(1);
+        assertThat(PluginInternals.of(shop.plugin).refusals()).isEqualTo(1);
     }
 
     @Test

@@ -6,6 +6,7 @@ import com.baomidou.mybatisplus.core.incrementer.IdentifierGenerator;
 import com.baomidou.mybatisplus.core.toolkit.GlobalConfigUtils;
 import dev.idgen.mybatis.SegmentIdInterceptor;
 import dev.idgen.mybatis.SegmentIdentifierGenerator;
+import dev.idgen.mybatis.internal.access.PluginInternals;
 import dev.idgen.spring.internal.config.SetupException;
 import dev.idgen.spring.internal.config.StarterSettings;
 import dev.idgen.spring.internal.table.Databases;
@@ -51,8 +52,8 @@ final class MyBatisPostProcessor implements BeanPostProcessor {
         ListedTables listed = beans.getBean(ListedTables.class);
         plugin.addTables(listed::entityKeys);
         plugin.addFormats(listed::entityFormats);
-        beans.getBean(Databases.class).addReader(plugin::hasRead);
-        beans.getBean(Mappers.class).addPlugin(plugin::refusals);
+        beans.getBean(Databases.class).addReader(PluginInternals.of(plugin)::hasRead);
+        beans.getBean(Mappers.class).addPlugin(PluginInternals.of(plugin)::refusals);
     }
 
     private void prepare(Configuration configuration, String name) {
