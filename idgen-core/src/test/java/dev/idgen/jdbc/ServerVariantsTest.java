@@ -44,11 +44,15 @@ class ServerVariantsTest extends JdbcFixture {
         }
     }
 
+    private static void runAJobOfTheLastRelease(DataSource counters) {
+        try (ReleasedNode old = ReleasedNode.on(counters, Duration.ofSeconds(5))) {
+            old.next("k", 1);
+        }
+    }
+
     private void takeTurnsWithTheLastRelease(DataSource counters) {
         for (int turn = 0; turn < 2; turn++) {
-            try (ReleasedNode old = ReleasedNode.on(counters, Duration.ofSeconds(5))) {
-                old.next("k", 1);
-            }
+            runAJobOfTheLastRelease(counters);
             idOfAJob(counters);
         }
     }
@@ -73,6 +77,19 @@ class ServerVariantsTest extends JdbcFixture {
             assertThat(idOfAJob(both.get(turn % 2))).isEqualTo(turn * 1000 + 1);
         }
 
+        takeTurnsWithTheLastRelease(both.get(0));
+        assertThat(generation())
+                .as("the last release on the member that recorded the cluster")
+                .isZero();
+
+        runAJobOfTheLastRelease(both.get(1));
+        assertThat(generation()).as("its own mistake on another member").isEqualTo(1);
+        idOfAJob(both.get(0));
+        takeTurnsWithTheLastRelease(both.get(0));
+        assertThat(generation())
+                .as("one leap for the return, as among its own nodes")
+                .isEqualTo(2);
+
         database = closing(cluster.newDatabase().get(0));
         takeTurnsWithTheLastRelease(asPercona(database));
         assertThat(generation()).isZero();
@@ -92,11 +109,17 @@ class ServerVariantsTest extends JdbcFixture {
         takeTurnsWithTheLastRelease(database.pool(2));
         assertThat(generation()).as("the last release's own mistake").isEqualTo(1);
 
+        database.execute("select benchmark(1 << 24, uuid_short())");
+        idOfAJob();
+        assertThat(generation()).isEqualTo(1);
+        takeTurnsWithTheLastRelease(database.pool(2));
+        assertThat(generation()).as("the same mistake again, and no more").isEqualTo(2);
+
         // Gives the generation time to reach the disk.
         database.execute("flush engine logs");
         server.restart();
         idOfAJob();
-        assertThat(generation()).isEqualTo(2);
+        assertThat(generation()).isEqualTo(3);
     }
 
     @Test
@@ -129,11 +152,16 @@ class ServerVariantsTest extends JdbcFixture {
         moveToNeonBranch("first");
         idOfAJob();
         takeTurnsWithTheLastRelease(database.unpooled());
-        // That release knows the run by its start, so it leaps once. New nodes then leave its record alone.
-        assertThat(generation()).isEqualTo(1);
+        assertThat(generation()).isZero();
+
         server.restart();
+        idOfAJob();
+        assertThat(generation()).isZero();
+        takeTurnsWithTheLastRelease(database.unpooled());
+        assertThat(generation())
+                .as("the last release takes each wake-up for a crash")
+                .isEqualTo(1);
         long last = idOfAJob();
-        int generation = generation();
 
         server.restart();
         assertThat(idOfAJob()).isEqualTo(last + 1000);
@@ -141,7 +169,8 @@ class ServerVariantsTest extends JdbcFixture {
         moveToNeonBranch("restored");
         server.restart();
         idOfAJob();
-        assertThat(generation()).isEqualTo(generation + 1);
+        takeTurnsWithTheLastRelease(database.unpooled());
+        assertThat(generation()).isEqualTo(2);
     }
 
     @Test

@@ -16,6 +16,11 @@ final class RecordRow {
 
     /** For a record whose number must also be at least {@code least}. */
     static Counter replacing(@Nullable Counter stored, String description, long least) {
-        return new Counter(Math.max(least, stored == null ? 1 : stored.maxId() + 1), 0, 1, 0, 0, 0, description);
+        return replacing(stored, description, least, 0);
+    }
+
+    /** For a record that also keeps a number where a counter has its token. */
+    static Counter replacing(@Nullable Counter stored, String description, long least, long token) {
+        return new Counter(Math.max(least, stored == null ? 1 : stored.maxId() + 1), 0, 1, 0, 0, token, description);
     }
 }

@@ -13,22 +13,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a store keeps under {@link Keys#SERVER}: which server last wrote the counters, and how often they may have lost
- * changes. This is stored data, so every later release must read it. It is all in the description, because operators
- * raise the numbers of all rows at once. Times are in epoch milliseconds.
+ * changes. This is stored data, so every later release must read it. It stays out of the row's maximum and floor,
+ * because operators raise those in all rows at once. Times are in epoch milliseconds.
  *
  * @param generation rises each time that changes may have been lost. Each counter notes the generation in which it was
  *     last changed, and leaps when it is behind.
  * @param written when anything but {@code alive} last changed
  * @param alive when a process last used the store: to the minute while counters move, and otherwise to ten. After a
  *     restore, it shows how old the backup is.
- * @param server a hash of the server's id
- * @param run a hash of the server's run, if its commits have not always been durable in that run
  */
-public record ServerRecord(int generation, Losses losses, long written, long alive, String server, String run) {
-    private static final String NONE = "-";
-
+public record ServerRecord(int generation, Losses losses, long written, long alive, ServerNames names) {
     /** Stands in where no record is stored. */
-    public static final ServerRecord BLANK = new ServerRecord(0, new Losses(0, 0, 0), 0, 0, NONE, NONE);
+    public static final ServerRecord BLANK = new ServerRecord(0, new Losses(0, 0, 0), 0, 0, ServerNames.NONE);
 
     private static final Duration RENEW_AFTER = Duration.ofMinutes(1);
     private static final Pattern FORMAT = Pattern.compile("idgen-server/1 generation=(\\d{1,7}) before=(\\d{1,7})"
@@ -67,15 +63,14 @@ public record ServerRecord(int generation, Losses losses, long written, long ali
                         Integer.parseInt(text.group(2)), Long.parseLong(text.group(3)), Long.parseLong(text.group(4))),
                 Long.parseLong(text.group(5)),
                 Long.parseLong(text.group(6)),
-                text.group(7),
-                text.group(8));
+                new ServerNames(text.group(7), text.group(8), stored.birth()));
     }
 
     Counter replacing(@Nullable Counter stored) {
         String text = "idgen-server/1 generation=" + generation + " before=" + losses.before + " latest="
                 + losses.latest + " span=" + losses.span + " written=" + written + " alive=" + alive + " server="
-                + server + " run=" + run;
-        return RecordRow.replacing(stored, text, alive);
+                + names.id() + " run=" + names.run();
+        return RecordRow.replacing(stored, text, alive, names.fingerprint());
     }
 
     /**
@@ -85,16 +80,11 @@ public record ServerRecord(int generation, Losses losses, long written, long ali
      * @param leastGeneration what the process itself knows the generation to be at least
      */
     public ServerRecord on(Optional<Server> found, int leastGeneration, long now) {
-        Optional<Server> answering = found.map(it -> ServerNames.asRecorded(it, server, run));
-        String newServer = answering.map(it -> Keys.hash(it.id())).orElse(server);
-        String newRun = answering.map(it -> Keys.hash(it.run())).orElse(run);
-        boolean moved = !server.equals(NONE) && !server.equals(newServer);
-        boolean restartedWithLosses = !run.equals(NONE) && !run.equals(newRun);
-        boolean mayHaveLost = moved || restartedWithLosses;
-        boolean durable = answering.map(it -> it.flushDelay().isZero()).orElse(true);
-        String riskyRun = !durable ? newRun : mayHaveLost ? NONE : run;
-
-        int newGeneration = Math.max(leastGeneration, mayHaveLost ? generation + 1 : generation);
+        boolean moved = found.filter(names::showMoveTo).isPresent();
+        boolean restartedWithLosses = found.filter(names::showRiskyRestartOf).isPresent();
+        int newGeneration = Math.max(leastGeneration, moved || restartedWithLosses ? generation + 1 : generation);
+        ServerNames newNames =
+                found.map(it -> names.on(it, newGeneration > generation)).orElse(names);
         if (newGeneration > generation) {
             // A crash loses only the last moments, however long ago the store was used.
             boolean onlyCrashed = restartedWithLosses && !moved;
@@ -102,20 +92,26 @@ public record ServerRecord(int generation, Losses losses, long written, long ali
             Losses newLosses = losses.areRecent(now)
                     ? new Losses(losses.before, now, Math.max(losses.span, span))
                     : new Losses(alive == 0 ? newGeneration - 1 : generation, now, span);
-            return new ServerRecord(newGeneration, newLosses, now, now, newServer, riskyRun);
+            return new ServerRecord(newGeneration, newLosses, now, now, newNames);
         }
-        if (written == 0 || !newServer.equals(server) || !riskyRun.equals(run)) {
-            return new ServerRecord(generation, losses, now, now, newServer, riskyRun);
+        if (written == 0 || !newNames.id().equals(names.id()) || !newNames.run().equals(names.run())) {
+            return new ServerRecord(generation, losses, now, now, newNames);
         }
-        return now - alive > RENEW_AFTER.toMillis() ? usedAt(now) : this;
+        return new ServerRecord(
+                generation, losses, written, now - alive > RENEW_AFTER.toMillis() ? now : alive, newNames);
+    }
+
+    /** The server's {@linkplain ArrivalRecord#shortName short name}, which all members of a cluster share. */
+    String server() {
+        return names.shortName();
     }
 
     boolean namesAnotherThan(ServerRecord other) {
-        return !server.equals(NONE) && !server.equals(other.server);
+        return names.areKnown() && !server().equals(other.server());
     }
 
     ServerRecord usedAt(long time) {
-        return new ServerRecord(generation, losses, written, time, server, run);
+        return new ServerRecord(generation, losses, written, time, names);
     }
 
     /**

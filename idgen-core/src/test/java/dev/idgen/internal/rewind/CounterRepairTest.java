@@ -24,7 +24,7 @@ class CounterRepairTest {
     /** As a process that has just started would repair it. */
     private static Counter repairInGeneration(int generation, Duration age, long startAbove, Counter counter) {
         ServerRecord record = new ServerRecord(
-                generation, new ServerRecord.Losses(0, NOW - age.toMillis(), 0), NOW, NOW, "server", "-");
+                generation, new ServerRecord.Losses(0, NOW - age.toMillis(), 0), NOW, NOW, ServerNames.NONE);
         return repairUnder(record, startAbove, counter);
     }
 

@@ -24,7 +24,7 @@ class TableRecordTest {
 
     /** Last used at second 1500. */
     private static ServerRecord inGeneration(int generation) {
-        return new ServerRecord(generation, ServerRecord.BLANK.losses(), 1, 1_500_000, "server", "run");
+        return new ServerRecord(generation, ServerRecord.BLANK.losses(), 1, 1_500_000, ServerNames.NONE);
     }
 
     @Test
