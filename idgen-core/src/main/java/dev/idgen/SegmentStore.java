@@ -45,8 +45,8 @@ public interface SegmentStore extends AutoCloseable {
      *     for a promoted replica and for a copy
      * @param run the same for every client; different after each restart that can have lost commits
      * @param flushDelay how long after its confirmation a crash can still lose a change; zero if commits are durable
-     * @param alias how an earlier version of the store describes the same server, if it does so differently. A record
-     *     under that id or run counts as this server's, so that old and new nodes do not make each other leap
+     * @param alias how an earlier version of the store describes the same server, if it does so differently. The server
+     *     is recorded under both names, so that old and new nodes do not make each other leap
      */
     record Server(String id, String run, Duration flushDelay, Optional<Server> alias) {
         public Server(String id, String run, Duration flushDelay) {
