@@ -12,9 +12,10 @@ import java.util.List;
  * What a start does in the database for one old generator: it makes the columns accept idgen's ids, and moves the
  * generator past the holes of its tables. It does so in short attempts that leave the application alone.
  *
- * <p>Where an INSERT that is rolled back can make the move, that comes first. But replicas never see such an insert. So
- * it is made only beside old writers, and counts only once one of their rows above the hole is committed. If none comes,
- * the usual statements run after all.
+ * <p>The generator's own statements, such as an ALTER, can always make the move. On MySQL they risk a deadlock, so while
+ * old writers are inserting, an INSERT that is rolled back is tried first. But replicas never see that INSERT, so it moves
+ * the generator on this server only. The replicas follow once an old writer commits a row above the hole. If no such row
+ * comes, the statements run after all.
  */
 final class GeneratorMove {
     private static final Duration TIME_FOR_A_ROW = Duration.ofSeconds(2);
@@ -30,7 +31,9 @@ final class GeneratorMove {
     private final long target;
     private final long lastSafePosition;
     private final List<Snapshot> columnsToChange = new ArrayList<>();
-    private boolean movedByInsert;
+
+    /** An earlier start may have ended right after its INSERT, so the replicas may still be behind. */
+    private final boolean resumesAfterInsert;
 
     /** @param queue whether to wait in the queue for a table's lock */
     GeneratorMove(List<HoleChoice> tables, boolean queue) throws SQLException {
@@ -46,7 +49,7 @@ final class GeneratorMove {
                 .mapToLong(Holes::lastSafePosition)
                 .min()
                 .orElse(Long.MAX_VALUE);
-        this.movedByInsert = mayBeUnreplicated();
+        this.resumesAfterInsert = showsUnfinishedInsert();
         for (HoleChoice table : tables) {
             if (!table.before().generator().allowExplicitIds(queue).isEmpty()) {
                 columnsToChange.add(table.before());
@@ -54,8 +57,8 @@ final class GeneratorMove {
         }
     }
 
-    /** Whether an earlier start may have ended after its INSERT. That goes one past the hole, unlike the ALTER. */
-    private boolean mayBeUnreplicated() throws SQLException {
+    /** The INSERT leaves the generator past the target, with no row there. The ALTER leaves it at the target. */
+    private boolean showsUnfinishedInsert() throws SQLException {
         return first.position() > target
                 && first.highestId() <= target
                 && first.stored().ceiling().upTo() != target
@@ -67,7 +70,7 @@ final class GeneratorMove {
     }
 
     private boolean mustMove() {
-        return first.position() < target || movedByInsert;
+        return first.position() < target || resumesAfterInsert;
     }
 
     boolean changesDatabase() {
@@ -88,14 +91,15 @@ final class GeneratorMove {
             statements.addAll(table.generator().allowExplicitIds(queue));
         }
         if (mustMove()) {
-            statements.addAll(moveFrom(first.position()));
+            long goal = resumesAfterInsert ? goalAfterInsert(first.position()) : target;
+            statements.addAll(generator.movePast(goal, lastSafePosition, queue));
         }
         return statements;
     }
 
-    /** The statements act only on a generator below their target. After an insert it is above ours, so they add 1. */
-    private List<String> moveFrom(long position) throws SQLException {
-        return generator.movePast(movedByInsert ? position + 1 : target, lastSafePosition, queue);
+    /** The statements do nothing to a generator that has reached their goal, and the replicas would then see nothing. */
+    private static long goalAfterInsert(long position) {
+        return position + 1;
     }
 
     void requireMovable() throws SQLException {
@@ -131,9 +135,7 @@ final class GeneratorMove {
                 throw notFree(table, "the start is not complete");
             }
         }
-        if (mustMove()
-                && !tryMoveByInsert()
-                && !Locks.succeedsWithin(patience, () -> isReplicated() || tryStatements())) {
+        if (mustMove() && !move(patience)) {
             throw notFree(first, "the start is not complete");
         }
     }
@@ -143,19 +145,33 @@ final class GeneratorMove {
                 + ". Let its long transactions end and run the command again. If it is never idle, see --queue.");
     }
 
+    private boolean move(Duration patience) throws SQLException, InterruptedException {
+        if (resumesAfterInsert) {
+            return moveReplicas(patience);
+        }
+        if (tryMoveByInsert()) {
+            return Locks.succeedsWithin(TIME_FOR_A_ROW, this::hasRowAboveTarget) || moveReplicas(patience);
+        }
+        return Locks.succeedsWithin(patience, () -> tryStatements(target));
+    }
+
+    /** Whether the INSERT has moved the generator on this server. */
     private boolean tryMoveByInsert() throws SQLException, InterruptedException {
-        if (movedByInsert
-                || !generator.canMoveByInsert()
-                || !Locks.succeedsWithin(TIME_FOR_A_ROW, this::oldWritersInsert)) {
+        if (!generator.canMoveByInsert() || !Locks.succeedsWithin(TIME_FOR_A_ROW, this::oldWritersInsert)) {
             return false;
         }
         generator.moveByInsert(target + 1);
-        movedByInsert = generator.position() > target;
-        return movedByInsert && Locks.succeedsWithin(TIME_FOR_A_ROW, this::isReplicated);
+        return generator.position() > target;
     }
 
-    private boolean isReplicated() throws SQLException {
-        return movedByInsert && first.table().highestId() > target;
+    /** After the INSERT, either an old writer's row or the statements take the move to the replicas. */
+    private boolean moveReplicas(Duration patience) throws SQLException, InterruptedException {
+        return Locks.succeedsWithin(
+                patience, () -> hasRowAboveTarget() || tryStatements(goalAfterInsert(generator.position())));
+    }
+
+    private boolean hasRowAboveTarget() throws SQLException {
+        return first.table().highestId() > target;
     }
 
     /** idgen's own ids move AUTO_INCREMENT too, but never past idgen's counter. */
@@ -165,8 +181,8 @@ final class GeneratorMove {
     }
 
     /** The look for readers comes just before the last statement, which takes the lock, so that few slip in between. */
-    private boolean tryStatements() throws SQLException {
-        List<String> statements = moveFrom(generator.position());
+    private boolean tryStatements(long goal) throws SQLException {
+        List<String> statements = generator.movePast(goal, lastSafePosition, queue);
         int last = statements.size() - 1;
         return Locks.tryExecute(sql, statements.subList(0, last))
                 && (queue || !generator.mustWait())
