@@ -9,7 +9,9 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -44,21 +46,16 @@ public record ColumnType(boolean text, int length, long maxValue, boolean genera
     private static boolean isListedAsGenerated(Connection connection, KeyColumn column) throws SQLException {
         UnquotedName table = UnquotedName.of(column.table());
         String schema = table.qualifier() == null ? connection.getSchema() : table.qualifier();
-        for (String spelling : table.spellings()) {
-            try (ResultSet found = connection.getMetaData().getColumns(connection.getCatalog(), null, spelling, "%")) {
-                while (found.next()) {
-                    String home = found.getString("TABLE_SCHEM");
-                    if ((home == null || home.equalsIgnoreCase(schema))
-                            && table.name().equalsIgnoreCase(found.getString("TABLE_NAME"))
-                            && UnquotedName.of(column.column())
-                                    .name()
-                                    .equalsIgnoreCase(found.getString("COLUMN_NAME"))) {
-                        return "YES".equals(found.getString("IS_AUTOINCREMENT"));
-                    }
-                }
-            }
-        }
-        return false;
+        String id = UnquotedName.of(column.column()).name();
+        List<Boolean> generated = table.lookUp(
+                spelling -> connection.getMetaData().getColumns(connection.getCatalog(), null, spelling, "%"), row -> {
+                    String home = row.getString("TABLE_SCHEM");
+                    return (home == null || home.equalsIgnoreCase(schema))
+                                    && id.equalsIgnoreCase(row.getString("COLUMN_NAME"))
+                            ? Optional.of("YES".equals(row.getString("IS_AUTOINCREMENT")))
+                            : Optional.empty();
+                });
+        return !generated.isEmpty() && generated.get(0);
     }
 
     private static long maxValueOf(ResultSetMetaData column) throws SQLException {

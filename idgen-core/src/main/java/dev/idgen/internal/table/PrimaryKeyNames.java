@@ -4,9 +4,9 @@ import dev.idgen.internal.jdbc.sql.Savepoints;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
 import dev.idgen.internal.jdbc.sql.UnquotedName;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -46,16 +46,11 @@ final class PrimaryKeyNames {
 
     private Set<String> read(Connection connection) throws SQLException {
         String id = UnquotedName.of(column.column()).name();
-        Set<String> found = new HashSet<>();
-        for (String table : UnquotedName.of(column.table()).spellings()) {
-            try (ResultSet keys = connection.getMetaData().getPrimaryKeys(connection.getCatalog(), null, table)) {
-                while (keys.next()) {
-                    if (id.equalsIgnoreCase(keys.getString("COLUMN_NAME"))) {
-                        found.add(keys.getString("PK_NAME"));
-                    }
-                }
-            }
-        }
-        return found;
+        return new HashSet<>(UnquotedName.of(column.table())
+                .lookUp(
+                        table -> connection.getMetaData().getPrimaryKeys(connection.getCatalog(), null, table),
+                        row -> id.equalsIgnoreCase(row.getString("COLUMN_NAME"))
+                                ? Optional.ofNullable(row.getString("PK_NAME"))
+                                : Optional.empty()));
     }
 }

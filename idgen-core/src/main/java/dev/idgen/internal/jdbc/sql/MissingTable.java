@@ -6,6 +6,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -83,19 +84,9 @@ public final class MissingTable {
         String qualifier = unquoted.qualifier();
         boolean inOtherCatalog = qualifier != null && !metadata.supportsSchemasInDataManipulation();
         String catalog = inOtherCatalog ? qualifier : connection.getCatalog();
-        Set<String> schemas = new HashSet<>();
-        for (String spelling : unquoted.spellings()) {
-            try (ResultSet found = metadata.getTables(catalog, null, spelling, null)) {
-                while (found.next()) {
-                    String schema = Objects.requireNonNullElse(found.getString("TABLE_SCHEM"), "");
-                    // The name is taken as a pattern, in which _ is any character.
-                    if (unquoted.name().equalsIgnoreCase(found.getString("TABLE_NAME"))) {
-                        schemas.add(schema);
-                    }
-                }
-            }
-        }
-        return schemas;
+        return new HashSet<>(unquoted.lookUp(
+                spelling -> metadata.getTables(catalog, null, spelling, null),
+                row -> Optional.of(Objects.requireNonNullElse(row.getString("TABLE_SCHEM"), ""))));
     }
 
     private boolean isIn(Set<String> schemas) throws SQLException {
