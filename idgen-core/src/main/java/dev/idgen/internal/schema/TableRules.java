@@ -127,7 +127,15 @@ public record TableRules(
     /** For messages, such as {@code the key "orders"}. */
     public String describeCounterOf(String table) {
         IdFormat format = formatOf(table);
-        return format == null ? "the key \"" + keyOf(table) + "\"" : "the format " + format;
+        return format == null ? describeKey(keyOf(table)) : describeFormat(format);
+    }
+
+    public static String describeKey(String key) {
+        return "the key \"" + key + "\"";
+    }
+
+    public static String describeFormat(IdFormat format) {
+        return "the format " + format;
     }
 
     /**

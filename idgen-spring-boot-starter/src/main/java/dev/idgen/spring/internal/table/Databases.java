@@ -1,5 +1,10 @@
 package dev.idgen.spring.internal.table;
 
+import dev.idgen.internal.config.DataSources;
+import dev.idgen.internal.jdbc.connection.ConnectionSource;
+import dev.idgen.internal.jdbc.connection.ConnectionSource.Limits;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -20,6 +25,17 @@ public final class Databases {
     /** Names a writer of such tables, by its answer to whether it has read those of a key. */
     public void addReader(Predicate<String> hasRead) {
         readers.add(hasRead);
+    }
+
+    /** Runs {@code work} on a connection beside the application's pool where that is possible, and else on one from it. */
+    static <T> T readBesidePool(DataSource database, Duration timeout, ConnectionSource.Work<T> work)
+            throws SQLException {
+        ConnectionSource connections = ConnectionSource.of(DataSources.withoutProxies(database));
+        try {
+            return connections.withConnection(new Limits(timeout, timeout, timeout), work);
+        } finally {
+            connections.disconnect();
+        }
     }
 
     List<DataSource> all() {

@@ -1,6 +1,6 @@
 package dev.idgen.spring.internal.table;
 
-import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.schema.TableRules;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
@@ -71,10 +71,10 @@ public final class StartUpSummary implements SmartLifecycle {
         mapped.ifAvailable(entities -> {
             entities.keysOfTables()
                     .forEach(table -> counters.put(
-                            table.getKey().toLowerCase(Locale.ROOT), "the key " + Keys.quote(table.getValue())));
+                            table.getKey().toLowerCase(Locale.ROOT), TableRules.describeKey(table.getValue())));
             entities.formatsOfTables()
-                    .forEach(table ->
-                            counters.put(table.getKey().toLowerCase(Locale.ROOT), "the format " + table.getValue()));
+                    .forEach(table -> counters.put(
+                            table.getKey().toLowerCase(Locale.ROOT), TableRules.describeFormat(table.getValue())));
         });
         return counters;
     }

@@ -8,13 +8,10 @@ import dev.idgen.internal.config.CoreSettings;
 import dev.idgen.internal.config.DataSources;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.config.Settings;
-import dev.idgen.internal.jdbc.connection.ConnectionSource;
-import dev.idgen.internal.jdbc.connection.ConnectionSource.Limits;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.internal.table.TableBindings;
 import dev.idgen.spring.internal.table.Writer.DatabaseTables;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -116,18 +113,15 @@ public final class StartValues {
     }
 
     private long read(String key, DatabaseTables tables, boolean newCounter, long ceiling) {
-        Duration limit = settings.get(CoreSettings.FIRST_TIMEOUT);
-        ConnectionSource connections = ConnectionSource.of(DataSources.withoutProxies(tables.database()));
         try {
-            return connections.withConnection(
-                    new Limits(limit, limit, limit),
+            return Databases.readBesidePool(
+                    tables.database(),
+                    settings.get(CoreSettings.FIRST_TIMEOUT),
                     (connection, borrowed) -> TableBindings.highestId(
                             connection, key, tables.columns().find(connection), newCounter, ceiling));
         } catch (SQLException e) {
             throw new IdGenException(
                     "Cannot read the tables above whose rows the key " + Keys.quote(key) + " must start.", e);
-        } finally {
-            connections.disconnect();
         }
     }
 }
