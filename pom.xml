@@ -33,7 +33,7 @@
     <maven.source.skip>${unpublished}</maven.source.skip>
     <maven.javadoc.skip>${unpublished}</maven.javadoc.skip>
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
-    <idgen.test.tier>quick</idgen.test.tier>
+    <test.tier>quick</test.tier>
     <!-- "commercial" marks the tests on SQL Server and Oracle, which need Docker and a licence. -->
     <excludedGroups>full-tier,commercial</excludedGroups>
     <skipTests>false</skipTests>
@@ -185,7 +185,7 @@
           <!-- Test JVMs are short-lived, and the optimising compiler would compete with them for the cores. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
-            <idgen.test.tier>${idgen.test.tier}</idgen.test.tier>
+            <test.tier>${test.tier}</test.tier>
             <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>
         </configuration>
@@ -339,7 +339,7 @@
       <!-- Modules add their runs on other framework versions, and their nested builds, in a profile of this name. -->
       <id>full</id>
       <properties>
-        <idgen.test.tier>full</idgen.test.tier>
+        <test.tier>full</test.tier>
         <excludedGroups>commercial</excludedGroups>
       </properties>
       <build>
@@ -360,7 +360,7 @@
     <profile>
       <id>commercial-databases</id>
       <properties>
-        <idgen.test.tier>full</idgen.test.tier>
+        <test.tier>full</test.tier>
         <excludedGroups/>
       </properties>
     </profile>

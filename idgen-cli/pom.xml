@@ -163,7 +163,7 @@
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <systemPropertyVariables>
-            <idgen.test.tier>${idgen.test.tier}</idgen.test.tier>
+            <test.tier>${test.tier}</test.tier>
           </systemPropertyVariables>
           <skipITs>${skipTests}</skipITs>
           <useModulePath>false</useModulePath>

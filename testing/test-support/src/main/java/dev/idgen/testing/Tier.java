@@ -6,7 +6,7 @@ final class Tier {
 
     /** Programs that the build's test runner did not start, such as the benchmarks, may use everything. */
     static boolean isFull() {
-        return !"quick".equals(System.getProperty("idgen.test.tier"));
+        return !"quick".equals(System.getProperty("test.tier"));
     }
 
     static void requireFull(String need) {
