@@ -8,6 +8,7 @@ import dev.idgen.IdAllocator;
 import dev.idgen.IdSequence;
 import dev.idgen.StoreSetupException;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.AgroalPoolInterceptor;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Agroal is the pool of Quarkus. idgen opens its own connection beside it. */
+@FullTier
 class AgroalTest extends JdbcFixture {
     static AgroalDataSource pool(
             TestDatabase target, int size, UnaryOperator<AgroalConnectionFactoryConfigurationSupplier> settings)

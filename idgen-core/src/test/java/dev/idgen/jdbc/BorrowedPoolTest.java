@@ -9,6 +9,7 @@ import dev.idgen.StoreSetupException;
 import dev.idgen.internal.jdbc.sql.SqlDialect;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.EngineSource;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.TestDatabase;
 import java.sql.Connection;
@@ -41,6 +42,7 @@ class BorrowedPoolTest extends JdbcFixture {
         return pool;
     }
 
+    @FullTier
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})
     void aSessionLeftInATenantsDatabaseNeedsAQualifiedTable(Engine engine) throws SQLException {
@@ -66,6 +68,7 @@ class BorrowedPoolTest extends JdbcFixture {
                 .isZero();
     }
 
+    @FullTier
     @Test
     void aSwitchedSessionMayUseTheOnlyTableOfItsName() throws SQLException {
         database = closing(Engine.POSTGRESQL.newDatabase());
@@ -105,6 +108,7 @@ class BorrowedPoolTest extends JdbcFixture {
         assertRefusedBeforeAnyId(closing(engine.newDatabase()), closing(engine.newDatabase()));
     }
 
+    @FullTier
     @Test
     void soIsOneThatPicksBetweenDatabasesOfOneNameOnTwoServers() {
         database = closing(Engine.MARIADB.newDatabase());

@@ -14,6 +14,7 @@ import dev.idgen.StoreFixture;
 import dev.idgen.StoreSetupException;
 import dev.idgen.internal.jdbc.sql.SqlDialect;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@FullTier
 class ForeignTableTest extends StoreFixture {
     private TestDatabase database;
     private DataSource pool;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.idgen.Concurrently;
 import dev.idgen.IdAllocator;
 import dev.idgen.SegmentStore;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.GaleraCluster;
 import dev.idgen.testing.TcpSwitch;
 import dev.idgen.testing.TestDatabase;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@FullTier
 class GaleraTest extends JdbcFixture {
     private static GaleraCluster cluster;
     private TestDatabase second;

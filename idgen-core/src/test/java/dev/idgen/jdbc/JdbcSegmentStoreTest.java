@@ -1,6 +1,7 @@
 package dev.idgen.jdbc;
 
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 
@@ -27,6 +28,7 @@ class JdbcSegmentStoreTest {
         }
     }
 
+    @FullTier
     @Nested
     class OnPostgresql extends JdbcStoreContract.WithSeveralWriters {
         OnPostgresql() {
@@ -34,6 +36,7 @@ class JdbcSegmentStoreTest {
         }
     }
 
+    @FullTier
     @Nested
     class OnMariadb extends JdbcStoreContract.WithSeveralWriters {
         OnMariadb() {
@@ -41,6 +44,7 @@ class JdbcSegmentStoreTest {
         }
     }
 
+    @FullTier
     @Nested
     class OnMysql extends JdbcStoreContract.WithSeveralWriters {
         OnMysql() {

@@ -8,6 +8,7 @@ import dev.idgen.SegmentStore.Page;
 import dev.idgen.internal.jdbc.sql.SqlDialect;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.EngineSource;
+import dev.idgen.testing.FullTier;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -84,6 +85,7 @@ class LargeTableTest extends JdbcFixture {
         assertThat(scan(store, "")).hasSize(3600);
     }
 
+    @FullTier
     @Test
     void aScanIsWholeUnderACollationThatIgnoresPunctuation() throws SQLException {
         database = closing(Engine.POSTGRESQL.newDatabase());
@@ -96,6 +98,7 @@ class LargeTableTest extends JdbcFixture {
         assertThat(scan(store(), "m:")).containsOnly("m:a", "m:c");
     }
 
+    @FullTier
     @Test
     void anotherGeneratorsTableIsNotReadWhole() throws SQLException {
         database = closing(Engine.MARIADB.newDatabase());

@@ -7,6 +7,7 @@ import dev.idgen.IdAllocator;
 import dev.idgen.IdSequence;
 import dev.idgen.SegmentStore;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.GaleraCluster;
 import dev.idgen.testing.MySqlDump;
 import dev.idgen.testing.ReleasedNode;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Real runs of mysqldump, whose output is loaded back into the same server. */
+@FullTier
 class MySqlDumpTest extends JdbcFixture {
     @TempDir
     Path folder;

@@ -7,6 +7,7 @@ import dev.idgen.IdAllocator;
 import dev.idgen.IdSequence;
 import dev.idgen.SegmentStore;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.PostgresDump;
 import dev.idgen.testing.TestDatabase;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real runs of pg_dump and pg_restore, which makes the table, fills it, and only then adds its primary key. */
+@FullTier
 class PgRestoreTest extends JdbcFixture {
     @TempDir
     Path folder;

@@ -7,6 +7,7 @@ import dev.idgen.internal.schema.Catalog;
 import dev.idgen.internal.schema.SqlName;
 import dev.idgen.internal.schema.TableShape;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -16,6 +17,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What idgen knows of PostgreSQL is an extra, which a server or a connection may refuse. */
+@FullTier
 class PostgresForkTest extends JdbcFixture {
     private static final SqlName ORDERS = SqlName.parse("orders");
 

@@ -16,6 +16,7 @@ import dev.idgen.SegmentStore;
 import dev.idgen.StoreFixture;
 import dev.idgen.StoreSetupException;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.TestDatabase;
 import java.sql.Connection;
@@ -43,6 +44,7 @@ class RealServerTest extends StoreFixture {
         return JdbcSegmentStore.create(database.pool(1));
     }
 
+    @FullTier
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})
     void aLockedRowDoesNotStopOtherKeys(Engine engine) throws SQLException {
@@ -73,6 +75,7 @@ class RealServerTest extends StoreFixture {
         caller.rollback();
     }
 
+    @FullTier
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MARIADB"})
     void aFrozenAndThenACrashedServerAreOutlived(Engine engine) {
@@ -95,6 +98,7 @@ class RealServerTest extends StoreFixture {
         assertThat(sequence.next()).isEqualTo(1001);
     }
 
+    @FullTier
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})
     void missingRightsAndAWrongPasswordAreReportedAtOnce(Engine engine) {
@@ -129,6 +133,7 @@ class RealServerTest extends StoreFixture {
         return login;
     }
 
+    @FullTier
     @Test
     void thePrivateConnectionFollowsThePoolsSchemaButNotItsReadOnlyMode() {
         on(Engine.POSTGRESQL);
@@ -169,6 +174,7 @@ class RealServerTest extends StoreFixture {
         assertThat(node(store, b -> b).sequence("k").next()).isEqualTo(1);
     }
 
+    @FullTier
     @Test
     void aCallerMayHoldTheWholeOfADruidPool() throws SQLException {
         on(Engine.MARIADB);
@@ -185,6 +191,7 @@ class RealServerTest extends StoreFixture {
         assertThat(counter("k").maxId()).isEqualTo(1000);
     }
 
+    @FullTier
     @Test
     void noMessageShowsAPasswordFromTheUrl() {
         on(Engine.MARIADB);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.idgen.SegmentStore;
 import dev.idgen.SegmentStore.Server;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.PgBouncer;
 import dev.idgen.testing.TcpSwitch;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@FullTier
 class ServerIdentityTest extends JdbcFixture {
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})

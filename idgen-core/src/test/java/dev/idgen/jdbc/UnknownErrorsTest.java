@@ -8,6 +8,7 @@ import dev.idgen.OnH2;
 import dev.idgen.SegmentStore;
 import dev.idgen.internal.jdbc.sql.SqlDialect;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import java.sql.SQLException;
 import java.util.List;
@@ -120,6 +121,7 @@ class UnknownErrorsTest extends OnH2 {
         return call.method().equals("executeUpdate") && !call.sql().endsWith("1 = 0");
     }
 
+    @FullTier
     @Test
     void aForbiddenTableFurtherDownTheSearchPathGetsNoTwin() {
         TestDatabase postgres = closing(Engine.POSTGRESQL.newDatabase());
@@ -137,6 +139,7 @@ class UnknownErrorsTest extends OnH2 {
                 .isEqualTo(1);
     }
 
+    @FullTier
     @Test
     void aTableThatMariaDbHidesFromTheUserDoesNotPassForEmpty() {
         TestDatabase mariaDb = closing(Engine.MARIADB.newDatabase());
@@ -155,6 +158,7 @@ class UnknownErrorsTest extends OnH2 {
     }
 
     /** Up to version 3.5.8 at least, the driver logs a warning for each. */
+    @FullTier
     @Test
     void aFirstStartOnMariaDbRaisesNoError() {
         JdbcSpy spy = new JdbcSpy(closing(Engine.MARIADB.newDatabase()).pool(2));

@@ -10,6 +10,7 @@ import dev.idgen.SegmentStore;
 import dev.idgen.StoreFixture;
 import dev.idgen.StoreStats;
 import dev.idgen.jdbc.JdbcSegmentStore;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.TestDatabase;
 import java.time.Duration;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Stripes on MariaDB, PostgreSQL and a second MariaDB, with nodes whose ids last only moments. */
+@FullTier
 class StripesOnServersTest extends StoreFixture {
     private static final List<LocalServer> servers = new ArrayList<>();
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** During a takeover, the rows above the ceiling are the old generator's. */
+@FullTier
 class CeilingTest extends TableFixture {
     private static final long CEILING = 999_999;
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.idgen.IdAllocator;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.EngineSource;
+import dev.idgen.testing.FullTier;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -57,6 +58,7 @@ class CollisionTest extends TableFixture {
         assertThat(counter("orders").floor()).isZero();
     }
 
+    @FullTier
     @ParameterizedTest
     @EnumSource(names = {"MARIADB", "MYSQL"})
     void aTransactionThatBeganBeforeTheImportHealsToo(Engine engine) throws SQLException {
@@ -71,6 +73,7 @@ class CollisionTest extends TableFixture {
         assertThat(next(orders)).isGreaterThan(20_001);
     }
 
+    @FullTier
     @Test
     void whereTheErrorDoesNotNameThePrimaryKeyTheNextIdDecides() throws SQLException {
         open(Engine.POSTGRESQL, "create table orders (id bigint constraint pk primary key, email text)");
@@ -83,6 +86,7 @@ class CollisionTest extends TableFixture {
         assertThat(next(orders)).isGreaterThan(20_001);
     }
 
+    @FullTier
     @ParameterizedTest
     @ValueSource(strings = {"generate_series(2, 300, 3)", "unnest(array[2, 900])", "generate_series(2, 90000, 5000)"})
     void anImportWithGapsCostsOneInsertWhateverTheKeyIsCalled(String ids) throws SQLException {
@@ -98,6 +102,7 @@ class CollisionTest extends TableFixture {
         assertThat(counter("orders").floor()).isEqualTo(highest);
     }
 
+    @FullTier
     @Test
     void aBatchThatMeetsASparseImportIsKnownByThePrimaryKeysName() throws SQLException {
         open(Engine.POSTGRESQL, "create table orders (id bigint constraint pk_orders primary key, email text)");
@@ -112,6 +117,7 @@ class CollisionTest extends TableFixture {
         assertThat(node.sequence("orders").stats().collisions()).isEqualTo(1);
     }
 
+    @FullTier
     @ParameterizedTest
     @CsvSource({"POSTGRESQL, pk_orders", "MARIADB, PRIMARY"})
     void neitherAValueNorAPresetIdThatNamesThePrimaryKeyMovesAnything(Engine engine, String name) throws SQLException {

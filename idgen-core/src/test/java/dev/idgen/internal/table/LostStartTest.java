@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.sql.SQLException;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** An insert collides when the node's hole has gone from the store, and before the node's next poll. */
+@FullTier
 class LostStartTest extends TableFixture {
     private IdSource orders;
 

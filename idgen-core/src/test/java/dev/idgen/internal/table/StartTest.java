@@ -84,6 +84,7 @@ class StartTest extends TableFixture {
         aNewCounterStartsAboveDeletedRows(engine, type);
     }
 
+    @FullTier
     @Test
     void aNewCounterStartsWhereARestartedIdentityWould() throws SQLException {
         open(
@@ -94,6 +95,7 @@ class StartTest extends TableFixture {
         assertThat(next(orders())).isEqualTo(121);
     }
 
+    @FullTier
     @Test
     void aNewCounterStartsAboveASequenceThatTheColumnDoesNotOwn() throws SQLException {
         open(
@@ -106,6 +108,7 @@ class StartTest extends TableFixture {
         assertThat(next(orders())).isEqualTo(71);
     }
 
+    @FullTier
     @Test
     void aNewCounterIsRefusedUntilTheSequenceMayBeRead() throws SQLException {
         String clerk = "clerk_" + Long.toHexString(System.nanoTime());
@@ -165,6 +168,7 @@ class StartTest extends TableFixture {
         anOldGeneratorThatIsGoneNeedsNoStartValue(engine, query, table);
     }
 
+    @FullTier
     @Test
     void aCounterThatExistsIgnoresTheColumnsGenerator() throws SQLException {
         open(Engine.MARIADB, "create table orders (id bigint auto_increment primary key)");
@@ -174,6 +178,7 @@ class StartTest extends TableFixture {
         assertThat(next(orders())).isLessThan(10_000);
     }
 
+    @FullTier
     @Test
     void aNewCounterStartsAboveRowsThatRowLevelSecurityHides() throws SQLException {
         String clerk = "clerk_" + Long.toHexString(System.nanoTime());
@@ -191,6 +196,7 @@ class StartTest extends TableFixture {
         assertThat(next(orders())).isEqualTo(4);
     }
 
+    @FullTier
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})
     void theHighestIdIsReadOnThePrimaryAndLocksNothing(Engine engine) throws SQLException {
