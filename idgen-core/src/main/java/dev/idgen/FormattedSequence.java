@@ -1,5 +1,7 @@
 package dev.idgen;
 
+import dev.idgen.internal.access.FormatInternals;
+import dev.idgen.internal.access.SequenceInternals;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.source.KeyRange;
 import java.util.Arrays;
@@ -23,6 +25,9 @@ public final class FormattedSequence {
 
     /** By prefix. They are kept here because they must outlive the release of a period's counter. */
     private final Map<String, Long> startValues = new ConcurrentHashMap<>();
+
+    @SuppressWarnings("UnusedVariable") // FormatInternals reads this field by its name.
+    private final FormatInternals internals = new Internals();
 
     FormattedSequence(IdAllocator allocator, IdFormat format) {
         this.allocator = allocator;
@@ -66,26 +71,9 @@ public final class FormattedSequence {
         startValues.merge(prefixOf(value), number, Math::max);
     }
 
-    /** As {@link IdSequence#exclude}, for the counter of a whole value such as {@code INV-20261231-000042}. */
-    public void exclude(String value) {
-        long number = numberIn(value);
-        if (prefixOf(value).equals(format.currentPrefix())) {
-            turnTo(prefixOf(value)).exclude(number);
-        } else {
-            // This process holds no numbers of another date, and an import of old rows should not create their
-            // counters.
-            startAbove(value);
-        }
-    }
-
     /** As {@link IdSequence#skipPast}, for the counter of a whole value such as {@code INV-20261231-000042}. */
     public void skipPast(String value) {
         onCounterOf(value, IdSequence::skipPast);
-    }
-
-    /** As {@link IdSequence#reportCollision}, for the counter of the highest value that is taken. */
-    public void reportCollision(String highestTaken) {
-        onCounterOf(highestTaken, IdSequence::reportCollision);
     }
 
     private void onCounterOf(String value, ObjLongConsumer<IdSequence> action) {
@@ -110,7 +98,7 @@ public final class FormattedSequence {
     private IdSequence counterOf(String prefix) {
         IdSequence counter = allocator.sequence(prefix, format::applyStepTo);
         if (!counter.equals(latest.get())) {
-            counter.fitTo(largest);
+            SequenceInternals.of(counter).fitTo(largest);
             if (format.hasDate()) {
                 counter.buffer().changeRange(KeyRange::dated);
             }
@@ -141,5 +129,26 @@ public final class FormattedSequence {
 
     private String prefixOf(String value) {
         return value.substring(0, value.length() - format.width());
+    }
+
+    private final class Internals extends FormatInternals {
+        @Override
+        public void exclude(String value) {
+            long number = numberIn(value);
+            if (prefixOf(value).equals(format.currentPrefix())) {
+                SequenceInternals.of(turnTo(prefixOf(value))).exclude(number);
+            } else {
+                // This process holds no numbers of another date, and an import of old rows should not create their
+                // counters.
+                startAbove(value);
+            }
+        }
+
+        @Override
+        public void reportCollision(String highestTaken) {
+            onCounterOf(
+                    highestTaken,
+                    (counter, number) -> SequenceInternals.of(counter).reportCollision(number));
+        }
     }
 }

@@ -11,6 +11,7 @@ import dev.idgen.internal.runtime.AllocatorRuntime;
 import dev.idgen.internal.runtime.AllocatorRuntime.State;
 import dev.idgen.internal.runtime.PollTimer;
 import dev.idgen.internal.runtime.TimeSource;
+import dev.idgen.internal.source.KeyRange;
 import dev.idgen.internal.source.SegmentSource;
 import dev.idgen.internal.source.SourceContext;
 import dev.idgen.internal.source.StoreHealth;
@@ -265,7 +266,7 @@ public final class IdAllocator implements AutoCloseable {
 
         /** Every key's largest id, such as 2^53 - 1 for JavaScript. Default {@link Long#MAX_VALUE}; at least 1. */
         public Builder maxValue(long id) {
-            defaults = defaults.maxValue(id);
+            defaults = defaults.range(new KeyRange(CoreSettings.MAX_VALUE.check(id)));
             return this;
         }
 

@@ -6,10 +6,8 @@ import dev.idgen.internal.buffer.KeySettings;
 import dev.idgen.internal.buffer.Window;
 import dev.idgen.internal.config.CoreSettings;
 import dev.idgen.internal.runtime.PollTimer;
-import dev.idgen.internal.source.Ceiling;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.Optional;
 
 /**
  * The ids of one key. They are unique across processes and rise within this one; there are gaps. Safe for any number
@@ -20,6 +18,7 @@ public final class IdSequence {
 
     // Read opaquely, which is cheaper on Arm. A stale window does no harm: it was closed before it was replaced.
     private volatile Window window = Window.NONE;
+    // SequenceInternals reads this field by its name.
     private final KeyBuffer buffer;
     private final PollTimer timer;
 
@@ -96,93 +95,13 @@ public final class IdSequence {
     }
 
     /**
-     * Makes sure that this process does not hand out {@code id}, for a row that brings its own. An id above the counter
-     * also moves the counter, so that no process reserves it. An id that any process has handed out costs no ids, and
-     * at most one reading of the counter. An id that another process holds in memory is not taken away from it.
-     *
-     * @throws IdTimeoutException if the store must be asked, and does not answer in time
+     * Says where the key's ids end, such as {@code Integer.MAX_VALUE} for an INT column or {@code Long.MAX_VALUE} for a
+     * BIGINT. Segments and leaps are then sized for that range. It holds in this process, for all who draw from the
+     * key, and never raises the key's largest value.
      */
-    public void exclude(long id) {
-        if (buffer.tryExclude(id)) {
-            return;
-        }
-        // Another process may have reserved the id since this one last saw the counter.
-        read(key()).ifPresent(counter -> buffer.onCounterRead(counter, false));
-        if (buffer.tryExclude(id) || id > ceiling()) {
-            return;
-        }
-        try {
-            // Drawing the id itself takes the counter past it. Unlike skipPast, this costs an import one write for
-            // each segment, not one for each row.
-            startAbove(id - 1);
-            next();
-            startAbove(id);
-        } catch (IdExhaustedException e) {
-            // The key will never give this id.
-        }
-    }
-
-    /** Counts an insert that found its id taken, and then does {@link #skipPast} with the table's highest id. */
-    public void reportCollision(long highestTaken) {
-        buffer.countCollision();
-        skipPast(highestTaken);
-    }
-
-    /** Lowers the key's largest value in this process, for all who draw from it. Never raises it. */
     public void limitTo(long maxValue) {
         CoreSettings.MAX_VALUE.check(maxValue);
-        buffer.changeRange(range -> range.limitedTo(maxValue));
-    }
-
-    /**
-     * Says that ids of this key go to a column that ends at {@code maxValue}. Call it for each such column, also for
-     * the widest, since the key then ends with that one. Segments and leaps are sized for the narrowest column that the
-     * counter still fits. It is up to each writer to refuse an id that is too large for its own column.
-     */
-    public void fitTo(long maxValue) {
-        CoreSettings.MAX_VALUE.check(maxValue);
-        buffer.changeRange(range -> range.withColumnLimit(maxValue));
-    }
-
-    /**
-     * Whether the key continues from somewhere, so that it will not start at 1: it has a start value in this process,
-     * or {@link #hasCounter a counter}.
-     */
-    public boolean hasStart() {
-        return buffer.startsAboveZero() || hasCounter();
-    }
-
-    /** Whether any process has reserved ids for the key. Asks the store, and creates nothing. */
-    public boolean hasCounter() {
-        return read(key()).isPresent();
-    }
-
-    /**
-     * Whether it is certain that no process has handed out {@code id} yet: this one holds it, or it is above the counter.
-     * Asks the store only about an id above the counter as this process last saw it.
-     */
-    public boolean isAhead(long id) {
-        // One stripe's counter says nothing about the others.
-        return id > stats().highestReserved()
-                ? read(key())
-                        .map(counter -> counter.stride() <= 1 && id > counter.top())
-                        .orElse(true)
-                : buffer.holds(id);
-    }
-
-    /**
-     * During a takeover, the largest id that is idgen's. A table's rows above it are the old generator's, so they must
-     * not go into {@link #startAbove}. Otherwise {@link Long#MAX_VALUE}. Asks the store.
-     */
-    public long ceiling() {
-        Ceiling ceiling = Ceiling.parse(read(Ceiling.nameFor(key())).orElse(null));
-        buffer.onCeilingRead(ceiling);
-        return ceiling.upTo();
-    }
-
-    private Optional<Counter> read(String name) {
-        return buffer.waits()
-                .callSource("No answer about \"" + key() + "\"", (source, onFailure) -> source.read(name, onFailure));
+        buffer.changeRange(range -> range.limitedTo(maxValue).stated());
     }
 
     /** A snapshot, from memory. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idgen.SegmentStore.Server;
+import dev.idgen.internal.access.SequenceInternals;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.stripe.StripedSegmentStore;
@@ -26,7 +27,7 @@ class CeilingTest extends OnH2 {
         write(100, 5000);
         IdAllocator node = node(b -> b.timeout(Duration.ofDays(1)));
         IdSequence sequence = node.sequence("k");
-        assertThat(sequence.ceiling()).isEqualTo(5000);
+        assertThat(SequenceInternals.of(sequence).ceiling()).isEqualTo(5000);
         assertThat(sequence.next(4900)).startsWith(101).endsWith(5000);
         assertThat(sequence.stats().holeUsed()).hasValue(1);
 
@@ -44,7 +45,7 @@ class CeilingTest extends OnH2 {
             }
         });
         assertThat(sequence.stats().holeUsed()).isEmpty();
-        assertThat(sequence.ceiling()).isEqualTo(Long.MAX_VALUE);
+        assertThat(SequenceInternals.of(sequence).ceiling()).isEqualTo(Long.MAX_VALUE);
     }
 
     @Test
@@ -95,7 +96,8 @@ class CeilingTest extends OnH2 {
 
         StripedSegmentStore.of(List.of(store(), added)).scaleOut();
 
-        assertThat(node(added, b -> b).sequence("k").ceiling()).isEqualTo(5000);
+        assertThat(SequenceInternals.of(node(added, b -> b).sequence("k")).ceiling())
+                .isEqualTo(5000);
     }
 
     private Ceiling stored() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.idgen.internal.access.SequenceInternals;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -141,7 +142,7 @@ class FormattedSequenceTest extends OnH2 {
         FormattedSequence orders = node.formatted(IdFormat.of("PO{0000}"));
         orders.next();
         IdSequence table = node.sequence("po");
-        table.fitTo(Long.MAX_VALUE);
+        SequenceInternals.of(table).fitTo(Long.MAX_VALUE);
         table.startAbove(50_000);
 
         assertThat(table.next()).isEqualTo(50_001);

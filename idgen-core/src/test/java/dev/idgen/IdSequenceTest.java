@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.idgen.internal.access.SequenceInternals;
 import dev.idgen.internal.config.CoreSettings;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -142,12 +143,12 @@ class IdSequenceTest extends OnH2 {
     @Test
     void aKeyEndsWithItsWidestColumnAndIsSizedForTheNarrowest() {
         IdSequence sequence = node().sequence("k");
-        sequence.fitTo(Byte.MAX_VALUE);
+        SequenceInternals.of(sequence).fitTo(Byte.MAX_VALUE);
         assertThat(sequence.next(127)).endsWith(127);
         assertThatThrownBy(sequence::next).isInstanceOf(IdExhaustedException.class);
 
-        sequence.fitTo(Long.MAX_VALUE);
-        sequence.fitTo(Short.MAX_VALUE);
+        SequenceInternals.of(sequence).fitTo(Long.MAX_VALUE);
+        SequenceInternals.of(sequence).fitTo(Short.MAX_VALUE);
 
         assertThat(sequence.next()).isEqualTo(128);
         assertThat(sequence.stats().maxValue()).isEqualTo(Short.MAX_VALUE);
@@ -173,7 +174,7 @@ class IdSequenceTest extends OnH2 {
     void aCollisionIsCountedAndMovesEveryNode() {
         IdSequence sequence = node().sequence("k");
 
-        sequence.reportCollision(20_001);
+        SequenceInternals.of(sequence).reportCollision(20_001);
 
         assertThat(sequence.stats().collisions()).isEqualTo(1);
         assertThat(node().sequence("k").next()).isEqualTo(20_002);

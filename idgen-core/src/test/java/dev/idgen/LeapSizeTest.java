@@ -3,6 +3,7 @@ package dev.idgen;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.SegmentStore.Server;
+import dev.idgen.internal.access.SequenceInternals;
 import dev.idgen.internal.rewind.DemandRecord;
 import dev.idgen.internal.source.Ceiling;
 import java.time.Clock;
@@ -45,7 +46,7 @@ class LeapSizeTest extends OnH2 {
     private static IdSequence key(IdAllocator node, long column) {
         IdSequence sequence = node.sequence("k");
         if (column != UNDECLARED) {
-            sequence.fitTo(column);
+            SequenceInternals.of(sequence).fitTo(column);
         }
         return sequence;
     }
@@ -232,7 +233,7 @@ class LeapSizeTest extends OnH2 {
             ids.add(job(Byte.MAX_VALUE, 1));
         }
         IdSequence unused = process().sequence("unused");
-        unused.fitTo(INT);
+        SequenceInternals.of(unused).fitTo(INT);
 
         assertThat(ids).doesNotHaveDuplicates().allMatch(id -> id < 50);
         assertThat(unused.next()).isLessThan(INT / 100);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 import static org.awaitility.Awaitility.await;
 
+import dev.idgen.internal.access.SequenceInternals;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -87,7 +88,7 @@ public abstract class SegmentStoreContract extends StoreFixture {
     void checkingAndReadingCreateNothing() {
         store().check();
 
-        assertThat(node().sequence("orders").hasStart()).isFalse();
+        assertThat(SequenceInternals.of(node().sequence("orders")).hasStart()).isFalse();
         assertThat(backup()).isEmpty();
     }
 
@@ -101,7 +102,7 @@ public abstract class SegmentStoreContract extends StoreFixture {
                 .returns(1000L, Counter::maxId)
                 .returns(1000L, Counter::step)
                 .returns(1, Counter::stride);
-        assertThat(node().sequence("orders").hasStart()).isTrue();
+        assertThat(SequenceInternals.of(node().sequence("orders")).hasStart()).isTrue();
     }
 
     @Test

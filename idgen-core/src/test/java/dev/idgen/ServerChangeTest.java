@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idgen.SegmentStore.Server;
+import dev.idgen.internal.access.SequenceInternals;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -50,13 +51,13 @@ class ServerChangeTest extends OnH2 {
     void aNewProcessLeapsAsFarAsTheCountersEarlierGrowthDemands() {
         IdSequence busy = node(storeOn(PRIMARY), b -> b.step(10_000_000).checkInterval(NEVER))
                 .sequence("k");
-        busy.fitTo(Long.MAX_VALUE);
+        SequenceInternals.of(busy).fitTo(Long.MAX_VALUE);
         busy.next();
         busy.startAbove(10_000_000);
         busy.next();
 
         IdSequence newcomer = node(storeOn(REPLICA), b -> b).sequence("k");
-        newcomer.fitTo(Long.MAX_VALUE);
+        SequenceInternals.of(newcomer).fitTo(Long.MAX_VALUE);
 
         assertThat(newcomer.next()).isGreaterThan(160_000_000);
     }
@@ -107,8 +108,8 @@ class ServerChangeTest extends OnH2 {
     void aLeapFitsTheNarrowestColumn() {
         job(PRIMARY, "k", 1);
         IdSequence sequence = node(storeOn(REPLICA), b -> b).sequence("k");
-        sequence.fitTo(Long.MAX_VALUE);
-        sequence.fitTo(8_388_607);
+        SequenceInternals.of(sequence).fitTo(Long.MAX_VALUE);
+        SequenceInternals.of(sequence).fitTo(8_388_607);
 
         assertThat(sequence.next()).isBetween(5000L, 10_000L);
     }

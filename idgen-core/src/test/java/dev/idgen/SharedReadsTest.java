@@ -2,6 +2,7 @@ package dev.idgen;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.idgen.internal.access.SequenceInternals;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,14 +42,14 @@ class SharedReadsTest extends OnH2 {
     @Test
     void callersWhoAskTogetherShareAReadingButNeverAnOutdatedOne() {
         IdSequence sequence = node(new SlowReplies(), builder -> builder).sequence("k");
-        CompletableFuture<Boolean> early = Concurrently.start(sequence::hasCounter);
+        CompletableFuture<Boolean> early = Concurrently.start(SequenceInternals.of(sequence)::hasCounter);
         eventually(() -> readings.get() == 1);
         node().sequence("k").next();
 
         List<Thread> callers = new CopyOnWriteArrayList<>();
         List<CompletableFuture<Boolean>> late = Stream.generate(() -> Concurrently.start(() -> {
                     callers.add(Thread.currentThread());
-                    return sequence.hasCounter();
+                    return SequenceInternals.of(sequence).hasCounter();
                 }))
                 .limit(50)
                 .toList();

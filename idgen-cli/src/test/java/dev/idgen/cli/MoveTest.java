@@ -7,6 +7,7 @@ import dev.idgen.Counter;
 import dev.idgen.IdAllocator;
 import dev.idgen.SegmentStore;
 import dev.idgen.cli.stored.TakeoverPlan;
+import dev.idgen.internal.access.SequenceInternals;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.rewind.NodeInfo;
 import dev.idgen.internal.source.Ceiling;
@@ -116,7 +117,7 @@ class MoveTest extends OnH2 {
         move("", "old").succeeded();
 
         try (IdAllocator node = IdAllocator.create(table(USUAL))) {
-            assertThat(node.sequence("orders").ceiling()).isEqualTo(50_000);
+            assertThat(SequenceInternals.of(node.sequence("orders")).ceiling()).isEqualTo(50_000);
         }
     }
 

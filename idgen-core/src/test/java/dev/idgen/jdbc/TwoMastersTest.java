@@ -8,6 +8,7 @@ import dev.idgen.IdAllocator;
 import dev.idgen.IdSequence;
 import dev.idgen.MovableClock;
 import dev.idgen.StoreSetupException;
+import dev.idgen.internal.access.SequenceInternals;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.TcpSwitch;
@@ -83,7 +84,7 @@ class TwoMastersTest extends JdbcFixture {
 
     private static IdSequence key(IdAllocator node) {
         IdSequence sequence = node.sequence("k");
-        sequence.fitTo(Integer.MAX_VALUE);
+        SequenceInternals.of(sequence).fitTo(Integer.MAX_VALUE);
         return sequence;
     }
 

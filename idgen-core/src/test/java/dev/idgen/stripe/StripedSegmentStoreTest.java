@@ -13,6 +13,7 @@ import dev.idgen.IdSequence;
 import dev.idgen.IdTimeoutException;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
+import dev.idgen.internal.access.SequenceInternals;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.jdbc.TableLayout;
 import dev.idgen.testing.Engine;
@@ -122,7 +123,8 @@ class StripedSegmentStoreTest extends StripeFixture {
         striped(a, b, c).check();
         striped(a, b, c).stripes().forEach(SegmentStore::check);
 
-        assertThat(nodeOn(a, b, c).sequence("k").hasStart()).isFalse();
+        assertThat(SequenceInternals.of(nodeOn(a, b, c).sequence("k")).hasStart())
+                .isFalse();
         assertThat(List.of(a, b, c)).allMatch(store -> store.readAll().isEmpty());
     }
 

@@ -76,7 +76,7 @@ class WrappedStoresTest extends StripeFixture {
         assertThat(striped(a, b, c).getAndUpdate("new", raise)).isNull();
 
         assertThat(List.of(a, b, c))
-                .allSatisfy(stripe -> assertThat(nodeOn(stripe).sequence("k").next())
-                        .isBetween(9001L, 9003L));
+                .allSatisfy(stripe ->
+                        assertThat(nodeOn(stripe).sequence("k").next()).isBetween(9001L, 9003L));
     }
 }

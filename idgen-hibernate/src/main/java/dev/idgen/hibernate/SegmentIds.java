@@ -2,7 +2,6 @@ package dev.idgen.hibernate;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.IdFormat;
-import dev.idgen.IdSequence;
 import dev.idgen.hibernate.internal.ids.FactoryIds;
 import dev.idgen.hibernate.internal.mapping.IdMapping;
 import jakarta.persistence.EntityManagerFactory;
@@ -10,7 +9,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 
 /** What idgen does for one factory. */
@@ -68,16 +66,5 @@ public final class SegmentIds {
     /** The factory's allocator, for {@code skipPast}, statistics and further keys. Do not close it. */
     public IdAllocator allocator() {
         return ids.allocator();
-    }
-
-    /**
-     * The sequence of {@code key}, above its entities' rows. It ends with the widest column that this process knows for
-     * the key, so its {@code skipPast} refuses a value that would leave them all without ids. May read the tables, in a
-     * session of its own.
-     *
-     * @param key one of those in {@link #tables}, in any letter case; for any other the result is empty
-     */
-    public Optional<IdSequence> sequence(String key) {
-        return ids.sequence(key);
     }
 }

@@ -6,6 +6,7 @@ import static dev.idgen.mybatis.Shop.OMITTING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.idgen.internal.access.SequenceInternals;
 import dev.idgen.testing.Engine;
 import java.lang.reflect.Proxy;
 import java.sql.PreparedStatement;
@@ -159,7 +160,8 @@ class OtherPluginsTest {
             shop.run(shop.statement("", BINDING), new Order("a"));
 
             assertThat(shop.rows("orders")).containsExactly("77:a");
-            assertThat(shop.allocator.sequence("orders").hasStart()).isFalse();
+            assertThat(SequenceInternals.of(shop.allocator.sequence("orders")).hasStart())
+                    .isFalse();
 
             shop.list("orders");
             shop.database.execute("delete from orders");

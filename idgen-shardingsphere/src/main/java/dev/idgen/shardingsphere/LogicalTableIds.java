@@ -3,6 +3,7 @@ package dev.idgen.shardingsphere;
 import dev.idgen.IdAllocator;
 import dev.idgen.IdGenException;
 import dev.idgen.IdSequence;
+import dev.idgen.internal.access.SequenceInternals;
 import dev.idgen.internal.config.CounterLocation;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.config.Settings;
@@ -43,7 +44,7 @@ final class LogicalTableIds implements AutoCloseable {
         if (sequence == null) {
             sequence = allocator.sequence(sharedKey == null ? Keys.ofTable(table) : sharedKey);
             // The generator cannot see the column, which is a BIGINT unless the key's max-value says otherwise.
-            sequence.fitTo(Long.MAX_VALUE);
+            sequence.limitTo(Long.MAX_VALUE);
             requireStart(sequence, table);
             sequencesByTable.put(table, sequence);
         }
@@ -53,7 +54,8 @@ final class LogicalTableIds implements AutoCloseable {
     /** A start value of 0 counts too: with it the user says that the table is empty. */
     private void requireStart(IdSequence sequence, String table) {
         String setting = "idgen.keys." + Keys.normalize(sequence.key()) + ".start-above";
-        if (!settings.allocatorNames().contains(setting) && !sequence.hasStart()) {
+        if (!settings.allocatorNames().contains(setting)
+                && !SequenceInternals.of(sequence).hasStart()) {
             throw new IdGenException("The key generator IDGEN cannot see the rows of " + table + ", and the key "
                     + Keys.quote(sequence.key()) + " has no counter yet, so its ids could repeat theirs. Set " + setting
                     + " in the generator's props to the highest id in any shard, or to 0 if all are empty.");

@@ -17,6 +17,7 @@ public final class Floors {
      * key's range, and a leap for 64 bits would use up a narrow one.
      */
     public static void raise(SegmentStore store, String key, long value) {
-        store.getAndUpdate(key, stored -> requireNonNullElse(stored, Counter.unused(1)).flooredAt(value));
+        store.getAndUpdate(
+                key, stored -> requireNonNullElse(stored, Counter.unused(1)).flooredAt(value));
     }
 }

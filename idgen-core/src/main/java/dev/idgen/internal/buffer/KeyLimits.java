@@ -22,7 +22,7 @@ final class KeyLimits {
     KeyLimits(String key, KeySettings settings) {
         this.key = key;
         this.settings = settings;
-        this.range = new KeyRange(settings.maxValue());
+        this.range = settings.range();
     }
 
     KeyRange range() {

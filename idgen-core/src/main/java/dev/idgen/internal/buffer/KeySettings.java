@@ -1,5 +1,6 @@
 package dev.idgen.internal.buffer;
 
+import dev.idgen.internal.source.KeyRange;
 import java.time.Duration;
 
 /**
@@ -8,4 +9,4 @@ import java.time.Duration;
  * @param stepIsDefault whether nobody chose the step, so that it may shrink to fit a narrow range
  */
 public record KeySettings(
-        long step, boolean stepIsDefault, Duration runway, Duration timeout, long maxValue, long startAbove) {}
+        long step, boolean stepIsDefault, Duration runway, Duration timeout, KeyRange range, long startAbove) {}

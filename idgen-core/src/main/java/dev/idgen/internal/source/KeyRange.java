@@ -11,21 +11,32 @@ import java.util.stream.Stream;
  * @param columnLimits in ascending order, the largest values of the columns that take the key's ids. The key ends with
  *     the widest. While it is below a narrower one, it is as sparing as if it ended there.
  * @param isDated whether the key is a dated counter, which the next date replaces. Its leaps need not be thrifty.
+ * @param isStated whether the user gave this very key its limit. A default, or a limit for all keys, says nothing about
+ *     the key's column.
  */
-public record KeyRange(long limit, List<Long> columnLimits, boolean isDated) {
+public record KeyRange(long limit, List<Long> columnLimits, boolean isDated, boolean isStated) {
     /** A default step leaves room for this many segments, since each restart of each node wastes one or two. */
     private static final long FEWEST_SEGMENTS = 8192;
 
     public KeyRange(long limit) {
-        this(limit, List.of(), false);
+        this(limit, List.of(), false, false);
     }
 
     public KeyRange dated() {
-        return new KeyRange(limit, columnLimits, true);
+        return new KeyRange(limit, columnLimits, true, isStated);
+    }
+
+    public KeyRange stated() {
+        return new KeyRange(limit, columnLimits, isDated, true);
+    }
+
+    /** Whether a column or the user has said where this key ends. */
+    boolean isKnown() {
+        return isStated || !columnLimits.isEmpty();
     }
 
     public KeyRange limitedTo(long value) {
-        return new KeyRange(Math.min(limit, value), columnLimits, isDated);
+        return new KeyRange(Math.min(limit, value), columnLimits, isDated, isStated);
     }
 
     public KeyRange withColumnLimit(long value) {
@@ -36,7 +47,8 @@ public record KeyRange(long limit, List<Long> columnLimits, boolean isDated) {
                         Stream.concat(columnLimits.stream(), Stream.of(value))
                                 .sorted()
                                 .toList(),
-                        isDated);
+                        isDated,
+                        isStated);
     }
 
     /** The key's largest id. */

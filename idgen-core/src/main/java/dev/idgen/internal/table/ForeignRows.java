@@ -1,6 +1,7 @@
 package dev.idgen.internal.table;
 
 import dev.idgen.IdSequence;
+import dev.idgen.internal.access.SequenceInternals;
 import dev.idgen.internal.jdbc.sql.Savepoints;
 import dev.idgen.internal.jdbc.sql.SqlFunction;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
@@ -30,10 +31,11 @@ final class ForeignRows {
      */
     static boolean areAhead(
             IdSequence sequence, long nextId, SqlRunner sql, SqlFunction<SqlRunner, List<Long>> lowestRows) {
+        SequenceInternals internals = SequenceInternals.of(sequence);
         try {
             List<Long> rows = Savepoints.around(sql, lowestRows);
             long counter = sequence.stats().highestReserved();
-            if (rows.stream().anyMatch(id -> id <= counter && sequence.isAhead(id))) {
+            if (rows.stream().anyMatch(id -> id <= counter && internals.isAhead(id))) {
                 return true;
             }
             List<Long> aboveCounter = rows.stream().filter(id -> id > counter).toList();
@@ -41,11 +43,11 @@ final class ForeignRows {
                 return false;
             }
             // Above a takeover's ceiling, the old generator's rows are expected.
-            long ceiling = sequence.ceiling();
+            long ceiling = internals.ceiling();
             return aboveCounter.stream()
                     .filter(id -> id <= ceiling)
                     .reduce(Math::max)
-                    .filter(sequence::isAhead)
+                    .filter(internals::isAhead)
                     .isPresent();
         } catch (SQLException | RuntimeException e) {
             // Neither a sharding layer that refuses ranges nor a store that is down may stop inserts that would

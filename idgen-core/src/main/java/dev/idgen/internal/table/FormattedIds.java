@@ -4,6 +4,7 @@ import dev.idgen.FormattedSequence;
 import dev.idgen.IdAllocator;
 import dev.idgen.IdFormat;
 import dev.idgen.IdGenException;
+import dev.idgen.internal.access.FormatInternals;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -51,7 +52,7 @@ final class FormattedIds extends IdSource {
 
     @Override
     public void keep(Object presetId, Supplier<Connection> connection) {
-        ifOfFormat(presetId, sequence()::exclude);
+        ifOfFormat(presetId, FormatInternals.of(sequence())::exclude);
     }
 
     @Override
@@ -96,7 +97,12 @@ final class FormattedIds extends IdSource {
         if (confirm(suspicion, nextValue, connection, sql -> hasForeignRows(sql, nextValue))) {
             String prefix = prefixOf(nextValue);
             String highest = startAboveRows(connection, prefix, null);
-            settle(suspicion, prefix, highest, ADVICE, () -> sequence().reportCollision(highest));
+            settle(
+                    suspicion,
+                    prefix,
+                    highest,
+                    ADVICE,
+                    () -> FormatInternals.of(sequence()).reportCollision(highest));
         }
     }
 

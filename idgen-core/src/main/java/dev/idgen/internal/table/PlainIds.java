@@ -4,6 +4,7 @@ import dev.idgen.IdAllocator;
 import dev.idgen.IdExhaustedException;
 import dev.idgen.IdGenException;
 import dev.idgen.IdSequence;
+import dev.idgen.internal.access.SequenceInternals;
 import dev.idgen.internal.jdbc.sql.SqlFunction;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
 import java.sql.Connection;
@@ -27,6 +28,10 @@ final class PlainIds extends IdSource {
     private record Binding(IdSequence sequence, ColumnType type, long highestId, AtomicInteger fittedTypes) {
         Binding(IdSequence sequence, ColumnType type, long highestId) {
             this(sequence, type, highestId, new AtomicInteger());
+        }
+
+        SequenceInternals internals() {
+            return SequenceInternals.of(sequence);
         }
     }
 
@@ -101,7 +106,7 @@ final class PlainIds extends IdSource {
     private static IdSequence sequenceFor(IdType type, Binding bound) {
         int bit = 1 << type.ordinal();
         if ((bound.fittedTypes.get() & bit) == 0) {
-            bound.sequence.fitTo(Math.min(type.maxValue(), bound.type.maxValue()));
+            bound.internals().fitTo(Math.min(type.maxValue(), bound.type.maxValue()));
             bound.fittedTypes.updateAndGet(bits -> bits | bit);
         }
         return bound.sequence;
@@ -110,7 +115,7 @@ final class PlainIds extends IdSource {
     /** Widens a key that so far has served only columns or types too narrow for these rows. */
     private static void makeRoom(IdSequence sequence, long highestId, ColumnType type) {
         if (highestId > sequence.stats().maxValue()) {
-            sequence.fitTo(Math.max(highestId, type.maxValue()));
+            SequenceInternals.of(sequence).fitTo(Math.max(highestId, type.maxValue()));
         }
     }
 
@@ -138,8 +143,8 @@ final class PlainIds extends IdSource {
         if (id <= bound.highestId || id > bound.type.maxValue()) {
             return;
         }
-        sequenceFor(Objects.requireNonNullElse(IdType.of(presetId.getClass()), IdType.LONG), bound)
-                .exclude(id);
+        IdType type = Objects.requireNonNullElse(IdType.of(presetId.getClass()), IdType.LONG);
+        SequenceInternals.of(sequenceFor(type, bound)).exclude(id);
     }
 
     @Override
@@ -179,13 +184,14 @@ final class PlainIds extends IdSource {
         List<ExistingRows> tables = readTables(connection, highestOfOthers == null);
         ColumnType type = tables.get(0).type();
         requireStart(sequence, tables);
+        SequenceInternals internals = SequenceInternals.of(sequence);
         // A counter that exists stays where it is: a column's own generator may have been moved far ahead on purpose.
-        boolean mayBeBehindGenerator = tables.stream().anyMatch(ExistingRows::hasGenerator) && !sequence.hasCounter();
+        boolean mayBeBehindGenerator = tables.stream().anyMatch(ExistingRows::hasGenerator) && !internals.hasCounter();
         ToLongFunction<ExistingRows> generated = rows -> {
             if (!mayBeBehindGenerator) {
                 return 0;
             }
-            return start.coversRows() || sequence.hasStart()
+            return start.coversRows() || internals.hasStart()
                     ? lastGeneratedIfKnown(rows, connection)
                     : rows.requireLastGenerated(connection, key);
         };
@@ -212,12 +218,16 @@ final class PlainIds extends IdSource {
                 connection,
                 tables,
                 generated,
-                found -> found <= sequence.stats().highestReserved() ? Long.MAX_VALUE : sequence.ceiling());
+                found -> found <= sequence.stats().highestReserved()
+                        ? Long.MAX_VALUE
+                        : SequenceInternals.of(sequence).ceiling());
     }
 
     private void requireStart(IdSequence sequence, List<ExistingRows> tables) {
         for (ExistingRows rows : tables) {
-            if (rows.hasText() && !start.coversRows() && !sequence.hasStart()) {
+            if (rows.hasText()
+                    && !start.coversRows()
+                    && !SequenceInternals.of(sequence).hasStart()) {
                 throw new IdGenException("The text column " + rows.column() + " has rows, but \"" + sequence.key()
                         + "\" has no counter yet, and idgen cannot tell which numbers are taken. Set idgen.keys."
                         + sequence.key() + ".start-above to the highest number in use, or to 1 if there is none.");
@@ -243,13 +253,19 @@ final class PlainIds extends IdSource {
                 connection, readTables(connection, true), rows -> lastGeneratedIfKnown(rows, connection), sequence);
         if (found < nextId && !bound.type.text()) {
             found = Math.max(
-                    found, column.read(connection, sql -> column.highestIdBeyondSnapshot(sql, sequence::ceiling)));
+                    found,
+                    column.read(connection, sql -> column.highestIdBeyondSnapshot(sql, bound.internals()::ceiling)));
         }
         makeRoom(sequence, found, bound.type);
         long highest = Math.min(Math.max(found, nextId - 1), sequence.stats().maxValue());
         sequence.startAbove(highest);
         binding = new Binding(sequence, bound.type, highest);
-        settle(suspicion, key, highest, advice(bound.type), () -> sequence.reportCollision(highest));
+        settle(
+                suspicion,
+                key,
+                highest,
+                advice(bound.type),
+                () -> bound.internals().reportCollision(highest));
         return true;
     }
 
@@ -258,12 +274,12 @@ final class PlainIds extends IdSource {
      * hole. Moving past the rows would only meet it again, so all nodes skip the rest of the hole, and then refuse.
      */
     private boolean giveUpHoleIfReached(Suspicion suspicion, Binding bound, Connection connection) {
-        if (bound.sequence.ceiling() == Long.MAX_VALUE) {
+        if (bound.internals().ceiling() == Long.MAX_VALUE) {
             // Either the takeover has just finished, or the store has lost its start. Any write to the counter finds
             // out which, and closes a lost hole, so that it has a ceiling again.
             bound.sequence.skipPast(bound.highestId);
         }
-        long ceiling = bound.sequence.ceiling();
+        long ceiling = bound.internals().ceiling();
         long generated = ceiling == Long.MAX_VALUE ? 0 : GeneratedKeys.last(connection, column);
         if (generated <= bound.highestId || generated >= ceiling) {
             return false;
@@ -272,7 +288,7 @@ final class PlainIds extends IdSource {
         String cause = "The column's own generator is back at " + generated + ", in the hole of a takeover, as after a"
                 + " restore, a failover or a TRUNCATE. The key gives no ids until you run \"idgen takeover start\""
                 + " for the table.";
-        settle(suspicion, key, ceiling, cause, () -> bound.sequence.reportCollision(ceiling));
+        settle(suspicion, key, ceiling, cause, () -> bound.internals().reportCollision(ceiling));
         return true;
     }
 

@@ -8,6 +8,7 @@ import dev.idgen.FaultyStore;
 import dev.idgen.IdAllocator;
 import dev.idgen.IdFormat;
 import dev.idgen.IdSequence;
+import dev.idgen.internal.access.SequenceInternals;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.stripe.StripedSegmentStore;
 import dev.idgen.testing.Engine;
@@ -162,7 +163,7 @@ class PresetIdsTest extends TableFixture {
         reserved.await();
         long onItsWay = counter("orders").maxId();
 
-        sequence.exclude(onItsWay);
+        SequenceInternals.of(sequence).exclude(onItsWay);
         reply.countDown();
 
         assertThat(drawn.join()).doesNotContain(onItsWay);

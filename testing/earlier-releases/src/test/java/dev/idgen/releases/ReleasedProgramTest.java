@@ -97,7 +97,6 @@ class ReleasedProgramTest {
                                 .startAbove(7))
                 .build()) {
             IdSequence orders = ids.sequence("orders");
-            assertThat(orders.hasStart()).isFalse();
             orders.startAbove(10);
             orders.limitTo(Integer.MAX_VALUE);
             assertThat(orders.next(2)).containsExactly(11, 12);

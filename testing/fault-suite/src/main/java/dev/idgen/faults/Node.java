@@ -110,7 +110,7 @@ final class Node {
             Random seeds = new Random(config.seed());
             for (String key : KEYS) {
                 // As for a BIGINT column. A burst draws more ids than the thrifty leap of an INT key covers.
-                ids.sequence(key).fitTo(Long.MAX_VALUE);
+                ids.sequence(key).limitTo(Long.MAX_VALUE);
                 for (int thread = 0; thread < THREADS_PER_KEY; thread++) {
                     Journal journal = Journal.create(config.journal(key, thread), stores.size());
                     Random random = new Random(seeds.nextLong());

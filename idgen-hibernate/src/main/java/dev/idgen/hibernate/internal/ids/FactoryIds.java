@@ -4,6 +4,7 @@ import dev.idgen.IdAllocator;
 import dev.idgen.IdFormat;
 import dev.idgen.IdSequence;
 import dev.idgen.hibernate.internal.mapping.IdMapping;
+import dev.idgen.internal.access.SequenceInternals;
 import dev.idgen.internal.table.IdSource;
 import dev.idgen.internal.table.KeyColumn;
 import dev.idgen.internal.table.StartValue;
@@ -101,7 +102,10 @@ public final class FactoryIds {
         return onKey(key).mapToLong(IdMapping::startAbove).reduce(0, Math::max);
     }
 
-    /** The key's sequence, above its entities' rows and fitted to their widest column; empty if no entity has it. */
+    /**
+     * The key's sequence, above its entities' rows and fitted to their widest column, so that its {@code skipPast}
+     * refuses a value that would leave them all without ids. Empty if no entity has the key. May read the tables.
+     */
     public Optional<IdSequence> sequence(String key) {
         List<IdMapping> onKey = onKey(key).toList();
         if (onKey.isEmpty()) {
@@ -113,7 +117,7 @@ public final class FactoryIds {
                     .mapToLong(mapping -> idsFor(mapping).maxValue(internal))
                     .reduce(1, Math::max);
             IdSequence sequence = allocator().sequence(onKey.get(0).counterKey());
-            sequence.fitTo(widest);
+            SequenceInternals.of(sequence).fitTo(widest);
             return Optional.of(sequence);
         }
     }

@@ -3,6 +3,7 @@ package dev.idgen.spring.internal.jpa;
 import dev.idgen.IdFormat;
 import dev.idgen.IdSequence;
 import dev.idgen.hibernate.SegmentIds;
+import dev.idgen.hibernate.internal.ids.FactoryIds;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.spring.internal.config.SetupException;
 import dev.idgen.spring.internal.table.MappedTables;
@@ -31,7 +32,9 @@ final class HibernateTables implements MappedTables, SmartInitializingSingleton 
     private static final Logger log = LoggerFactory.getLogger(HibernateTables.class);
 
     private final ListableBeanFactory beans;
-    private volatile @Nullable List<SegmentIds> started;
+    private volatile @Nullable List<FactoryTables> started;
+
+    private record FactoryTables(SegmentIds ids, FactoryIds internals) {}
 
     HibernateTables(ListableBeanFactory beans) {
         this.beans = beans;
@@ -59,7 +62,8 @@ final class HibernateTables implements MappedTables, SmartInitializingSingleton 
     public Optional<IdSequence> fitted(String key) {
         try {
             // Every factory is asked, since any of them may have the narrowest column.
-            return all().flatMap(ids -> ids.sequence(key).stream()).reduce((first, same) -> first);
+            return known().flatMap(factory -> factory.internals.sequence(key).stream())
+                    .reduce((first, same) -> first);
         } catch (PersistenceException e) {
             log.warn("The tables of the key {} cannot be read.", Keys.quote(key), e);
             return Optional.empty();
@@ -67,11 +71,17 @@ final class HibernateTables implements MappedTables, SmartInitializingSingleton 
     }
 
     private Stream<SegmentIds> all() {
+        return known().map(FactoryTables::ids);
+    }
+
+    private Stream<FactoryTables> known() {
         return Objects.requireNonNullElseGet(started, this::lookUp).stream();
     }
 
-    private List<SegmentIds> lookUp() {
-        return factories().values().stream().map(SegmentIds::of).toList();
+    private List<FactoryTables> lookUp() {
+        return factories().values().stream()
+                .map(factory -> new FactoryTables(SegmentIds.of(factory), FactoryIds.of(factory)))
+                .toList();
     }
 
     @Override

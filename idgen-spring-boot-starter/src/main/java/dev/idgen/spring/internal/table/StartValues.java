@@ -4,6 +4,7 @@ import dev.idgen.Counter;
 import dev.idgen.IdAllocator;
 import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
+import dev.idgen.internal.access.SequenceInternals;
 import dev.idgen.internal.config.CoreSettings;
 import dev.idgen.internal.config.DataSources;
 import dev.idgen.internal.config.Keys;
@@ -77,7 +78,8 @@ public final class StartValues {
                 named,
                 key,
                 asked.stream().anyMatch(writer -> writer.uses(key)),
-                () -> start > 0 || running.allocator.sequence(key).hasStart());
+                () -> start > 0
+                        || SequenceInternals.of(running.allocator.sequence(key)).hasStart());
         boolean maySearch = !searchable.isEmpty() && (search.isConfigured() || search.mayHaveUnlistedTable());
         if (unread.isEmpty() && !maySearch) {
             return start;
