@@ -82,8 +82,9 @@ final class RowObjects {
         ObjectId id = ids.get(Math.min(row, ids.size() - 1));
         if (IdType.same(key, id.value())) {
             // An unset id and a natural key may both be 0.
-            String expression = "." + rendered.expression(slots.marker(row));
-            return target.naming() != Naming.NAMED && IdType.isUnset(key) && !expression.endsWith("." + property);
+            return target.naming() != Naming.NAMED
+                    && IdType.isUnset(key)
+                    && !rendered.readsPropertyNamed(slots.marker(row), property);
         }
         boolean contradictsTheId = !id.wasUnset() && (id.value() instanceof Number || id.value() instanceof String);
         return key != null && (target.naming() != Naming.NAMED || !contradictsTheId);
@@ -122,13 +123,17 @@ final class RowObjects {
     }
 
     /** Refuses the call unless every row will have its own object's id, once the missing keys are added. */
-    void verify(MyBatisSettings settings) {
+    Draft verified(MyBatisSettings settings) {
         if (ids.needing().isEmpty() && slots.blanks() == 0) {
             verifyPresetIds();
-            return;
+        } else {
+            verifyFreshIds(settings);
         }
+        return new Draft.ObjectsFilled(this);
+    }
+
+    private void verifyFreshIds(MyBatisSettings settings) {
         Refusals.requireRowForEachId(rendered, target, ids.size(), settings);
-        Refusals.requireRoomForKeys(rendered, target, false);
         if (slots.size() != ids.size()) {
             throw rendered.refusal(
                     "it writes " + slots.size() + " row(s) into " + target.written() + " for " + ids.size()

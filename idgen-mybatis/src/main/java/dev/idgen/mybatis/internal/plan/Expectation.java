@@ -1,9 +1,5 @@
 package dev.idgen.mybatis.internal.plan;
 
-import dev.idgen.internal.schema.SqlName;
-import dev.idgen.mybatis.internal.parameter.KeyProperty;
-import dev.idgen.mybatis.internal.table.IdColumn;
-import dev.idgen.mybatis.internal.table.PhysicalTable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,22 +7,15 @@ import org.jspecify.annotations.Nullable;
  * names the table. So a first call is rendered twice, and later calls expect the same table and are rendered once.
  */
 public final class Expectation {
-    private volatile @Nullable ExpectedTable destination;
+    private volatile @Nullable KeyDestination destination;
     private volatile boolean wasWrong;
     private volatile boolean idMayPickTable = true;
 
-    /**
-     * The column that a key property's ids went to. It holds no SQL, which may be large.
-     *
-     * @param written the table's name in the statement
-     */
-    public record ExpectedTable(SqlName written, PhysicalTable table, IdColumn column, KeyProperty key) {}
-
-    public @Nullable ExpectedTable get() {
+    public @Nullable KeyDestination get() {
         return wasWrong ? null : destination;
     }
 
-    public void learn(ExpectedTable seen) {
+    public void learn(KeyDestination seen) {
         destination = seen;
     }
 

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.apache.ibatis.mapping.BoundSql;
 import org.apache.ibatis.mapping.MappedStatement;
 import org.apache.ibatis.session.Configuration;
@@ -87,30 +88,34 @@ public final class Inspector {
         counters.put(table, planner.tables.rules().describeCounterOf(table));
     }
 
+    /** Applies the {@link Refusals} that a call would meet if it passed one object, without an id. */
     private void check(RenderedSql sql, Target target) {
         KeySlots slots = target.slots();
-        boolean keyed = target.key() != null && target.naming() != Target.Naming.MISNAMED;
-        boolean needsIds = slots.blanks() > 0;
         for (int row = 0; row < slots.size(); row++) {
-            if (keyed && target.column().named() && slots.kind(row).isComputed()) {
-                throw Refusals.computedKey(sql, target.column());
-            } else if (!keyed) {
+            if (!target.mayTakeObjectIds()) {
                 Refusals.requireNoSecondSource(sql, target, row);
+            } else if (target.column().named() && slots.kind(row).isComputed()) {
+                throw Refusals.computedKey(sql, target.column());
             }
-            // A marker that does not read the key property may well bring a key.
-            needsIds |= keyed
-                    && sql.binds(slots, row)
-                    && ("." + sql.expression(slots.marker(row)))
-                            .endsWith("." + target.property().name());
         }
-        // A select key on a list of rows gets one id, and that only after the INSERT.
-        boolean fillsObjects = keyed && (sql.statement().selectKey == null || slots.size() == 1);
-        if (needsIds && fillsObjects) {
+        if (slots.blanks() == 0 && !bindsKeyProperty(sql, target)) {
+            return;
+        }
+        if (sql.fillsObjectsFirst(target, slots.size() == 1)) {
             Refusals.requireRowForEachId(sql, target, slots.size(), planner.tables.settings);
+        } else {
+            Refusals.requireRoomForKeys(sql, target, true);
         }
-        if (needsIds) {
-            Refusals.requireRoomForKeys(sql, target, !fillsObjects);
-            Refusals.requireNoLastKey(sql, target, target.key() == null);
-        }
+        Refusals.requireNoLastKey(sql, target, target.key() == null);
+    }
+
+    /** Only then is a bound key known to be missing. Any other marker may well bring one. */
+    private static boolean bindsKeyProperty(RenderedSql sql, Target target) {
+        KeySlots slots = target.slots();
+        return target.mayTakeObjectIds()
+                && IntStream.range(0, slots.size())
+                        .filter(row -> sql.binds(slots, row))
+                        .anyMatch(row -> sql.readsPropertyNamed(
+                                slots.marker(row), target.property().name()));
     }
 }

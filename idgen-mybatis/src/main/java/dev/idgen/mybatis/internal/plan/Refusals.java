@@ -58,6 +58,7 @@ public final class Refusals {
                     "Remove its keyProperty or selectKey, set the ids beforehand and bind them, or accept this with "
                             + MyBatisSettings.ALLOW_UPSERTS.name() + "=true");
         }
+        requireRoomForKeys(sql, target, false);
     }
 
     /** Refuses a row of a named table that gets its key from SQL or from a select key. */

@@ -32,6 +32,11 @@ public record RenderedSql(
         return mappings().get(marker).getProperty();
     }
 
+    /** Whether a marker reads a property of that name, of whichever object. */
+    public boolean readsPropertyNamed(int marker, String property) {
+        return ("." + expression(marker)).endsWith("." + property);
+    }
+
     /** The value that MyBatis will bind to a marker. */
     public @Nullable Object value(int marker) {
         Configuration configuration = statement.mapped.getConfiguration();
@@ -100,6 +105,14 @@ public record RenderedSql(
 
     public boolean lacksKeys(KeySlots slots) {
         return slots.blanks() > 0 || IntStream.range(0, slots.size()).anyMatch(row -> keyOf(slots, row) == null);
+    }
+
+    /**
+     * Whether objects get the target's ids before the INSERT. They do not with a select key whose parameter is a list of
+     * plain values or only holds the rows: that gets its id afterwards, as it did from the database.
+     */
+    public boolean fillsObjectsFirst(Target target, boolean objectForEachRow) {
+        return target.mayTakeObjectIds() && (statement.selectKey == null || objectForEachRow);
     }
 
     public boolean markersMatchValues() {

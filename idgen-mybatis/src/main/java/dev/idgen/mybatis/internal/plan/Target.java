@@ -48,9 +48,14 @@ public record Target(
         return Objects.requireNonNull(key);
     }
 
+    /** Whether it has a key property whose values may go into the key column. */
+    public boolean mayTakeObjectIds() {
+        return key != null && naming != Naming.MISNAMED;
+    }
+
     /** It must have a key property. */
-    public Expectation.ExpectedTable destination() {
-        return new Expectation.ExpectedTable(written, table, column, property());
+    public KeyDestination destination() {
+        return new KeyDestination(written, table, column, property());
     }
 
     Target withoutKey() {
