@@ -1,6 +1,12 @@
 package dev.idgen.internal.rewind;
 
 import dev.idgen.Counter;
+import dev.idgen.SegmentStore;
+import dev.idgen.StoreSetupException;
+import dev.idgen.internal.config.Keys;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +15,19 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecordRow {
     private RecordRow() {}
+
+    /** The groups of the row's description. Refuses the store if that does not have the record's format. */
+    static MatchResult read(Counter stored, Pattern format, String name, SegmentStore store) {
+        Matcher text = format.matcher(stored.description());
+        if (!text.matches()) {
+            throw new StoreSetupException(
+                    "The record \"" + name + "\" in " + store + " was edited, or written by a later idgen: "
+                            + Keys.quote(stored.description()) + ".",
+                    "Undo the edit, or upgrade idgen.",
+                    null);
+        }
+        return text;
+    }
 
     static Counter replacing(@Nullable Counter stored, String description) {
         return replacing(stored, description, Long.MIN_VALUE);

@@ -3,11 +3,10 @@ package dev.idgen.internal.rewind;
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.SegmentStore.Server;
-import dev.idgen.StoreSetupException;
 import dev.idgen.internal.config.Keys;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -49,14 +48,7 @@ public record ServerRecord(int generation, Losses losses, long written, long ali
         if (stored == null) {
             return BLANK;
         }
-        Matcher text = FORMAT.matcher(stored.description());
-        if (!text.matches()) {
-            throw new StoreSetupException(
-                    "The record \"" + Keys.SERVER + "\" in " + store + " was edited, or written by a later idgen: "
-                            + Keys.quote(stored.description()) + ".",
-                    "Undo the edit, or upgrade idgen.",
-                    null);
-        }
+        MatchResult text = RecordRow.read(stored, FORMAT, Keys.SERVER, store);
         return new ServerRecord(
                 Integer.parseInt(text.group(1)),
                 new Losses(

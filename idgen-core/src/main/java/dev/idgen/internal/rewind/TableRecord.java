@@ -3,11 +3,10 @@ package dev.idgen.internal.rewind;
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.SegmentStore.TableCreation;
-import dev.idgen.StoreSetupException;
 import dev.idgen.internal.config.Keys;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -49,14 +48,7 @@ public record TableRecord(int generation, List<Member> members) {
         if (stored == null) {
             return BLANK;
         }
-        Matcher text = FORMAT.matcher(stored.description());
-        if (!text.matches()) {
-            throw new StoreSetupException(
-                    "The record \"" + Keys.TABLE + "\" in " + store + " was edited, or written by a later idgen: "
-                            + Keys.quote(stored.description()) + ".",
-                    "Undo the edit, or upgrade idgen.",
-                    null);
-        }
+        MatchResult text = RecordRow.read(stored, FORMAT, Keys.TABLE, store);
         return new TableRecord(
                 Integer.parseInt(text.group(1)),
                 MEMBER.matcher(stored.description())
