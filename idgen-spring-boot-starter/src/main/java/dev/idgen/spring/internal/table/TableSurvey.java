@@ -2,7 +2,6 @@ package dev.idgen.spring.internal.table;
 
 import dev.idgen.internal.config.DataSources;
 import dev.idgen.internal.jdbc.connection.ConnectionSource;
-import dev.idgen.internal.jdbc.connection.ConnectionSource.Limits;
 import dev.idgen.internal.schema.Catalog;
 import dev.idgen.internal.schema.Column;
 import dev.idgen.internal.schema.IdRequest;
@@ -119,14 +118,11 @@ final class TableSurvey {
             unchecked.add("a DataSource that has only one connection, which the application may be using");
             return Optional.empty();
         }
-        ConnectionSource connections = ConnectionSource.of(DataSources.withoutProxies(database));
         try {
-            return Optional.of(connections.withConnection(new Limits(TIMEOUT, TIMEOUT, TIMEOUT), work));
+            return Optional.of(Databases.readBesidePool(database, TIMEOUT, work));
         } catch (SQLException | RuntimeException e) {
             unchecked.add("a database that cannot be read: " + e.getMessage());
             return Optional.empty();
-        } finally {
-            connections.disconnect();
         }
     }
 }
