@@ -7,7 +7,7 @@ import dev.idgen.StoreSetupException;
 import dev.idgen.internal.config.CoreSettings;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.jdbc.CounterConnections;
-import dev.idgen.internal.jdbc.CounterConnections.Work;
+import dev.idgen.internal.jdbc.CounterConnections.CounterWork;
 import dev.idgen.internal.jdbc.connection.ConnectionSource;
 import dev.idgen.internal.jdbc.sql.CounterTable;
 import dev.idgen.internal.jdbc.sql.RowUpdate;
@@ -87,12 +87,12 @@ public final class JdbcSegmentStore implements SegmentStore {
 
     @Override
     public @Nullable Counter getAndUpdate(String name, Change change) {
-        Work<Optional<Counter>> update = (runner, destination) -> {
+        CounterWork<Optional<Counter>> update = (runner, destination) -> {
             // A row that slips in before a restore has added the primary key would keep it from doing so.
             Change allowed = destination.lacksKey() && !change.mayCreateTable() ? withoutInsert(change) : change;
             return new RowUpdate(table, runner, name, allowed, clock).run();
         };
-        Work<Optional<Counter>> ifTableIsMissing = (runner, destination) -> {
+        CounterWork<Optional<Counter>> ifTableIsMissing = (runner, destination) -> {
             if (change.apply(null) == null) {
                 return Optional.empty();
             }
@@ -137,7 +137,7 @@ public final class JdbcSegmentStore implements SegmentStore {
                 false, (runner, destination) -> table.onPrimary(runner, reads), (runner, destination) -> withoutTable);
     }
 
-    private <T> T run(boolean reservation, Work<T> work, Work<T> ifTableIsMissing) {
+    private <T> T run(boolean reservation, CounterWork<T> work, CounterWork<T> ifTableIsMissing) {
         if (closed) {
             throw new IdGenException("The store " + this + " is closed.");
         }

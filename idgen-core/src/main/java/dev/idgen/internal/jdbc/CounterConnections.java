@@ -45,7 +45,7 @@ public final class CounterConnections {
     private static final int MOST_PASSED_OVER = 8;
     private static final Duration WAIT_WHILE_HOLDING = Duration.ofMillis(250);
 
-    public interface Work<T> {
+    public interface CounterWork<T> {
         T run(SqlRunner runner, Destination destination) throws SQLException;
     }
 
@@ -70,7 +70,7 @@ public final class CounterConnections {
         this.silence = new Silence(clock, statementTimeout);
     }
 
-    public <T> T run(boolean reservation, Work<T> work) throws SQLException {
+    public <T> T run(boolean reservation, CounterWork<T> work) throws SQLException {
         // An embedded database has no address to follow, and may live in the connection.
         Duration age = dialect().filter(SqlDialect::isEmbedded).isPresent()
                 ? ChronoUnit.FOREVER.getDuration()
@@ -91,7 +91,7 @@ public final class CounterConnections {
         }
     }
 
-    private <T> T run(Limits limits, int passedOver, Work<T> work) throws SQLException {
+    private <T> T run(Limits limits, int passedOver, CounterWork<T> work) throws SQLException {
         return source.withConnection(limits, (connection, borrowed) -> {
             SqlRunner runner = runnerOn(connection);
             Destination found = find(runner, borrowed);

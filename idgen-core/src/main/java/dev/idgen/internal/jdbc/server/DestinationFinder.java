@@ -36,10 +36,10 @@ public final class DestinationFinder {
     private static final Fallback LAST_RESORT = new Fallback(StandardQuery.UNIDENTIFIED, "a failover or a restore");
 
     /** The failure of a {@link ServerQuery} itself, as opposed to that of the transaction around it. */
-    private static final class Refusal extends SQLException {
+    private static final class QueryFailure extends SQLException {
         private final SQLException reason;
 
-        Refusal(SQLException reason) {
+        QueryFailure(SQLException reason) {
             super(reason.getMessage());
             this.reason = reason;
         }
@@ -66,7 +66,7 @@ public final class DestinationFinder {
                 return known.inFull;
             }
             return confirm(runner, queryFor(runner));
-        } catch (Refusal maybeByChance) {
+        } catch (QueryFailure maybeByChance) {
             // Falling back hides failovers, so a query has to be refused twice.
             return confirmOrFallBack(runner, queryFor(runner));
         }
@@ -75,7 +75,7 @@ public final class DestinationFinder {
     private Destination confirmOrFallBack(SqlRunner runner, ServerQuery query) throws SQLException {
         try {
             return confirm(runner, query);
-        } catch (Refusal refusal) {
+        } catch (QueryFailure refusal) {
             if (query.equals(LAST_RESORT.query())) {
                 throw refusal.reason;
             }
@@ -94,7 +94,7 @@ public final class DestinationFinder {
         try {
             return question.ask();
         } catch (SQLException e) {
-            throw SqlErrors.isPassing(e) ? e : new Refusal(e);
+            throw SqlErrors.isPassing(e) ? e : new QueryFailure(e);
         }
     }
 

@@ -168,7 +168,7 @@ public abstract sealed class CounterTable permits IdgenTable, ForeignTable {
 
     /** Throws if the table is missing. */
     public void probe(SqlRunner runner) throws SQLException {
-        // Only the table itself can settle this: the catalogue's answer may come from a replica.
+        // Only the table itself can settle this: the catalog's answer may come from a replica.
         mayBeNew = false;
         onPrimary(runner, primary -> primary.query("select 1 from " + table + " where 1 = 0", ResultSet::next));
     }
