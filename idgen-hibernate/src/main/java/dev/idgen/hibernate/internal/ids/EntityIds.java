@@ -40,7 +40,7 @@ final class EntityIds {
                     .filter(entity -> entity.getIdentityTable().equals(table))
                     .forEach(entity -> tableByClass.put(entity.getMappedClass(), ids));
         }
-        sessionlessUpserts = new SessionlessUpserts(factory, tables.get(0));
+        sessionlessUpserts = new SessionlessUpserts(factory, tables.get(0), type);
     }
 
     /** A preset id comes only from a mapping that allows one. */

@@ -1,6 +1,7 @@
 package dev.idgen.hibernate.internal.ids;
 
 import dev.idgen.internal.table.IdSource;
+import dev.idgen.internal.table.IdType;
 import java.sql.Connection;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -30,10 +31,12 @@ final class SessionlessUpserts {
 
     private final SessionFactory factory;
     private final TableIds table;
+    private final IdType type;
     private final AtomicBoolean started = new AtomicBoolean();
     private final CompletableFuture<IdSource> source = new CompletableFuture<>();
 
-    SessionlessUpserts(SessionFactory factory, TableIds table) {
+    SessionlessUpserts(SessionFactory factory, TableIds table, IdType type) {
+        this.type = type;
         this.factory = factory;
         this.table = table;
     }
@@ -65,6 +68,10 @@ final class SessionlessUpserts {
             SharedSessionContractImplementor internal = session.unwrap(SharedSessionContractImplementor.class);
             IdSource ids = table.separateSourceFor(internal, this);
             ids.keep(firstId, EntityIds.connectionOf(internal));
+            if (firstId instanceof Number) {
+                // Upserts that have gone ahead are among the rows by now, and only a draw takes the counter past those.
+                ids.next(type, EntityIds.connectionOf(internal));
+            }
             source.complete(ids);
         } catch (RuntimeException e) {
             source.completeExceptionally(e);
