@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.alibaba.druid.pool.DruidDataSource;
 import com.zaxxer.hikari.util.DriverDataSource;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -39,6 +40,7 @@ class ConnectionsTest extends FactoryFixture {
                         .map(pool -> Arguments.of(engine, pool)));
     }
 
+    @FullTier
     @ParameterizedTest
     @MethodSource("pools")
     void aCallerHoldingThePoolsOnlyConnectionGetsIdsAndClosingLeavesNothing(Engine engine, Pool pool) {
@@ -92,6 +94,7 @@ class ConnectionsTest extends FactoryFixture {
         assertThatThrownBy(ids::allocator).hasMessageContainingAll("no single database", "idgen.datasource.url");
     }
 
+    @FullTier
     @Test
     void theBuiltInPoolsInitSqlAlsoPlacesTheCounters() {
         TestDatabase database = use(Engine.POSTGRESQL);
@@ -105,6 +108,7 @@ class ConnectionsTest extends FactoryFixture {
                 .isPositive();
     }
 
+    @FullTier
     @Test
     void aDataSourceGetsTheCredentialsThatHibernateHas() {
         TestDatabase database = use(Engine.POSTGRESQL);

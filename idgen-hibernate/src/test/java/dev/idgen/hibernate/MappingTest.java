@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idgen.IdExhaustedException;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManagerFactory;
@@ -152,6 +153,7 @@ class MappingTest extends FactoryFixture {
         assertThat(counter(database, "named")).isPositive();
     }
 
+    @FullTier
     @Test
     @Tag("hibernate-6-and-7") // The unit lists ByStrategy.
     void persistenceXmlNeedsNothingElse() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The steps and statements of docs/reference/other-generators.md. */
+@FullTier
 @SuppressWarnings({"deprecation", "removal"}) // @GenericGenerator
 class MigrationTest extends FactoryFixture {
     private static final long GAP = 1_000_000_000;

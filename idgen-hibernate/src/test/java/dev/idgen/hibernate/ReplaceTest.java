@@ -27,6 +27,7 @@ import dev.idgen.hibernate.Unedited.Small;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.EngineSource;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
@@ -155,6 +156,7 @@ class ReplaceTest extends FactoryFixture {
                 Stream.of("pooled", "pooled-lo", "hilo", "legacy-hilo").map(name -> Arguments.of(Engine.H2, name)));
     }
 
+    @FullTier
     @ParameterizedTest
     @CsvSource({"POSTGRESQL, alter sequence numbers restart with 121, 121", "MARIADB, select nextval(numbers), 51"})
     void aSequenceThatWasRestartedOrHasACacheIsReadExactly(Engine engine, String sql, int next) {
@@ -356,6 +358,7 @@ class ReplaceTest extends FactoryFixture {
         assertThat(persist(factory(ByIdentity.class), new ByIdentity())).containsExactly(1L);
     }
 
+    @FullTier
     @Test
     void aGeneratedAlwaysColumnIsFoundInTheConnectionsOwnSchema() {
         createTables(use(Engine.POSTGRESQL), "create table ByIdentity (id bigint generated always as identity)");

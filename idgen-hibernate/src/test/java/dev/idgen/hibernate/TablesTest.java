@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idgen.IdExhaustedException;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
@@ -52,6 +53,7 @@ class TablesTest extends FactoryFixture {
         assertThat(newOrder(factory(Order.class, Archived.class))).isEqualTo(5001);
     }
 
+    @FullTier
     @Test
     void anEntityWhoseTableIsMissingLeavesTheTransactionIntact() {
         createTables(use(Engine.POSTGRESQL), ORDERS);

@@ -5,6 +5,7 @@ import static dev.idgen.mybatis.Shop.OMITTING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables and servers whose catalog is easy to misread. */
+@FullTier
 class CatalogTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "MARIADB"})

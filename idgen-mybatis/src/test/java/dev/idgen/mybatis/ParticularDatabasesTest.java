@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import java.sql.SQLException;
 import java.util.List;
 import org.apache.ibatis.annotations.Select;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ParticularDatabasesTest {
+    @FullTier
     @Test
     void postgresFollowsTheSearchPathWithinASession() {
         try (Shop shop = new Shop(Engine.POSTGRESQL)) {
@@ -40,6 +42,7 @@ class ParticularDatabasesTest {
         }
     }
 
+    @FullTier
     @ParameterizedTest
     @CsvSource({"query, SIMPLE", "query, BATCH", "jdbc, REUSE", "jdbc, BATCH", "set, BATCH"})
     void postgresNoticesEveryWayToChangeTheSchema(String way, ExecutorType executor) throws SQLException {
@@ -72,6 +75,7 @@ class ParticularDatabasesTest {
         }
     }
 
+    @FullTier
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MARIADB"})
     void anInsertThatIsDeclaredAsAQueryGetsItsId(Engine engine) {
@@ -87,6 +91,7 @@ class ParticularDatabasesTest {
         }
     }
 
+    @FullTier
     @Test
     void theLastKeyBeforeAnInsertIsAnotherRows() {
         try (Shop shop = new Shop(Engine.MARIADB)) {
@@ -118,6 +123,7 @@ class ParticularDatabasesTest {
         }
     }
 
+    @FullTier
     @Test
     void aChangeOfRoleOrARowWithItsOwnIdIsNoReasonToRefuse() {
         try (Shop shop = new Shop(Engine.POSTGRESQL)) {
@@ -135,6 +141,7 @@ class ParticularDatabasesTest {
         long insert(Order order);
     }
 
+    @FullTier
     @Test
     void everyTableOfAStatementGetsItsIds() {
         try (Shop shop = new Shop(Engine.POSTGRESQL)) {
@@ -161,6 +168,7 @@ class ParticularDatabasesTest {
         void set();
     }
 
+    @FullTier
     @Test
     void theInsertAfterAWithIsTheOneThatCounts() {
         try (Shop shop = new Shop(Engine.POSTGRESQL)) {
@@ -180,6 +188,7 @@ class ParticularDatabasesTest {
         }
     }
 
+    @FullTier
     @Test
     void mySqlKeepsReturningAnAutoIncrementColumnBesideTheKey() {
         try (Shop shop = new Shop(Engine.MYSQL)) {
@@ -191,6 +200,7 @@ class ParticularDatabasesTest {
         }
     }
 
+    @FullTier
     @Test
     void postgresGeneratesKeysThroughDomainsAndViews() {
         try (Shop shop = new Shop(Engine.POSTGRESQL)) {
@@ -208,6 +218,7 @@ class ParticularDatabasesTest {
         }
     }
 
+    @FullTier
     @Test
     void postgresUpsertsWithPresetIdsEndWithTheIdsOfTheirRows() {
         try (Shop shop = new Shop(Engine.POSTGRESQL)) {
@@ -222,6 +233,7 @@ class ParticularDatabasesTest {
         }
     }
 
+    @FullTier
     @Test
     void aTemporaryMySqlTableIsTakenOnceItIsListed() {
         try (Shop shop = new Shop(Engine.MYSQL)) {
@@ -240,6 +252,7 @@ class ParticularDatabasesTest {
         }
     }
 
+    @FullTier
     @Test
     void mariaDbShowsATriggerToAUserWhoMayOnlyReadAndWriteRows() {
         try (Shop shop = new Shop(Engine.MARIADB)) {
@@ -260,6 +273,7 @@ class ParticularDatabasesTest {
         }
     }
 
+    @FullTier
     @Test
     void mariaDbsOwnDriverWorksToo() {
         try (Shop shop = new Shop(Engine.MARIADB)) {

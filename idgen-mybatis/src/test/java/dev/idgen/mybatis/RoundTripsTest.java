@@ -7,6 +7,7 @@ import static dev.idgen.mybatis.Shop.SELECTIVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import java.io.FilterOutputStream;
 import java.io.IOException;
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Counts on the socket, since a driver may send queries of its own for what the plugin asks it. */
+@FullTier
 public class RoundTripsTest {
     /** The drivers create their socket factory by its name, so its count can reach the test only this way. */
     private static final AtomicInteger MESSAGES = new AtomicInteger();

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.idgen.IdGenException;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Statements that hide a collision, beside an import whose rows the session cannot see. */
+@FullTier
 @ParameterizedClass
 @EnumSource(names = {"MARIADB", "MYSQL", "POSTGRESQL"})
 class RunningImportTest {

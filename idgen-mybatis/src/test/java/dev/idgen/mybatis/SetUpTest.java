@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.idgen.IdGenException;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.EngineSource;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -250,6 +251,7 @@ class SetUpTest {
                 .containsOnlyOnce("idgen leaves bills alone: the database generates ID");
     }
 
+    @FullTier
     @Test
     void threadsThatMeetANewTableTogetherStayAboveItsRows() throws Exception {
         ExecutorService threads = Executors.newFixedThreadPool(8);

@@ -6,6 +6,7 @@ import static dev.idgen.mybatis.Shop.ID;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import java.util.List;
 import org.apache.ibatis.session.ExecutorType;
 import org.apache.ibatis.session.SqlSession;
@@ -14,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@FullTier
 class UpsertKeysTest {
     private static final String UPDATE = " do update set customer = excluded.customer";
     private static final String IF_CHANGED = UPDATE + " where orders.customer != excluded.customer";

@@ -11,6 +11,7 @@ import dev.idgen.IdGenException;
 import dev.idgen.IdSequence;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.RedisServer;
 import io.lettuce.core.KillArgs;
 import io.lettuce.core.RedisConnectionException;
@@ -35,6 +36,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@FullTier
 class OutageTest extends RedisFixture {
     private RedisSegmentStore.Builder builder(String uri, boolean applicationsClient) {
         return applicationsClient ? RedisSegmentStore.builder(client(uri)) : RedisSegmentStore.builder(uri);

@@ -14,6 +14,7 @@ import dev.idgen.StoreSetupException;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.stripe.StripedSegmentStore;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.RedisServer;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.api.sync.RedisCommands;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
+@FullTier
 class RedisSegmentStoreTest extends SegmentStoreContract {
     private static RedisServer server;
     private static RedisClient client;

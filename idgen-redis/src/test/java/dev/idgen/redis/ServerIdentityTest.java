@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.SegmentStore.Server;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.RedisServer;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.sync.RedisCommands;
@@ -14,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
+@FullTier
 class ServerIdentityTest extends RedisFixture {
     private static Server writeTo(SegmentStore store) {
         store.getAndUpdate("k", row -> Counter.unused(1));

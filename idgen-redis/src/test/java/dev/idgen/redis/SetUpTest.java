@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.RedisServer;
 import io.lettuce.core.AclSetuserArgs;
 import java.io.IOException;
@@ -26,6 +27,7 @@ class SetUpTest extends RedisFixture {
         return trace.toString();
     }
 
+    @FullTier
     @Test
     void redisAsItComesIsRefusedAndNothingIsWritten() {
         RedisServer server = use(RedisServer.withDefaults());
@@ -41,6 +43,7 @@ class SetUpTest extends RedisFixture {
         assertThat(admin(server).dbsize()).isZero();
     }
 
+    @FullTier
     @ParameterizedTest
     @CsvSource({
         "appendfsync, everysec",
@@ -60,6 +63,7 @@ class SetUpTest extends RedisFixture {
                 .hasMessageContaining("it has " + name + " " + value + ".");
     }
 
+    @FullTier
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -80,6 +84,7 @@ class SetUpTest extends RedisFixture {
         assertThat(node(vouched, b -> b).sequence("k").next()).isEqualTo(1);
     }
 
+    @FullTier
     @Test
     void theManualsRightsAreEnoughAndAMissingOneIsNamed() {
         String rights = NARROW_RIGHTS + " +info +config|get";
@@ -93,6 +98,7 @@ class SetUpTest extends RedisFixture {
                 .hasMessageContaining("HSCAN");
     }
 
+    @FullTier
     @ParameterizedTest
     @CsvSource({"s3cret, true", "s3cret, false", "idgen:s3cret, false"})
     void aSentinelGetsThePasswordIfItAsksForOne(String login, boolean sentinelAsks) {
@@ -111,6 +117,7 @@ class SetUpTest extends RedisFixture {
         assertThat(traceOf(wrong)).doesNotContain("s3cret");
     }
 
+    @FullTier
     @Test
     void aPasswordThatTheServerEchoesIsNotShown() {
         RedisServer server = use(RedisServer.durable("rename-command HELLO \"\"", "rename-command AUTH \"\""));
@@ -121,6 +128,7 @@ class SetUpTest extends RedisFixture {
         assertThat(traceOf(failure)).contains("unknown command").doesNotContain("s3cret");
     }
 
+    @FullTier
     @Test
     void aReplicaAnswersNothing() {
         RedisServer master = use(RedisServer.durable());
@@ -130,6 +138,7 @@ class SetUpTest extends RedisFixture {
         assertThatThrownBy(() -> store().getAndUpdate("k", row -> row)).hasMessageContaining("READONLY");
     }
 
+    @FullTier
     @Test
     void aClusterIsRefused() throws IOException {
         use(RedisServer.durable("cluster-enabled yes", "cluster-port " + freePort()));
@@ -143,6 +152,7 @@ class SetUpTest extends RedisFixture {
         }
     }
 
+    @FullTier
     @Test
     void aPasswordWorksAndIsNeverShown() {
         RedisServer server = use(RedisServer.durable("requirepass \"s3cret/@#\""));
@@ -158,6 +168,7 @@ class SetUpTest extends RedisFixture {
         }
     }
 
+    @FullTier
     @Test
     void anUnescapedAtSignInThePasswordWorks() {
         RedisServer server = use(RedisServer.durable("requirepass s3@cret"));

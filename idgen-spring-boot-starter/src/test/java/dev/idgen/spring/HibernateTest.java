@@ -9,6 +9,7 @@ import dev.idgen.hibernate.SegmentId;
 import dev.idgen.hibernate.SegmentIdGenerator;
 import dev.idgen.jdbc.TableSequence;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManager;
@@ -48,6 +49,7 @@ class HibernateTest extends ApplicationFixture {
         Long id;
     }
 
+    @FullTier
     @Test
     void entitiesMappersAndBeansShareOneAllocatorAndAutoIncrementIsNotUsed() {
         try (TestDatabase mysql = Engine.MYSQL.newDatabase()) {

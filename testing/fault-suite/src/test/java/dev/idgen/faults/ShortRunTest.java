@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.io.CleanupMode.ON_SUCCESS;
 import dev.idgen.faults.DuplicateRules.Verdict;
 import dev.idgen.faults.Fault.Kind;
 import dev.idgen.faults.Findings.Violation;
+import dev.idgen.testing.FullTier;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@FullTier
 @Timeout(600)
 class ShortRunTest {
     private static final long SEED = Long.getLong("faults.seed", 1);

@@ -2,6 +2,7 @@ package dev.idgen.mappers;
 
 import static dev.idgen.mappers.Insert.labelled;
 
+import dev.idgen.testing.FullTier;
 import generated.dynamic.Customer;
 import generated.dynamic.CustomerMapper;
 import generated.dynamic.Purchase;
@@ -15,6 +16,7 @@ import org.apache.ibatis.session.Configuration;
 import org.apache.ibatis.session.SqlSession;
 
 /** MyBatis Generator's runtime {@code MyBatis3DynamicSql}. */
+@FullTier
 class DynamicSqlMappersTest extends UneditedMappersContract {
     @Override
     void addMappers(Configuration configuration) {

@@ -16,6 +16,7 @@ import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.jdbc.TableSequence;
 import dev.idgen.mybatis.SegmentIdInterceptor;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import java.util.List;
 import java.util.Properties;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** MyBatis-Flex writes bare markers and binds them itself, so it gets idgen's ids through its own key generator. */
+@FullTier
 class FlexTest {
     @Table("orders")
     public static class AutoOrder {

@@ -2,6 +2,7 @@ package dev.idgen.mappers;
 
 import static dev.idgen.mappers.Insert.labelled;
 
+import dev.idgen.testing.FullTier;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
@@ -14,6 +15,7 @@ import tk.mybatis.mapper.common.MySqlMapper;
 import tk.mybatis.mapper.mapperhelper.MapperHelper;
 
 /** tk.mybatis, which builds its statements at start-up from the entities' annotations. */
+@FullTier
 class TkMappersTest extends UneditedMappersContract {
     public static class Customer {
         @Id

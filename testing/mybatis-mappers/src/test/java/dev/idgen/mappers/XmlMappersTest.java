@@ -2,6 +2,7 @@ package dev.idgen.mappers;
 
 import static dev.idgen.mappers.Insert.labelled;
 
+import dev.idgen.testing.FullTier;
 import generated.xml.Customer;
 import generated.xml.CustomerMapper;
 import generated.xml.Purchase;
@@ -15,6 +16,7 @@ import org.apache.ibatis.session.Configuration;
 import org.apache.ibatis.session.SqlSession;
 
 /** MyBatis Generator's runtime {@code MyBatis3}. */
+@FullTier
 class XmlMappersTest extends UneditedMappersContract {
     @Override
     void addMappers(Configuration configuration) {
