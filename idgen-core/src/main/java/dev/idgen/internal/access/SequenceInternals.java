@@ -78,6 +78,14 @@ public final class SequenceInternals {
         return buffer.startsAboveZero() || hasCounter();
     }
 
+    /**
+     * Whether this process has given the key a start value or a column. Whoever {@linkplain #fitTo fits} it to a column
+     * has read that column's rows, even if there were none. Does no I/O.
+     */
+    public boolean hasStartOrColumn() {
+        return buffer.startsAboveZero() || !buffer.range().columnLimits().isEmpty();
+    }
+
     /** Whether any process has reserved ids for the key. Asks the store, and creates nothing. */
     public boolean hasCounter() {
         return read(buffer.key()).isPresent();

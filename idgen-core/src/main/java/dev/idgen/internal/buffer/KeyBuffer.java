@@ -118,6 +118,10 @@ public final class KeyBuffer implements SegmentConsumer {
         return computeLocked(() -> queue.top() > 0);
     }
 
+    public KeyRange range() {
+        return computeLocked(limits::range);
+    }
+
     public boolean holds(long id) {
         return computeLocked(() -> queue.indexOf(id) >= window.used());
     }

@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -60,12 +61,20 @@ public final class TableBindings {
      *
      * @param newCounter whether the store has no counter yet, so that the columns' own generators count too
      * @param ceiling a takeover's, above which ids do not count, or {@code Long.MAX_VALUE}
+     * @param ifText told of each text column that has rows
      */
     public static long highestId(
-            Connection connection, String key, List<KeyColumn> columns, boolean newCounter, long ceiling) {
+            Connection connection,
+            String key,
+            List<KeyColumn> columns,
+            boolean newCounter,
+            long ceiling,
+            Consumer<KeyColumn> ifText) {
+        List<ExistingRows> tables = ExistingRows.readAll(connection, columns);
+        tables.stream().filter(ExistingRows::hasText).map(ExistingRows::column).forEach(ifText);
         return ExistingRows.highestId(
                 connection,
-                ExistingRows.readAll(connection, columns),
+                tables,
                 rows -> newCounter ? rows.requireLastGenerated(connection, key) : 0,
                 found -> ceiling);
     }

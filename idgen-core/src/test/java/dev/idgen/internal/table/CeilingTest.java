@@ -30,7 +30,7 @@ class CeilingTest extends TableFixture {
     @Test
     void neitherThoseRowsNorTheGeneratorCountAtTheStart() {
         assertThat(next(orders())).isEqualTo(41);
-        assertThat(TableBindings.highestId(connection, "orders", List.of(idOf("orders")), true, CEILING))
+        assertThat(TableBindings.highestId(connection, "orders", List.of(idOf("orders")), true, CEILING, text -> {}))
                 .isEqualTo(40);
     }
 

@@ -35,7 +35,8 @@ class StartTest extends TableFixture {
 
         assertThat(next(new TableBindings(() -> node).ids("", idOf("orders_1"), "orders", all)))
                 .isEqualTo(5001);
-        assertThat(TableBindings.highestId(connection, "orders", all.find(connection), true, Long.MAX_VALUE))
+        assertThat(TableBindings.highestId(
+                        connection, "orders", all.find(connection), true, Long.MAX_VALUE, text -> {}))
                 .isEqualTo(5000);
         connection.commit();
     }
@@ -127,8 +128,8 @@ class StartTest extends TableFixture {
                 .isInstanceOf(StoreSetupException.class)
                 .hasMessageContainingAll(
                         "SELECT on the sequence public.orders_id_seq", "idgen.keys.orders.start-above");
-        assertThatThrownBy(() ->
-                        TableBindings.highestId(connection, "orders", List.of(idOf("orders")), true, Long.MAX_VALUE))
+        assertThatThrownBy(() -> TableBindings.highestId(
+                        connection, "orders", List.of(idOf("orders")), true, Long.MAX_VALUE, text -> {}))
                 .isInstanceOf(StoreSetupException.class)
                 .hasMessageContaining("idgen.keys.orders.start-above");
 
@@ -164,7 +165,8 @@ class StartTest extends TableFixture {
     @FullTier
     @ParameterizedTest
     @CsvSource("POSTGRESQL, select nextval('gone'),")
-    void anOldGeneratorThatIsGoneNeedsNoStartValueOnAServer(Engine engine, String query, String table) throws SQLException {
+    void anOldGeneratorThatIsGoneNeedsNoStartValueOnAServer(Engine engine, String query, String table)
+            throws SQLException {
         anOldGeneratorThatIsGoneNeedsNoStartValue(engine, query, table);
     }
 

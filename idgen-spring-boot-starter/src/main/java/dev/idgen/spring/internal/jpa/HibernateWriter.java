@@ -23,10 +23,15 @@ record HibernateWriter(Supplier<EntityManagerFactory> factory) implements Writer
 
     private static Optional<DatabaseTables> unreadTables(SessionFactoryImplementor hibernate, String key) {
         List<KeyColumn> columns = FactoryIds.of(hibernate).unreadColumns(key);
+        if (columns.isEmpty()) {
+            return Optional.empty();
+        }
         // A factory with a database for each tenant has no such provider.
-        return Optional.ofNullable(hibernate.getServiceRegistry().getService(ConnectionProvider.class))
-                .filter(provider -> !columns.isEmpty() && provider.isUnwrappableAs(DataSource.class))
-                .map(provider -> new DatabaseTables(provider.unwrap(DataSource.class), connection -> columns));
+        ConnectionProvider provider = hibernate.getServiceRegistry().getService(ConnectionProvider.class);
+        DataSource database = provider != null && provider.isUnwrappableAs(DataSource.class)
+                ? provider.unwrap(DataSource.class)
+                : null;
+        return Optional.of(new DatabaseTables(database, connection -> columns));
     }
 
     @Override

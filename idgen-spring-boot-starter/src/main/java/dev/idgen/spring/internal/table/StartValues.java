@@ -4,12 +4,15 @@ import dev.idgen.Counter;
 import dev.idgen.IdAllocator;
 import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
+import dev.idgen.StoreSetupException;
+import dev.idgen.StoreSetupException.Kind;
 import dev.idgen.internal.access.SequenceInternals;
 import dev.idgen.internal.config.CoreSettings;
 import dev.idgen.internal.config.DataSources;
 import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.config.Settings;
 import dev.idgen.internal.source.Ceiling;
+import dev.idgen.internal.table.KeyColumn;
 import dev.idgen.internal.table.TableBindings;
 import dev.idgen.spring.internal.table.Writer.DatabaseTables;
 import java.sql.SQLException;
@@ -19,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  * writer has read already is left out, since the waiting caller may hold a lock on it.
  */
 public final class StartValues {
+    private static final String OUT_OF_REACH =
+            "only an entity, a mapper or a TableSequence can tell which database holds them";
 
     private final Settings settings;
     private final NamedTables named;
@@ -87,19 +93,42 @@ public final class StartValues {
         Map<String, Counter> stored = StoredCounters.read(running.store, Set.of(key, Ceiling.nameFor(key)));
         boolean newCounter = start == 0 && settings.startAboveOf(key) == 0 && !stored.containsKey(key);
         long ceiling = Ceiling.parse(stored.get(Ceiling.nameFor(key))).upTo();
+        boolean dependsOnRows = newCounter
+                && !SequenceInternals.of(running.allocator.sequence(key)).hasStartOrColumn();
+        if (dependsOnRows && unread.stream().anyMatch(DatabaseTables::isOutOfReach)) {
+            throw unknownRows(key, OUT_OF_REACH);
+        }
         // Most keys that no setting names have no table, so their later starts need not reach the database.
         if (maySearch && (search.isConfigured() || newCounter)) {
             searchable.forEach(database -> unread.add(new DatabaseTables(database, search::find)));
         }
+        Consumer<KeyColumn> ifText = column -> {
+            if (dependsOnRows) {
+                throw unknownRows(key, "the numbers in the text column " + column + " cannot be compared");
+            }
+        };
         long highest = unread.stream()
-                // A router picks its database by the caller's thread, so only a writer can read through it.
-                .filter(tables -> !DataSources.isRouter(tables.database()))
-                .mapToLong(tables -> read(key, tables, newCounter, ceiling))
+                .filter(tables -> !tables.isOutOfReach())
+                .mapToLong(tables -> read(key, tables, newCounter, ceiling, ifText))
                 .reduce(start, Math::max);
         if (maySearch && newCounter) {
+            if (dependsOnRows
+                    && search.missesNamedTable()
+                    && searchable.stream().anyMatch(DataSources::isRouter)) {
+                throw unknownRows(key, OUT_OF_REACH);
+            }
             search.warnIfNotFound();
         }
         return highest;
+    }
+
+    private static StoreSetupException unknownRows(String key, String reason) {
+        return new StoreSetupException(
+                Kind.UNUSABLE_KEY,
+                "The key " + Keys.quote(key) + " has no counter yet and must start above its table's rows, but "
+                        + reason + ".",
+                "Set idgen.keys." + key + ".start-above to the highest id in use, or to 1 if there is none.",
+                null);
     }
 
     /** A TableSequence takes its table's name for the key, unless it is told that the entity has another. */
@@ -114,13 +143,13 @@ public final class StartValues {
         }
     }
 
-    private long read(String key, DatabaseTables tables, boolean newCounter, long ceiling) {
+    private long read(String key, DatabaseTables tables, boolean newCounter, long ceiling, Consumer<KeyColumn> ifText) {
         try {
             return Databases.readBesidePool(
-                    tables.database(),
+                    Objects.requireNonNull(tables.database()),
                     settings.get(CoreSettings.FIRST_TIMEOUT),
                     (connection, borrowed) -> TableBindings.highestId(
-                            connection, key, tables.columns().find(connection), newCounter, ceiling));
+                            connection, key, tables.columns().find(connection), newCounter, ceiling, ifText));
         } catch (SQLException e) {
             throw new IdGenException(
                     "Cannot read the tables above whose rows the key " + Keys.quote(key) + " must start.", e);

@@ -119,9 +119,13 @@ final class TableSearch {
                 null);
     }
 
-    /** For after the last database. */
+    /** After the last database: whether the settings name a table for the key, and none was found. */
+    boolean missesNamedTable() {
+        return !foundAny && !ofJpaEntity && named.promisesTable(key);
+    }
+
     void warnIfNotFound() {
-        if (!foundAny && !ofJpaEntity && named.promisesTable(key)) {
+        if (missesNamedTable()) {
             log.warn(
                     "idgen.mybatis.* names a table for the key {}, but idgen finds none, and so cannot start the key"
                             + " above its rows. List the table with its schema, or set idgen.keys.{}.start-above.",
