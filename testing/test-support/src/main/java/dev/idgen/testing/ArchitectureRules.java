@@ -23,7 +23,10 @@ public final class ArchitectureRules {
                 .importUrl(member.getProtectionDomain().getCodeSource().getLocation());
     }
 
-    /** Fails if the module's internal packages form a cycle, or if a signature of its API names an internal type. */
+    /**
+     * Fails if the module's internal packages form a cycle, if a signature of its API names an internal type, or if its
+     * API differs from the list in {@code src/test/resources/public-api.txt}.
+     */
     public static void checkModuleOf(Class<?> member) {
         JavaClasses classes = classesOfModule(member);
         slices().matching("..internal.(**)")
@@ -31,14 +34,21 @@ public final class ArchitectureRules {
                 .beFreeOfCycles()
                 .allowEmptyShould(true)
                 .check(classes);
-        List<String> leaks = classes.stream()
-                .filter(type -> isVisible(type) && !isInternal(type))
+        List<JavaClass> api = classes.stream().filter(ArchitectureRules::isApi).toList();
+        List<String> leaks = api.stream()
                 .flatMap(type -> typesInSignatures(type)
                         .filter(ArchitectureRules::isInternal)
                         .map(internal -> type.getName() + " exposes " + internal.getName()))
                 .distinct()
                 .toList();
         assertEquals(List.of(), leaks);
+        PublicApi.requireListed(api);
+    }
+
+    private static boolean isApi(JavaClass type) {
+        return isVisible(type)
+                && !isInternal(type)
+                && type.getEnclosingClass().map(ArchitectureRules::isApi).orElse(true);
     }
 
     private static Stream<JavaClass> typesInSignatures(JavaClass type) {
@@ -49,7 +59,7 @@ public final class ArchitectureRules {
         return Stream.concat(supertypes.flatMap(supertype -> supertype.getAllInvolvedRawTypes().stream()), ofMembers);
     }
 
-    private static boolean isVisible(HasModifiers element) {
+    static boolean isVisible(HasModifiers element) {
         return element.getModifiers().contains(PUBLIC) || element.getModifiers().contains(PROTECTED);
     }
 
