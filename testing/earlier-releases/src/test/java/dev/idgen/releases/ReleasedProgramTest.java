@@ -7,6 +7,8 @@ import com.baomidou.mybatisplus.annotation.TableName;
 import com.baomidou.mybatisplus.core.MybatisConfiguration;
 import com.baomidou.mybatisplus.core.mapper.BaseMapper;
 import com.baomidou.mybatisplus.core.toolkit.GlobalConfigUtils;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.idgen.FormattedSequence;
 import dev.idgen.IdAllocator;
 import dev.idgen.IdExhaustedException;
@@ -14,7 +16,9 @@ import dev.idgen.IdFormat;
 import dev.idgen.IdGenException;
 import dev.idgen.IdSequence;
 import dev.idgen.IdTimeoutException;
+import dev.idgen.SequenceStats;
 import dev.idgen.StoreSetupException;
+import dev.idgen.StoreStats;
 import dev.idgen.hibernate.SegmentId;
 import dev.idgen.hibernate.SegmentIdGenerator;
 import dev.idgen.hibernate.SegmentIds;
@@ -55,14 +59,16 @@ import org.hibernate.annotations.Parameter;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.autoconfigure.data.jdbc.JdbcRepositoriesAutoConfiguration;
 import org.springframework.boot.autoconfigure.orm.jpa.HibernateJpaAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 
 /**
- * Uses every type, method and annotation that the manual of release 0.1 names. A change that needs an edit here breaks
- * users' programs, and needs an upgrade step in the changelog.
+ * Uses the types, methods and annotations that the manual of release 0.2 names, together with the other tests called
+ * {@code Released...}. A change that needs an edit in them breaks users' programs, and needs an upgrade step in the
+ * changelog.
  */
 class ReleasedProgramTest {
     private static final Duration PATIENT = Duration.ofMinutes(1);
@@ -109,6 +115,33 @@ class ReleasedProgramTest {
             assertThatThrownBy(ids.sequence("tickets")::next).isInstanceOf(IdExhaustedException.class);
             assertThat(ids.stats()).extracting(key -> key.key()).containsOnly("orders", "tickets");
             assertThat(ids.storeStats()).singleElement().matches(stats -> stats.healthy());
+        }
+    }
+
+    @Test
+    void statisticsCanBeReadAndWrittenAsJson() {
+        try (IdAllocator ids = IdAllocator.create(JdbcSegmentStore.create(dataSource))) {
+            ids.sequence("orders").next(3);
+
+            SequenceStats key = ids.stats().get(0);
+            assertThat(List.of(key.issued(), key.held(), key.highestReserved(), key.maxValue(), key.reservations()))
+                    .containsExactly(3L, 997L, 1000L, Long.MAX_VALUE, 1L);
+            assertThat(List.of(key.failures(), key.timeouts(), key.rewinds(), key.collisions()))
+                    .containsOnly(0L);
+            assertThat(key.waits()).isOne();
+            assertThat(key.runwaySeconds()).isPositive();
+            assertThat(key.waitTime().plus(key.reservationTime())).isPositive();
+            assertThat(List.of(key.servable(), key.failing(), key.exhausted())).containsExactly(true, false, false);
+            assertThat(key.holeUsed()).isEmpty();
+            assertThat(key.lastFailure()).isEmpty();
+            JsonNode json = new ObjectMapper().findAndRegisterModules().valueToTree(key);
+            assertThat(json.get("issued").asLong()).isEqualTo(3);
+
+            StoreStats store = ids.storeStats().get(0);
+            assertThat(store.name()).containsIgnoringCase("idgen_segment");
+            assertThat(List.of(store.reservations(), store.failures(), store.rewinds()))
+                    .containsExactly(1L, 0L, 0L);
+            assertThat(store.lastFailure()).isEmpty();
         }
     }
 
@@ -300,7 +333,7 @@ class ReleasedProgramTest {
         return new SqlSessionFactoryBuilder().build(configuration).openSession(true);
     }
 
-    @EnableAutoConfiguration(exclude = HibernateJpaAutoConfiguration.class)
+    @EnableAutoConfiguration(exclude = {HibernateJpaAutoConfiguration.class, JdbcRepositoriesAutoConfiguration.class})
     static class Application {
         @Bean(defaultCandidate = false)
         @IdgenDataSource
