@@ -197,11 +197,15 @@ class HealthTest extends OnH2 {
         store.next(failing(new IllegalStateException("timed out")));
         store.next(delayedUntil(new CountDownLatch(1), reply));
         store.setOverdue(Duration.ofSeconds(1));
-        IdSequence sequence = node(store, b -> b).sequence("k");
+        MovableClock clock = new MovableClock();
+        IdSequence sequence = node(store, b -> b.timeout(NEVER).clock(clock)).sequence("k");
         var first = Concurrently.start(sequence::next);
         var second = Concurrently.start(sequence::next);
 
-        eventually(() -> first.isDone() || second.isDone());
+        eventually(() -> {
+            clock.advance(Duration.ofMillis(100));
+            return first.isDone() || second.isDone();
+        });
         var gaveWay = first.isDone() ? first : second;
         var waiting = first.isDone() ? second : first;
         reply.countDown();

@@ -7,13 +7,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 class LifecycleTest extends OnH2 {
+    /** Until then, the store's other work waits behind a call that hangs. */
+    private static final Duration UNTIL_A_CALL_IS_SLOW = Duration.ofMillis(500);
+
     private final CountDownLatch applied = new CountDownLatch(1);
     private final CountDownLatch reply = new CountDownLatch(1);
+    private final MovableClock clock = new MovableClock();
 
     @Test
     void closingLeavesNoThreadOrConnectionAndServesNoHeldId() {
@@ -39,9 +44,10 @@ class LifecycleTest extends OnH2 {
         Set<Thread> threadsBefore = idgenThreads();
         FaultyStore store = new FaultyStore(connect());
         store.next(delayedUntil(applied, reply));
-        IdAllocator node = node(store, b -> b.timeout(Duration.ofDays(1)));
+        IdAllocator node = node(store, b -> b.timeout(Duration.ofDays(1)).clock(clock));
         var waiting = Concurrently.start(node.sequence("k")::next);
         applied.await();
+        clock.advanceWithTimers(UNTIL_A_CALL_IS_SLOW);
 
         node.close();
 
@@ -52,13 +58,14 @@ class LifecycleTest extends OnH2 {
     @Test
     void noIdFromBeforeASuspensionIsHandedOutAfterIt() throws InterruptedException {
         FaultyStore store = new FaultyStore(connect());
-        IdAllocator node = node(store, b -> b);
+        IdAllocator node = node(store, b -> b.clock(clock));
         IdSequence sequence = node.sequence("k");
         sequence.next();
         store.next(delayedUntil(applied, reply));
         sequence.next(600);
         applied.await();
         long reservedBefore = counter("k").maxId();
+        clock.advanceWithTimers(UNTIL_A_CALL_IS_SLOW);
 
         node.suspend();
         var waiting = Concurrently.start(sequence::next);
@@ -74,7 +81,11 @@ class LifecycleTest extends OnH2 {
         FaultyStore store = new FaultyStore(connect());
         // With so long a request timeout no call counts as slow, so the store keeps one thread.
         store.setRequestTimeout(Duration.ofDays(1));
-        IdAllocator node = node(store, b -> b.timeout(Duration.ofDays(1)).checkInterval(Duration.ofDays(1)));
+        IdAllocator node = node(
+                store,
+                b -> b.timeout(Duration.ofDays(1))
+                        .checkInterval(Duration.ofDays(1))
+                        .clock(clock));
         node.sequence("first").next();
         store.next(delayedUntil(applied, reply));
         node.sequence("first").next(600);
@@ -83,7 +94,13 @@ class LifecycleTest extends OnH2 {
         queued.start();
         eventually(() -> queued.getState() == Thread.State.TIMED_WAITING);
 
-        node.suspend();
+        // The suspension waits for a last poll, which cannot run yet.
+        var suspension = CompletableFuture.runAsync(node::suspend);
+        eventually(() -> {
+            clock.advanceWithTimers(Duration.ofSeconds(1));
+            return suspension.isDone();
+        });
+        suspension.join();
         reply.countDown();
 
         // The last poll was queued behind both calls, and it ends by deleting the witness.
@@ -125,14 +142,14 @@ class LifecycleTest extends OnH2 {
     void aProcessThatWasPausedPollsBeforeItsNextId() {
         AtomicLong pause = new AtomicLong();
         // Only the time of day moves, as when a machine has slept.
-        MovableClock clock = new MovableClock() {
+        MovableClock sleeping = new MovableClock() {
             @Override
             public long epochMillis() {
                 return super.epochMillis() + pause.get();
             }
         };
         IdSequence paused =
-                node(b -> b.checkInterval(Duration.ofHours(1)).clock(clock)).sequence("k");
+                node(b -> b.checkInterval(Duration.ofHours(1)).clock(sleeping)).sequence("k");
         paused.next();
 
         // On a busy machine the store can be too slow for one of the rounds.

@@ -26,6 +26,10 @@ public abstract class OnH2 extends StoreFixture {
     }
 
     protected static void eventually(Callable<Boolean> condition) {
-        Awaitility.await().pollInterval(Duration.ofMillis(5)).atMost(PATIENT).until(condition);
+        Awaitility.await()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(5))
+                .atMost(PATIENT)
+                .until(condition);
     }
 }

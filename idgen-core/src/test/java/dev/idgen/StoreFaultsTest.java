@@ -24,6 +24,7 @@ class StoreFaultsTest extends OnH2 {
 
     private final CountDownLatch applied = new CountDownLatch(1);
     private final CountDownLatch reply = new CountDownLatch(1);
+    private final MovableClock clock = new MovableClock();
     private FaultyStore store;
 
     @BeforeEach
@@ -87,7 +88,6 @@ class StoreFaultsTest extends OnH2 {
     @Test
     void aReservationThatNeverReturnsIsReplacedAndItsLateReplyIsNotUsed() throws InterruptedException {
         CompletableFuture<Void> late = new CompletableFuture<>();
-        store.setRequestTimeout(BRIEF);
         store.next((name, real) -> {
             Counter before = real.get();
             applied.countDown();
@@ -96,11 +96,12 @@ class StoreFaultsTest extends OnH2 {
             Thread.interrupted();
             return before;
         });
-        IdAllocator node = node(store, b -> b.timeout(BRIEF).firstTimeout(BRIEF));
+        IdAllocator node = node(store, b -> b.timeout(BRIEF).firstTimeout(BRIEF).checkInterval(Duration.ofDays(1)).clock(clock));
         IdSequence sequence = node.sequence("k");
 
         assertThatThrownBy(sequence::next).isInstanceOf(IdTimeoutException.class);
         applied.await();
+        clock.advanceWithTimers(store.requestTimeout().multipliedBy(30));
         eventually(() -> sequence.stats().held() > 0);
         assertThat(sequence.next()).isEqualTo(1001);
 
@@ -114,9 +115,10 @@ class StoreFaultsTest extends OnH2 {
     @Test
     void aHungKeyDoesNotStopTheOthers() throws InterruptedException {
         store.next(delayedUntil(applied, reply));
-        IdAllocator node = node(store, b -> b);
+        IdAllocator node = node(store, b -> b.clock(clock));
         var hung = Concurrently.start(node.sequence("k")::next);
         applied.await();
+        clock.advanceWithTimers(Duration.ofSeconds(1));
 
         assertThat(node.sequence("other").next()).isEqualTo(1);
 

@@ -30,6 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Faults between the store and a real database. */
 class JdbcFaultsTest extends OnH2 {
     private static final String RESERVING_UPDATE = "update idgen_segment set max_id = ?";
+    private static final Set<String> WITHOUT_IO = Set.of("setObject", "getLong", "getInt", "getString");
 
     private JdbcSpy spy;
 
@@ -48,8 +49,7 @@ class JdbcFaultsTest extends OnH2 {
         List<Long> ids = new ArrayList<>();
         AtomicInteger callsLeft = new AtomicInteger(-1);
         spy.hook(call -> {
-            // Binding a value or reading a column is no I/O.
-            if (call.method().matches("setObject|get(Long|Int|String)") || callsLeft.decrementAndGet() != 0) {
+            if (WITHOUT_IO.contains(call.method()) || callsLeft.decrementAndGet() != 0) {
                 return call.real().call();
             }
             // The test itself must not lose a connection.
@@ -59,6 +59,7 @@ class JdbcFaultsTest extends OnH2 {
             }
             throw new SQLException("injected at " + call.method(), "08006");
         });
+        IdAllocator sound = node();
 
         for (int failing = 1; callsLeft.get() <= 0; failing++) {
             // A new row each time, so that its creation is covered too.
@@ -68,8 +69,7 @@ class JdbcFaultsTest extends OnH2 {
             callsLeft.set(-1);
             store.check();
             callsLeft.set(failing);
-            try (IdAllocator faulty = node(store, b -> b);
-                    IdAllocator sound = node()) {
+            try (IdAllocator faulty = node(store, b -> b)) {
                 ids.add(faulty.sequence(key).next());
                 assertThat(sound.sequence(key).next()).isGreaterThan(ids.get(ids.size() - 1) + 999);
             }

@@ -9,6 +9,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.idgen.Concurrently;
 import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
+import dev.idgen.StoppedClock;
 import dev.idgen.StoreSetupException;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.TcpSwitch;
@@ -23,6 +24,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
@@ -38,6 +40,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LoginTest extends JdbcFixture {
+    private final StoppedClock clock = new StoppedClock();
+
     @Test
     void aLoginThatHangsIsLeftBehindWhateverOpensTheConnection() {
         database = closing(Engine.POSTGRESQL.newDatabase());
@@ -72,31 +76,35 @@ class LoginTest extends JdbcFixture {
 
     @ParameterizedTest
     @CsvSource({
-        "ORA-01017: invalid credential, 72000, 1017",
-        "ORA-28000: The account is locked., 99999, 28000",
-        "Account is locked., HY000, 3118",
-        "Your password has expired., S1000, 1862",
-        "Cannot open database, S0001, 4060",
-        "Login failed for user, S0001, 18456",
-        "password authentication failed, 28P01, 0"
+        "ORA-01017: invalid credential, 72000, 1017, 4",
+        "ORA-28000: The account is locked., 99999, 28000, 4",
+        "Account is locked., HY000, 3118, 4",
+        "Your password has expired., S1000, 1862, 4",
+        "Cannot open database, S0001, 4060, 30",
+        "Login failed for user, S0001, 18456, 4",
+        "password authentication failed, 28P01, 0, 4"
     })
-    void aRefusedLoginIsReportedAtOnceAndRetriedSlowly(String message, String state, int code) {
+    void aRefusedLoginIsReportedAtOnceAndRetriedSlowly(
+            String message, String state, int code, int loginsInHalfAMinute) {
         AtomicInteger logins = new AtomicInteger();
         SegmentStore store = closing(JdbcSegmentStore.connectingWith(() -> {
                     logins.incrementAndGet();
                     throw new SQLException(message, state, code);
                 })
+                .clock(clock)
                 .build());
-        long start = System.nanoTime();
+        List<Integer> loginsBySecond = new ArrayList<>();
 
-        for (int call = 0; call < 30; call++) {
+        for (int second = 0; second < 30; second++) {
             assertThatThrownBy(store::check)
                     .isInstanceOf(StoreSetupException.class)
                     .hasMessageContaining(message);
+            assertThatThrownBy(store::check).hasMessageContaining(message);
+            loginsBySecond.add(logins.get());
+            clock.advance(Duration.ofSeconds(1));
         }
 
-        assertThat(logins.longValue())
-                .isBetween(1L, 1 + Duration.ofNanos(System.nanoTime() - start).toSeconds());
+        assertThat(loginsBySecond).startsWith(1, 2).endsWith(loginsInHalfAMinute);
     }
 
     @ParameterizedTest
@@ -125,10 +133,14 @@ class LoginTest extends JdbcFixture {
                     }
                     return database.connect();
                 })
+                .clock(clock)
                 .build());
+        store.getAndUpdate("k", INCREMENT);
+        clock.advance(Duration.ofSeconds(1));
 
-        patiently().until(() -> store.getAndUpdate("k", INCREMENT) != null && logins.get() > 1);
+        assertThat(store.getAndUpdate("k", INCREMENT)).isNotNull();
 
+        assertThat(logins).hasValue(2);
         assertThat(store.read(Set.of("k"))).containsKey("k");
     }
 

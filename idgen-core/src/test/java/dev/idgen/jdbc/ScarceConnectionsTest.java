@@ -7,6 +7,7 @@ import dev.idgen.IdAllocator;
 import dev.idgen.IdGenException;
 import dev.idgen.IdSequence;
 import dev.idgen.IdTimeoutException;
+import dev.idgen.MovableClock;
 import dev.idgen.SegmentStore;
 import dev.idgen.internal.table.IdSource;
 import dev.idgen.internal.table.IdType;
@@ -15,6 +16,7 @@ import dev.idgen.internal.table.KeyTables;
 import dev.idgen.internal.table.TableBindings;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.PgBouncer;
+import io.agroal.api.AgroalDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -24,6 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
 import javax.sql.DataSource;
 import org.apache.commons.dbcp2.BasicDataSource;
@@ -36,11 +39,13 @@ import org.junit.jupiter.params.provider.EnumSource;
  * More callers than connections, each of which holds one while it asks for an id, and comes again at once.
  *
  * <p>The callers' own timeouts are longer than a test, so only giving way can end a deadlock. Each test prints how long
- * no row was inserted.
+ * no row was inserted. That includes the time until the store counts as overdue, which the tests skip unless they run
+ * with {@code -Didgen.realTime}.
  */
 class ScarceConnectionsTest extends JdbcFixture {
     private static final int CALLERS = 40;
     private static final long FLOOR = 50_000_000;
+    private static final boolean REAL_TIME = Boolean.getBoolean("idgen.realTime");
 
     enum Bottleneck {
         PGBOUNCER(20),
@@ -53,6 +58,11 @@ class ScarceConnectionsTest extends JdbcFixture {
             this.connections = connections;
         }
     }
+
+    private final MovableClock clock = new MovableClock();
+
+    /** The store under test, if callers can keep it from every connection. */
+    private SegmentStore starved;
 
     @BeforeEach
     void createTable() {
@@ -72,6 +82,21 @@ class ScarceConnectionsTest extends JdbcFixture {
         };
     }
 
+    private SegmentStore storeOn(DataSource pool) {
+        SegmentStore store = JdbcSegmentStore.builder(pool).clock(clock).build();
+        starved = pool instanceof AgroalDataSource ? null : store;
+        return store;
+    }
+
+    /** Moves the clock a step towards the moment from which callers give way. Returns whether that has come. */
+    private boolean skipUntilOverdue() {
+        if (REAL_TIME || starved == null || !starved.overdue().isZero()) {
+            return true;
+        }
+        clock.advance(Duration.ofMillis(500));
+        return false;
+    }
+
     private static IdAllocator.Builder endless(IdAllocator.Builder builder) {
         return builder.timeout(Duration.ofHours(1));
     }
@@ -80,7 +105,7 @@ class ScarceConnectionsTest extends JdbcFixture {
     @EnumSource
     void insertsFlowAfterAColdStart(Bottleneck bottleneck) throws SQLException {
         DataSource pool = poolWith(bottleneck);
-        IdAllocator node = node(JdbcSegmentStore.create(pool), ScarceConnectionsTest::endless);
+        IdAllocator node = node(storeOn(pool), ScarceConnectionsTest::endless);
 
         Traffic traffic = closing(new Traffic(pool, bottleneck.connections, node));
 
@@ -93,9 +118,8 @@ class ScarceConnectionsTest extends JdbcFixture {
     void andAfterARaisedFloor(Bottleneck bottleneck) throws SQLException {
         DataSource pool = poolWith(bottleneck);
         // With so many ids, the node learns of the floor from a poll, and has no refill under way.
-        IdAllocator node = node(
-                JdbcSegmentStore.create(pool),
-                builder -> endless(builder).step(1_000_000).checkInterval(Duration.ofSeconds(1)));
+        IdAllocator node =
+                node(storeOn(pool), builder -> endless(builder).step(1_000_000).checkInterval(Duration.ofSeconds(1)));
         ToLongFunction<Connection> ids = Traffic.idsOfTable(node);
         try (Connection connection = database.connect()) {
             assertThat(ids.applyAsLong(connection)).isPositive();
@@ -111,7 +135,9 @@ class ScarceConnectionsTest extends JdbcFixture {
     @Test
     void soTheyDoIfOnlyTheStartValueNeedsThePool() {
         DataSource pool = dbcp(database, 8);
-        IdAllocator node = node(builder -> endless(builder).startAbove(key -> {
+        IdAllocator node = node(builder -> endless(clock.drive(builder)).startAbove(key -> {
+            // So long may the function take before it counts as overdue.
+            clock.advance(Duration.ofSeconds(5));
             try (Connection connection = pool.getConnection()) {
                 return FLOOR;
             } catch (SQLException e) {
@@ -125,13 +151,14 @@ class ScarceConnectionsTest extends JdbcFixture {
     @Test
     void aCrowdedPoolGetsItsConnectionBackOnceTheIdsHaveCome() throws Exception {
         BasicDataSource pool = dbcp(database, 1);
-        SegmentStore store = JdbcSegmentStore.create(pool);
+        SegmentStore store = storeOn(pool);
         IdSequence sequence = node(store, builder -> builder.checkInterval(Duration.ofDays(1)))
                 .sequence("k");
         CompletableFuture<Long> id;
         try (Connection held = pool.getConnection()) {
             id = Concurrently.start(sequence::next);
-            patiently().until(() -> !store.overdue().isZero());
+            patiently().until(() -> pool.getConnectionPool().getNumWaiters() > 0);
+            patiently().until(() -> skipUntilOverdue() && !store.overdue().isZero());
         }
 
         assertThat(id.join()).isEqualTo(1);
@@ -143,21 +170,23 @@ class ScarceConnectionsTest extends JdbcFixture {
         DataSource pool = dbcp(database, 1);
         Duration timeout = Duration.ofSeconds(1);
         IdAllocator node = node(
-                JdbcSegmentStore.create(pool),
-                builder -> builder.timeout(timeout).firstTimeout(timeout));
+                storeOn(pool),
+                builder -> builder.timeout(timeout).firstTimeout(timeout).step(100));
         // A table cannot be read and asked about with one connection, so this is a bare key.
         node.sequence("orders").startAbove(1);
 
         closing(new Traffic(pool, 1, node, connection -> node.sequence("orders").next()))
-                .awaitFlowAbove(0, "One connection");
+                .awaitFlowAbove(0, 120, "One connection");
     }
 
     /** Threads that read, draw an id and insert, in one transaction. The first of them take every connection. */
-    private static final class Traffic implements AutoCloseable {
+    private final class Traffic implements AutoCloseable {
         private final AtomicInteger failures = new AtomicInteger();
         private final AtomicLong latestId = new AtomicLong();
-        private final AtomicLong latestInsert = new AtomicLong(System.nanoTime());
+        private final AtomicLong latestInsert = new AtomicLong(clock.nanoTime());
         private final AtomicLong longestPause = new AtomicLong();
+        private final AtomicInteger drawing = new AtomicInteger();
+        private final int connections;
         private final IdAllocator node;
         private final CountDownLatch allTaken;
         private final CompletableFuture<List<Void>> threads;
@@ -174,6 +203,7 @@ class ScarceConnectionsTest extends JdbcFixture {
         }
 
         Traffic(DataSource pool, int connections, IdAllocator node, ToLongFunction<Connection> ids) {
+            this.connections = connections;
             this.node = node;
             this.allTaken = new CountDownLatch(connections);
             this.threads = Concurrently.start(() -> Concurrently.run(CALLERS, thread -> {
@@ -191,10 +221,10 @@ class ScarceConnectionsTest extends JdbcFixture {
                 statement.execute("select pg_sleep(0.005)");
                 allTaken.countDown();
                 allTaken.await();
-                long id = ids.applyAsLong(connection);
+                long id = draw(ids, connection);
                 statement.execute("insert into orders values (" + id + ")");
                 connection.commit();
-                long now = System.nanoTime();
+                long now = clock.nanoTime();
                 longestPause.accumulateAndGet(now - latestInsert.getAndSet(now), Math::max);
                 latestId.accumulateAndGet(id, Math::max);
             } catch (IdTimeoutException e) {
@@ -206,9 +236,24 @@ class ScarceConnectionsTest extends JdbcFixture {
             }
         }
 
-        /** Waits for more than one segment's worth of rows, so that the next refill has worked under load too. */
+        private long draw(ToLongFunction<Connection> ids, Connection connection) {
+            drawing.incrementAndGet();
+            try {
+                return ids.applyAsLong(connection);
+            } finally {
+                drawing.decrementAndGet();
+            }
+        }
+
         void awaitFlowAbove(long id, String event) {
-            patiently().until(() -> latestId.get() > id + 1200 || threads.isDone());
+            awaitFlowAbove(id, 1200, event);
+        }
+
+        /** {@code rows} is more than one segment's worth, so that the next refill has worked under load too. */
+        void awaitFlowAbove(long id, int rows, String event) {
+            BooleanSupplier flows = () -> latestId.get() > id + rows || threads.isDone();
+            patiently().until(() -> flows.getAsBoolean() || (drawing.get() == connections && skipUntilOverdue()));
+            patiently().until(flows::getAsBoolean);
             assertThat(threads).isNotDone();
             System.out.printf(
                     "%s: no insert for %d ms; %d calls have failed%n",

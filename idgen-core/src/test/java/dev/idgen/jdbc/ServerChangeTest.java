@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.IdSequence;
+import dev.idgen.MovableClock;
 import dev.idgen.SegmentStore;
 import dev.idgen.SegmentStore.Server;
 import dev.idgen.testing.Engine;
@@ -67,14 +68,19 @@ class ServerChangeTest extends JdbcFixture {
         LocalServer old = closing(LocalServer.start(engine));
         database = old.newDatabase();
         TcpSwitch address = closing(new TcpSwitch(database));
-        IdSequence running =
-                nodeOn(JdbcSegmentStore.create(address.database().pool(1))).sequence("k");
+        MovableClock clock = new MovableClock();
+        IdSequence running = nodeOn(JdbcSegmentStore.builder(address.database().pool(1))
+                        .clock(clock)
+                        .build())
+                .sequence("k");
         draws.add(running.next(10));
         TestDatabase copy = closing(old.copy()).copyOf(database);
         draws.add(running.next(5000));
 
         address.moveTo(copy);
         runJob(TableUser.administratorsStoreIn(address.database()), 10_000);
+        // A reservation replaces a connection that is older than this.
+        clock.advance(Duration.ofSeconds(1));
 
         // Slowly enough to stay far below a leap on the old server.
         patiently().until(() -> {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.idgen.IdAllocator;
+import dev.idgen.MovableClock;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
 import dev.idgen.testing.Engine;
@@ -32,14 +33,17 @@ import org.junit.jupiter.params.provider.ValueSource;
  * made to answer as they do.
  */
 class ServerVariantsTest extends JdbcFixture {
+    /** Skips the wait for a lazy server's flush. A test that crashes such a server flushes it first. */
+    private final MovableClock clock = new MovableClock();
+
     private long idOfAJob(DataSource counters) {
-        try (IdAllocator job = nodeOn(JdbcSegmentStore.create(counters))) {
+        try (IdAllocator job = node(JdbcSegmentStore.create(counters), clock::drive)) {
             return job.sequence("k").next();
         }
     }
 
     private long idOfAJob() {
-        try (IdAllocator job = node()) {
+        try (IdAllocator job = node(clock::drive)) {
             return job.sequence("k").next();
         }
     }

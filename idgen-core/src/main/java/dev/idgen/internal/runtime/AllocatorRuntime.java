@@ -84,7 +84,7 @@ public final class AllocatorRuntime {
 
     /** Runs {@code task}, which must not block, after the delay. */
     public Future<?> schedule(Runnable task, Duration delay) {
-        return scheduler.schedule(task, delay.toNanos(), NANOSECONDS);
+        return clock.schedule(scheduler, task, delay);
     }
 
     /** An executor whose threads end when it is idle. */

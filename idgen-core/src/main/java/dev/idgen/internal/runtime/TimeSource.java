@@ -4,10 +4,12 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
 
 /**
  * The only reader of the time in this module. Tests give an allocator or a store one that they can move, so that they
- * need not wait. Timed waits, such as a socket's or the scheduler's, still take real time.
+ * need not wait. Waits for a socket or for another thread still take real time.
  */
 public interface TimeSource {
     TimeSource SYSTEM = new TimeSource() {
@@ -34,5 +36,10 @@ public interface TimeSource {
 
     default void sleep(Duration time) throws InterruptedException {
         NANOSECONDS.sleep(time.toNanos());
+    }
+
+    /** Has {@code scheduler} run the task once the delay has passed on this clock. */
+    default ScheduledFuture<?> schedule(ScheduledExecutorService scheduler, Runnable task, Duration delay) {
+        return scheduler.schedule(task, delay.toNanos(), NANOSECONDS);
     }
 }
