@@ -8,6 +8,7 @@ import dev.idgen.SegmentStore;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.EngineSource;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -177,6 +178,7 @@ class CheckTest extends OnH2 {
         assertThat(run("check archive.orders", USUAL).refused()).contains("without a schema");
     }
 
+    @FullTier
     @Test
     void aWildcardPassesOverATableWithUuids() {
         try (TestDatabase shop = Engine.POSTGRESQL.newDatabase()) {
@@ -205,6 +207,7 @@ class CheckTest extends OnH2 {
                 .contains("These counters match no table", "\"inv-2026121\"", "and 5 more", "has text for ids");
     }
 
+    @FullTier
     @Test
     void aDumpThatWasLoadedBackIsReportedUntilANodeHasNoticed() {
         try (TestDatabase shop = Engine.MARIADB.newDatabase()) {

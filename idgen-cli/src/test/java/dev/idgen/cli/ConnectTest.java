@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.RedisServer;
 import dev.idgen.testing.TestDatabase;
 import java.io.IOException;
@@ -111,6 +112,7 @@ class ConnectTest extends OnH2 {
         assertThat(idgen(command.split(" ")).refused()).doesNotContain("s3cret");
     }
 
+    @FullTier
     @ParameterizedTest
     @EnumSource(names = {"MARIADB", "POSTGRESQL"})
     void takesThePasswordFromTheEnvironment(Engine engine) {
@@ -147,6 +149,7 @@ class ConnectTest extends OnH2 {
                 .contains("cannot be loaded", "org.example.Absent");
     }
 
+    @FullTier
     @Test
     void logsInToRedisWithAnyPassword() {
         String password = "s3cret@:/%+?";

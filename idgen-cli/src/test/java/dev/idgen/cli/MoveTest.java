@@ -12,6 +12,7 @@ import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.rewind.NodeInfo;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.redis.RedisSegmentStore;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.RedisServer;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +24,7 @@ class MoveTest extends OnH2 {
         return run("move --yes --to " + url + options, oldTables);
     }
 
+    @FullTier
     @Test
     void movesFromATableToRedisAndOnToStripes() {
         firstId(table(USUAL), "orders");

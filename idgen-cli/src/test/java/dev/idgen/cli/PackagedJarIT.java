@@ -3,6 +3,7 @@ package dev.idgen.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.RedisServer;
 import dev.idgen.testing.TestDatabase;
 import java.io.IOException;
@@ -44,6 +45,7 @@ class PackagedJarIT {
         return new Cli.Result(process.exitValue(), Files.readString(out), Files.readString(err));
     }
 
+    @FullTier
     @Test
     void reachesEveryKindOfStoreAndLogsNothing() throws Exception {
         try (TestDatabase mariaDb = Engine.MARIADB.newDatabase();
@@ -66,6 +68,7 @@ class PackagedJarIT {
         }
     }
 
+    @FullTier
     @Test
     void logsInToMySql8() throws Exception {
         try (TestDatabase mySql = Engine.MYSQL.newDatabase()) {
@@ -113,6 +116,7 @@ class PackagedJarIT {
                 .doesNotContain("s3cret");
     }
 
+    @FullTier
     @Test
     void showsMoreCountersThanItsHeapCouldHold() throws Exception {
         try (TestDatabase postgres = Engine.POSTGRESQL.newDatabase()) {

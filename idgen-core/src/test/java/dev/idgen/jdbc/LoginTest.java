@@ -12,6 +12,7 @@ import dev.idgen.SegmentStore;
 import dev.idgen.StoppedClock;
 import dev.idgen.StoreSetupException;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TcpSwitch;
 import dev.idgen.testing.TestDatabase;
 import java.io.IOException;
@@ -42,6 +43,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LoginTest extends JdbcFixture {
     private final StoppedClock clock = new StoppedClock();
 
+    @FullTier
     @Test
     void aLoginThatHangsIsLeftBehindWhateverOpensTheConnection() {
         database = closing(Engine.POSTGRESQL.newDatabase());
@@ -107,6 +109,7 @@ class LoginTest extends JdbcFixture {
         assertThat(loginsBySecond).startsWith(1, 2).endsWith(loginsInHalfAMinute);
     }
 
+    @FullTier
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})
     void aPoolAsLargeAsTheUsersLimitLendsAConnection(Engine engine) {
@@ -123,6 +126,7 @@ class LoginTest extends JdbcFixture {
         assertThat(nodeOn(JdbcSegmentStore.create(pool)).sequence("k").next()).isEqualTo(1);
     }
 
+    @FullTier
     @Test
     void anOldConnectionStaysInUseWhileNoNewOneCanBeHad() {
         database = closing(Engine.POSTGRESQL.newDatabase());
@@ -144,6 +148,7 @@ class LoginTest extends JdbcFixture {
         assertThat(store.read(Set.of("k"))).containsKey("k");
     }
 
+    @FullTier
     @ParameterizedTest
     @ValueSource(
             strings = {

@@ -8,6 +8,7 @@ import dev.idgen.IdSequence;
 import dev.idgen.IdTimeoutException;
 import dev.idgen.SegmentStore;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.PgBouncer;
 import dev.idgen.testing.TestDatabase;
 import java.sql.Connection;
@@ -18,6 +19,7 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+@FullTier
 class PgBouncerTest extends JdbcFixture {
     @BeforeEach
     void openDatabase() {

@@ -15,6 +15,7 @@ import dev.idgen.internal.table.KeyColumn;
 import dev.idgen.internal.table.KeyTables;
 import dev.idgen.internal.table.TableBindings;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.PgBouncer;
 import io.agroal.api.AgroalDataSource;
 import java.sql.Connection;
@@ -42,6 +43,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * no row was inserted. That includes the time until the store counts as overdue, which the tests skip unless they run
  * with {@code -Didgen.realTime}.
  */
+@FullTier
 class ScarceConnectionsTest extends JdbcFixture {
     private static final int CALLERS = 40;
     private static final long FLOOR = 50_000_000;

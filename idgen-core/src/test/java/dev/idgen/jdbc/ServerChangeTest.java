@@ -9,6 +9,7 @@ import dev.idgen.MovableClock;
 import dev.idgen.SegmentStore;
 import dev.idgen.SegmentStore.Server;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.TcpSwitch;
 import dev.idgen.testing.TestDatabase;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Failovers, switch-overs and crashes of real servers, with the allocator's default settings. */
+@FullTier
 class ServerChangeTest extends JdbcFixture {
     private static final long LEAP = 1 << 24;
 

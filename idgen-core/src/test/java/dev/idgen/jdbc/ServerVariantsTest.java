@@ -8,6 +8,7 @@ import dev.idgen.MovableClock;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.GaleraCluster;
 import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.PostgresDump;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Unusual settings, and products that are built on MySQL or PostgreSQL. Those products are imitated: a real server is
  * made to answer as they do.
  */
+@FullTier
 class ServerVariantsTest extends JdbcFixture {
     /** Skips the wait for a lazy server's flush. A test that crashes such a server flushes it first. */
     private final MovableClock clock = new MovableClock();

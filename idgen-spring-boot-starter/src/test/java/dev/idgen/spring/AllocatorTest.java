@@ -6,6 +6,7 @@ import dev.idgen.IdAllocator;
 import dev.idgen.SegmentStore;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.mybatis.SegmentIdInterceptor;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.LocalServer;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -81,6 +82,7 @@ class AllocatorTest extends ApplicationFixture {
                         .doesNotContain("secret"));
     }
 
+    @FullTier
     @Test
     void aServerThatIsDownStopsStartUp() {
         try (LocalServer server = LocalServer.mariadb()) {

@@ -9,6 +9,7 @@ import dev.idgen.internal.source.Ceiling;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.EngineSource;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import java.sql.Connection;
 import java.util.List;
@@ -127,6 +128,7 @@ class InjectedAllocatorTest extends ApplicationFixture {
         jpa(application()).run(context -> assertThat(next(context)).isEqualTo(1));
     }
 
+    @FullTier
     @Test
     void aWriterThatHasLockedItsTableIsNotKeptWaitingForASecondRead() {
         try (TestDatabase shop = Engine.POSTGRESQL.newDatabase()) {

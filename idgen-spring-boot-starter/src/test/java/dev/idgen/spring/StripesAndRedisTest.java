@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.idgen.IdAllocator;
 import dev.idgen.IdSequence;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.RedisServer;
 import io.lettuce.core.RedisClient;
@@ -21,6 +22,7 @@ import org.springframework.boot.actuate.health.HealthIndicator;
 import org.springframework.boot.actuate.health.Status;
 
 class StripesAndRedisTest extends ApplicationFixture {
+    @FullTier
     @Test
     void aTableADatabaseAndRedisFormASetOfWhichOneIsEnough() {
         try (LocalServer mariadb = LocalServer.mariadb();
@@ -62,6 +64,7 @@ class StripesAndRedisTest extends ApplicationFixture {
         }
     }
 
+    @FullTier
     @Test
     void onlyItsUrlMovesTheCountersToRedis() {
         try (RedisServer redis = RedisServer.durable();
@@ -79,6 +82,7 @@ class StripesAndRedisTest extends ApplicationFixture {
         }
     }
 
+    @FullTier
     @Test
     void aRedisThatForgetsWritesStopsStartUp() {
         try (RedisServer redis = RedisServer.withDefaults()) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.idgen.cli.Cli;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.TestDatabase;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Two operators take over two tables at once, beside old writers that read before they write. Such a transaction is the
  * one that MySQL and MariaDB roll back when an ALTER waits for the table.
  */
+@FullTier
 @Timeout(600)
 class ContendedTakeoverTest {
     private static final List<String> TABLES = List.of("orders", "items");

@@ -11,11 +11,13 @@ import dev.idgen.cli.Cli;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.stripe.StripedSegmentStore;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
+@FullTier
 class FinishTest extends WithOrders {
     @Test
     void itNeedsAStartAndANewNode() {

@@ -10,6 +10,7 @@ import dev.idgen.cli.takeover.Node.PooledOrder;
 import dev.idgen.cli.takeover.Node.Row;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.TestDatabase;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The guide from beginning to end, while old nodes, new nodes and a script insert all the time. */
+@FullTier
 class LiveTakeoverTest {
     private static final Named<IntFunction<Row>> IDENTITY = named("IDENTITY", IdentityOrder::of);
     private static final Named<IntFunction<Row>> POOLED = named("pooled", PooledOrder::of);

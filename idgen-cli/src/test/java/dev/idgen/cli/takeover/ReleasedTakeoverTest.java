@@ -8,6 +8,7 @@ import dev.idgen.IdAllocator;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.Release;
 import dev.idgen.testing.ReleasedNode;
 import java.time.Duration;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Today's command beside the command and the nodes of the last release. */
+@FullTier
 class ReleasedTakeoverTest extends WithOrders {
     private static final Duration POLL = Duration.ofMillis(50);
     private static final Duration PATIENT = Duration.ofMinutes(1);

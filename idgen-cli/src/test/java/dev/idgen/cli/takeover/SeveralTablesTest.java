@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.cli.Cli;
 import dev.idgen.internal.source.Ceiling;
+import dev.idgen.testing.FullTier;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Each step names {@code items} and {@code quiet} after {@code orders}. */
+@FullTier
 class SeveralTablesTest extends WithOrders {
     private Operator all;
 

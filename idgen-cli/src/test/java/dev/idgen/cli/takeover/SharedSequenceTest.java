@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.idgen.cli.Cli;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -13,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The application draws the ids of all its tables from one sequence, as JHipster does. */
+@FullTier
 class SharedSequenceTest extends WithOrders {
     private final List<String> others = new ArrayList<>();
 

@@ -10,6 +10,7 @@ import dev.idgen.internal.config.Keys;
 import dev.idgen.internal.jdbc.sql.SqlRunner;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Something changes between a plan and its execution. */
+@FullTier
 class StalePlanTest extends WithOrders {
     @ParameterizedTest
     @EnumSource(names = {"MARIADB", "POSTGRESQL"})

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.idgen.cli.Cli;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class StartTest extends WithOrders {
+    @FullTier
     @ParameterizedTest
     @CsvSource({
         "MARIADB, int auto_increment",
@@ -39,6 +41,7 @@ class StartTest extends WithOrders {
         assertThat(operator.ceiling()).isEqualTo(hole);
     }
 
+    @FullTier
     @ParameterizedTest
     @CsvSource({"POSTGRESQL, select nextval('shared')", "MARIADB, select nextval(shared)"})
     void theHoleAvoidsTheBlocksOfAPooledSequence(Engine engine, String draw) {
@@ -54,6 +57,7 @@ class StartTest extends WithOrders {
     }
 
     /** This is also what an interruption between the move and the record leaves behind. */
+    @FullTier
     @ParameterizedTest
     @EnumSource(names = {"MARIADB", "POSTGRESQL"})
     void thePrintedSqlOpensTheSameHoleAsTheCommand(Engine engine) {
@@ -72,6 +76,7 @@ class StartTest extends WithOrders {
         operator.run("status").succeeded();
     }
 
+    @FullTier
     @ParameterizedTest
     @CsvSource({"MARIADB, insert into orders values (2000000; 0)", "POSTGRESQL, select setval('orders_id_seq'; 2000000)"
     })
@@ -88,6 +93,7 @@ class StartTest extends WithOrders {
     }
 
     /** Behind a waiting ALTER, MySQL and MariaDB would roll the transaction back at its insert. */
+    @FullTier
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "MARIADB", "POSTGRESQL"})
     void aLongTransactionIsNotDisturbed(Engine engine) throws Exception {
@@ -117,6 +123,7 @@ class StartTest extends WithOrders {
         }
     }
 
+    @FullTier
     @Test
     void onMySqlTheUsersRightsDecideThePlan() {
         createOrders(Engine.MYSQL);
@@ -142,6 +149,7 @@ class StartTest extends WithOrders {
     }
 
     /** An ALTER would wait for the reader, so the start can end only if it takes no lock. */
+    @FullTier
     @Test
     void onMySqlATableWithOldWritersIsMovedWithoutItsLock() throws Exception {
         createOrders(Engine.MYSQL);
@@ -174,6 +182,7 @@ class StartTest extends WithOrders {
     }
 
     /** Only the ALTER reaches the replicas if no row follows, so here the start must wait for the reader. */
+    @FullTier
     @Test
     void onMySqlAMoveThatNoCommittedRowFollowsIsNotTrusted() throws Exception {
         createOrders(Engine.MYSQL);
@@ -209,6 +218,7 @@ class StartTest extends WithOrders {
         }
     }
 
+    @FullTier
     @Test
     void aGeneratorThatWasSetBackIsReportedAndReturnsToTheCeiling() {
         createOrders(MARIADB);
@@ -225,6 +235,7 @@ class StartTest extends WithOrders {
         assertThat(insertAsOldWriter()).isEqualTo(hole.upTo() + 1);
     }
 
+    @FullTier
     @Test
     void aFullHoleIsReportedAndReplaced() {
         createOrders(POSTGRESQL);
@@ -241,6 +252,7 @@ class StartTest extends WithOrders {
         assertThat(insertAsOldWriter()).isGreaterThan(next.upTo());
     }
 
+    @FullTier
     @Test
     void anotherSizeForTheOpenHoleIsRefused() {
         createOrders(POSTGRESQL);
@@ -252,6 +264,7 @@ class StartTest extends WithOrders {
         assertThat(operator.start("--size", "1000000")).isEqualTo(hole);
     }
 
+    @FullTier
     @ParameterizedTest
     @CsvSource({
         "MARIADB, int auto_increment, AUTO_INCREMENT",
@@ -274,6 +287,7 @@ class StartTest extends WithOrders {
         assertThat(operator.start().upTo()).isEqualTo(insertAsOldWriter() - 1);
     }
 
+    @FullTier
     @Test
     void theColumnsOwnSequenceMayBeNamedAndAnotherOnceTheDefaultIsGone() {
         createOrders(POSTGRESQL, "serial");
@@ -285,6 +299,7 @@ class StartTest extends WithOrders {
                 .isLessThan(database.queryLong("select nextval('other')"));
     }
 
+    @FullTier
     @ParameterizedTest
     @CsvSource({"MARIADB, lock tables orders write", "POSTGRESQL, lock table orders"})
     void aLockedTableIsRefused(Engine engine, String lock) throws SQLException {
@@ -298,6 +313,7 @@ class StartTest extends WithOrders {
         }
     }
 
+    @FullTier
     @Test
     void withoutConsentNothingChanges() {
         createOrders(MARIADB);
@@ -311,6 +327,7 @@ class StartTest extends WithOrders {
         assertThat(operator.run("status").refused()).contains("not started");
     }
 
+    @FullTier
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
@@ -331,6 +348,7 @@ class StartTest extends WithOrders {
         assertThat(insertAsOldWriter()).isEqualTo(2);
     }
 
+    @FullTier
     @Test
     void aPartitionedTableIsFoundByItsGeneratedColumn() {
         createOrders(POSTGRESQL);
@@ -342,6 +360,7 @@ class StartTest extends WithOrders {
         assertThat(operator.start().upTo()).isEqualTo(insertAsOldWriter() - 1);
     }
 
+    @FullTier
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
@@ -364,6 +383,7 @@ class StartTest extends WithOrders {
         assertThat(operator.ceiling()).isEqualTo(Ceiling.NONE);
     }
 
+    @FullTier
     @Test
     void aSecondTableOnTheSameKeyIsRefused() {
         createOrders(MARIADB);

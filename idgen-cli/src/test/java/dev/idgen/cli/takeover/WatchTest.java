@@ -11,6 +11,7 @@ import dev.idgen.cli.Cli;
 import dev.idgen.internal.source.Ceiling;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.TcpSwitch;
 import dev.idgen.testing.TestDatabase;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What {@code takeover status} and {@code check} find when a takeover has been undone. */
+@FullTier
 class WatchTest extends WithOrders {
     private Cli.Result check() {
         return Cli.idgen("check", "orders", "--strict", "--store", Cli.url(database));

@@ -4,6 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.idgen.testing.Engine;
 import dev.idgen.testing.FirebirdServer;
+import dev.idgen.testing.FullTier;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.sql.SQLException;
@@ -32,6 +33,7 @@ class DatabasesTest {
         }
     }
 
+    @FullTier
     @Nested
     class PostgreSql extends DatabaseContract {
         @Override
@@ -40,6 +42,7 @@ class DatabasesTest {
         }
     }
 
+    @FullTier
     @Nested
     class MariaDb extends DatabaseContract {
         @Override
@@ -48,6 +51,7 @@ class DatabasesTest {
         }
     }
 
+    @FullTier
     @Nested
     class MySql extends DatabaseContract {
         @Override
@@ -118,6 +122,7 @@ class DatabasesTest {
         }
     }
 
+    @FullTier
     @Nested
     class Firebird extends UnknownDatabaseContract {
         @Override

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.contract.Rows.Order;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -45,6 +46,7 @@ class ImitationsTest {
     }
 
     /** A fork that calls itself PostgreSQL and lacks its newer functions and views, as openGauss. */
+    @FullTier
     @Nested
     class OldPostgreSqlFork extends UnknownDatabaseContract {
         @Override

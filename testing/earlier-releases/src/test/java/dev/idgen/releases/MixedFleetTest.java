@@ -9,6 +9,7 @@ import dev.idgen.IdAllocator;
 import dev.idgen.MovableClock;
 import dev.idgen.SegmentStore;
 import dev.idgen.StoreFixture;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.ReleasedNode;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Real nodes of the last release beside today's, as during a rolling upgrade or its rollback. */
+@FullTier
 class MixedFleetTest extends StoreFixture {
     private static final Duration OFTEN = Duration.ofMillis(100);
     private static final String KEY = "orders";

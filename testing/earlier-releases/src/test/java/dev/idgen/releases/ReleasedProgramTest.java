@@ -30,6 +30,7 @@ import dev.idgen.redis.RedisSegmentStore;
 import dev.idgen.spring.IdgenDataSource;
 import dev.idgen.stripe.StripedSegmentStore;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.RedisServer;
 import dev.idgen.testing.TestDatabase;
 import io.lettuce.core.RedisClient;
@@ -180,6 +181,7 @@ class ReleasedProgramTest {
         assertThat(TableLayout.values()).contains(TableLayout.UID, TableLayout.TINYID, TableLayout.COSID);
     }
 
+    @FullTier
     @Test
     void stripesAndRedis() {
         Properties login = new Properties();

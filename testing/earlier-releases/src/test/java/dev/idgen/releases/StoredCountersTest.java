@@ -7,6 +7,7 @@ import dev.idgen.SegmentStore;
 import dev.idgen.jdbc.JdbcSegmentStore;
 import dev.idgen.stripe.StripedSegmentStore;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * <p>Three nodes in turn drew orders, tickets and invoice numbers, and one called {@code skipPast(2^53 + 1)} for
  * tickets. The last never closed, so its witness is there. The stripes began as one table, and were scaled out.
  */
+@FullTier
 class StoredCountersTest extends FrozenStores {
     private static final long LAST_TICKET = 9007199254741013L;
 

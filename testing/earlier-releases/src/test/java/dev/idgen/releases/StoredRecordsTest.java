@@ -7,6 +7,7 @@ import dev.idgen.Counter;
 import dev.idgen.IdAllocator;
 import dev.idgen.SegmentStore;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * The command started takeovers of payments and refunds, and finished the second. A last node drew from every key but
  * "dormant", which therefore still owes its leap. That node never closed, so its witness is there.
  */
+@FullTier
 class StoredRecordsTest extends FrozenStores {
     private static final long LAST_PAYMENT = 87_625;
     private static final long END_OF_HOLE = 1_070_000;

@@ -8,6 +8,7 @@ import com.alibaba.druid.filter.stat.StatFilter;
 import com.alibaba.druid.pool.DruidDataSource;
 import com.alibaba.druid.wall.WallFilter;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.GaleraCluster;
 import dev.idgen.testing.TestDatabase;
 import dev.idgen.wrappers.Shop.Writer;
@@ -21,6 +22,7 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.dao.DuplicateKeyException;
 
 /** Druid's wall refuses SQL that looks like an attack, and its statistics log an error for SQL that they cannot parse. */
+@FullTier
 @ExtendWith(OutputCaptureExtension.class)
 class DruidFiltersTest {
     private final WallFilter wall = new WallFilter();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.mybatis.SegmentIdInterceptor;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import java.util.Properties;
 import javax.sql.DataSource;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 
 /** The MyBatis plugin without the starter, which has to find the pool behind a proxy by itself. */
+@FullTier
 class PlainPluginTest {
     interface Orders {
         @Insert("replace into orders (code) values (#{code})")

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.alibaba.druid.pool.DruidDataSource;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import dev.idgen.wrappers.Shop.Writer;
 import java.util.function.Consumer;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Seata in AT mode parses each statement of a global transaction, and logs how to undo it. */
+@FullTier
 class SeataTest {
     private final GlobalTransactions global = new GlobalTransactions();
 

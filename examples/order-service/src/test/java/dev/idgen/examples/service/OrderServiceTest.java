@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -68,6 +69,7 @@ class OrderServiceTest {
                 .map(MatchResult::group);
     }
 
+    @FullTier
     @Test
     void runsOnPostgreSqlAndSkipsOnceThatIsAllowed() throws Exception {
         try (TestDatabase database = Engine.POSTGRESQL.newDatabase();
@@ -87,6 +89,7 @@ class OrderServiceTest {
         }
     }
 
+    @FullTier
     @Test
     @Timeout(value = 10, unit = TimeUnit.MINUTES)
     void twoInstancesWithTinyPoolsServeFiftyClientsWithoutErrorOrDuplicate() throws Exception {

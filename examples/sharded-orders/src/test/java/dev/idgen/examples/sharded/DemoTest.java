@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.TestDatabase;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -18,6 +19,7 @@ class DemoTest {
         assertEveryShardGotRowsAndNoIdRepeats(Demo::runInMemory);
     }
 
+    @FullTier
     @Test
     void onMySql() {
         try (TestDatabase first = Engine.MYSQL.newDatabase();

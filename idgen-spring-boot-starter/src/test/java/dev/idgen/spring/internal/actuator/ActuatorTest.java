@@ -11,6 +11,7 @@ import dev.idgen.IdSequence;
 import dev.idgen.IdTimeoutException;
 import dev.idgen.StoreSetupException;
 import dev.idgen.spring.ApplicationFixture;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.LocalServer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -135,6 +136,7 @@ class ActuatorTest extends ApplicationFixture {
         });
     }
 
+    @FullTier
     @Test
     void healthIsUpWhileIdsRemainThenDownAndRecoversWithTheStore() {
         try (LocalServer server = LocalServer.mariadb()) {

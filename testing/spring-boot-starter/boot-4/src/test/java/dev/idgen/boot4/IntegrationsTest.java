@@ -8,6 +8,7 @@ import com.baomidou.mybatisplus.core.mapper.BaseMapper;
 import dev.idgen.IdAllocator;
 import dev.idgen.IdSequence;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.RedisServer;
 import dev.idgen.testing.TestDatabase;
 import java.sql.Connection;
@@ -95,6 +96,7 @@ class IntegrationsTest {
         });
     }
 
+    @FullTier
     @Test
     void theCountersCanBeInRedis() {
         try (RedisServer redis = RedisServer.durable()) {
@@ -107,6 +109,7 @@ class IntegrationsTest {
         }
     }
 
+    @FullTier
     @Test
     void oneStripeIsEnoughAlsoForAKeysFirstId() {
         try (RedisServer redis = RedisServer.durable()) {
