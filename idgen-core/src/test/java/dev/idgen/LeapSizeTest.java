@@ -77,7 +77,7 @@ class LeapSizeTest extends OnH2 {
         }
 
         assertThat(counter("k").top()).isLessThan(most);
-        assertThat(backup()).as("rows, which must not pile up").hasSizeLessThan(7);
+        assertThat(backup()).as("rows, which must not pile up").hasSizeLessThan(10);
     }
 
     @ParameterizedTest
@@ -89,7 +89,9 @@ class LeapSizeTest extends OnH2 {
         }
 
         assertThat(counter("k").top()).isLessThan(most);
-        assertThat(backup()).hasSizeLessThan(13);
+        clock.advance(Duration.ofDays(2));
+        job(column, 1);
+        assertThat(backup()).as("rows, which must not pile up").hasSizeLessThan(10);
     }
 
     /** Each node has issued enough before to be allowed a large segment, and the burst reaches one after the other. */

@@ -96,7 +96,12 @@ class StoreFaultsTest extends OnH2 {
             Thread.interrupted();
             return before;
         });
-        IdAllocator node = node(store, b -> b.timeout(BRIEF).firstTimeout(BRIEF).checkInterval(Duration.ofDays(1)).clock(clock));
+        IdAllocator node = node(
+                store,
+                b -> b.timeout(BRIEF)
+                        .firstTimeout(BRIEF)
+                        .checkInterval(Duration.ofDays(1))
+                        .clock(clock));
         IdSequence sequence = node.sequence("k");
 
         assertThatThrownBy(sequence::next).isInstanceOf(IdTimeoutException.class);

@@ -24,6 +24,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two MariaDB masters that replicate to each other. */
 class TwoMastersTest extends JdbcFixture {
@@ -130,6 +131,44 @@ class TwoMastersTest extends JdbcFixture {
         }
         assertThat(generation()).isEqualTo(leaps);
         assertThatThrownBy(key(nodeAt(database))::next).hasMessageContaining("idgen.datasource.url");
+
+        another.close();
+        patiently().until(() -> {
+            clock.advance(Duration.ofSeconds(2));
+            return draws(one, 5000);
+        });
+        assertSafeAndCheap();
+    }
+
+    /** Until replication goes on, each master's nodes are replaced, and use the key for minutes on their own. */
+    @ParameterizedTest
+    @ValueSource(strings = {"row", "mixed"})
+    void mastersThatAreMinutesBehindRepeatNoId(String binlogFormat) throws SQLException {
+        prepare(binlogFormat);
+        List<TestDatabase> masters = List.of(database, onSecond);
+        try (IdAllocator job = nodeAt(database)) {
+            // Both masters would otherwise insert the key's demand record, which stops replication.
+            draws(job, 5000);
+        }
+        awaitReplication(database, onSecond);
+        masters.forEach(master -> master.execute("stop slave sql_thread"));
+        for (int minute = 0; minute < 3; minute++) {
+            for (TestDatabase master : masters) {
+                try (IdAllocator job = nodeAt(master)) {
+                    assertThat(draws(job, 5000)).isTrue();
+                }
+            }
+            clock.advance(Duration.ofSeconds(61));
+        }
+        IdAllocator one = nodeAt(database);
+        assertThat(draws(one, 1)).isTrue();
+
+        onSecond.execute("start slave sql_thread");
+        awaitReplication(database, onSecond);
+        IdAllocator another = nodeAt(onSecond);
+        assertThat(draws(another, 5000)).isTrue();
+        database.execute("start slave sql_thread");
+        patiently().until(() -> isRefused(one) && isRefused(another));
 
         another.close();
         patiently().until(() -> {

@@ -16,6 +16,8 @@ public final class Keys {
     public static final String GROWTH_PREFIX = OWN_PREFIX + "growth:";
     public static final String DEMAND_PREFIX = OWN_PREFIX + "demand:";
     public static final String ARRIVAL_PREFIX = OWN_PREFIX + "arrival:";
+    public static final String DEPARTURE_PREFIX = OWN_PREFIX + "departure:";
+    public static final String COPY_PREFIX = OWN_PREFIX + "copy:";
     public static final String CEILING_PREFIX = OWN_PREFIX + "ceiling:";
 
     /** The record of the server that last wrote the counters. */

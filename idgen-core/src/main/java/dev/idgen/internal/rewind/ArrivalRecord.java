@@ -10,22 +10,25 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When the counters last moved to one server. Each server has a record of its own, because masters that write the same
- * row overwrite each other, or stop replicating. This is stored data, and times are in epoch milliseconds.
+ * When the counters last moved to one server, and whether its nodes are refused. Only that server writes it, because
+ * masters that write the same row overwrite each other, or stop replicating. This is stored data, and times are in
+ * epoch milliseconds.
  *
  * @param generation the one that the move started
- * @param waits how many recent moves to this server had to wait for another server to fall silent
- * @param waitingSince when nodes began to wait for that, or 0
- * @param inUseUntil a promise to other servers' nodes: while nodes here are refused, they keep this in the future
+ * @param refused when a node here was last refused, or 0. It keeps rising while nodes here wait.
+ * @param waitingSince when the present wait for the other servers' silence began, or 0
+ * @param heard the latest {@link #changed} that nodes here have read in another server's record
+ * @param lag how late that news has come, in milliseconds
  * @param others the {@linkplain #shortName short names} of the servers that had the counters before
  */
-record ArrivalRecord(int generation, long arrived, int waits, long waitingSince, long inUseUntil, List<String> others) {
-    static final ArrivalRecord NONE = new ArrivalRecord(0, 0, 0, 0, 0, List.of());
+record ArrivalRecord(
+        int generation, long arrived, long refused, long waitingSince, long heard, long lag, List<String> others) {
+    static final ArrivalRecord NONE = new ArrivalRecord(0, 0, 0, 0, 0, 0, List.of());
     static final Duration RECENT = Duration.ofHours(1);
 
     private static final Pattern SHORT_NAME = Pattern.compile("[0-9a-f]{8}");
     private static final Pattern FORMAT = Pattern.compile("idgen-arrival/1 generation=(\\d{1,7}) arrived=(\\d{1,18})"
-            + " waits=(\\d{1,7}) waiting=(\\d{1,18}) until=(\\d{1,18}) others=([0-9a-f,]*)");
+            + " refused=(\\d{1,18}) waiting=(\\d{1,18}) heard=(\\d{1,18}) lag=(\\d{1,18}) others=([0-9a-f,]*)");
 
     /** The start of a {@link ServerRecord#server}, so that several fit into a description. */
     static String shortName(String serverHash) {
@@ -45,38 +48,50 @@ record ArrivalRecord(int generation, long arrived, int waits, long waitingSince,
         return new ArrivalRecord(
                 Integer.parseInt(text.group(1)),
                 Long.parseLong(text.group(2)),
-                Integer.parseInt(text.group(3)),
+                Long.parseLong(text.group(3)),
                 Long.parseLong(text.group(4)),
                 Long.parseLong(text.group(5)),
+                Long.parseLong(text.group(6)),
                 SHORT_NAME
-                        .matcher(text.group(6))
+                        .matcher(text.group(7))
                         .results()
                         .map(MatchResult::group)
                         .toList());
     }
 
     Counter replacing(@Nullable Counter stored) {
-        String text = "idgen-arrival/1 generation=" + generation + " arrived=" + arrived + " waits=" + waits
-                + " waiting=" + waitingSince + " until=" + inUseUntil + " others=" + String.join(",", others);
+        String text = "idgen-arrival/1 generation=" + generation + " arrived=" + arrived + " refused=" + refused
+                + " waiting=" + waitingSince + " heard=" + heard + " lag=" + lag + " others="
+                + String.join(",", others);
         return RecordRow.replacing(stored, text);
     }
 
+    /** The time of the last move or refusal. Each is later than the one before, whatever the nodes' clocks say. */
+    long changed() {
+        return Math.max(arrived, refused);
+    }
+
     boolean isRecent(long now) {
-        return now - Math.max(arrived, inUseUntil) < RECENT.toMillis();
+        return now - changed() < RECENT.toMillis();
     }
 
-    boolean hasRefused() {
-        return inUseUntil > 0;
+    boolean isWaiting(long now) {
+        return waitingSince > 0 && isRecent(now);
     }
 
-    ArrivalRecord refusing(long since, long until) {
-        return new ArrivalRecord(generation, arrived, waits, since, Math.max(inUseUntil, until), others);
+    ArrivalRecord afterRefusal(long since, long news, long newLag, long now) {
+        return new ArrivalRecord(
+                generation, arrived, Math.max(changed() + 1, now), since, Math.max(heard, news), newLag, others);
     }
 
-    /** The record after another move to this server. */
-    ArrivalRecord next(int newGeneration, List<String> newOthers, long now) {
-        ArrivalRecord last = isRecent(now) ? this : NONE;
-        int newWaits = last.waits + (last.waitingSince > 0 ? 1 : 0);
-        return new ArrivalRecord(newGeneration, now, newWaits, 0, Math.min(last.inUseUntil, now), newOthers);
+    /** The record once the nodes here go on without a move, because the counters never left. */
+    ArrivalRecord afterWait() {
+        return new ArrivalRecord(generation, arrived, refused, 0, heard, 0, others);
+    }
+
+    ArrivalRecord afterMove(int newGeneration, long news, List<String> newOthers, long now) {
+        long recentRefusal = now - refused < RECENT.toMillis() ? refused : 0;
+        return new ArrivalRecord(
+                newGeneration, Math.max(changed() + 1, now), recentRefusal, 0, Math.max(heard, news), 0, newOthers);
     }
 }

@@ -2,7 +2,6 @@ package dev.idgen.internal.rewind;
 
 import dev.idgen.Counter;
 import dev.idgen.internal.config.CoreSettings;
-import java.util.OptionalInt;
 
 /**
  * What this process remembers of one counter in one store.
@@ -22,14 +21,6 @@ public record LastSeenCounter(long top, long growth, long token, int setSize) {
     /** Whether {@code counter}, just read, is behind its store's generation or contradicts this memory. */
     public boolean needsRepair(Counter counter, ServerRecord record) {
         return generation() < record.generation() || isContradictedBy(counter);
-    }
-
-    /** The generation whose leap this process has seen, if {@code counter} is again as it was before that leap. */
-    public OptionalInt leapUndoneBy(Counter counter) {
-        boolean undone = CounterToken.of(counter) != 0
-                && counter.top() < top
-                && CounterToken.generationOf(counter) < generation();
-        return undone ? OptionalInt.of(generation()) : OptionalInt.empty();
     }
 
     boolean isContradictedBy(Counter counter) {

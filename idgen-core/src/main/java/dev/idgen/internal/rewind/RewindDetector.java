@@ -6,13 +6,13 @@ import dev.idgen.IdGenException;
 import dev.idgen.SegmentStore;
 import dev.idgen.SegmentStore.Server;
 import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.rewind.SingleServerGuard.Admission;
 import dev.idgen.internal.rewind.SingleServerGuard.Findings;
 import dev.idgen.internal.runtime.TimeSource;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -51,8 +51,17 @@ public final class RewindDetector {
 
     private volatile @Nullable String description;
 
-    /** The state of the store at one moment, for {@link #confirm}. */
-    public record Check(Witness witness, Optional<Server> server, ServerRecord record, TableRecord table) {}
+    /**
+     * The state of the store at one moment, for {@link #confirm}.
+     *
+     * @param serversWithCopies those that keep {@link CounterCopies}, this one first
+     */
+    public record Check(
+            Witness witness,
+            Optional<Server> server,
+            ServerRecord record,
+            TableRecord table,
+            List<String> serversWithCopies) {}
 
     /** {@code onRewind} gets the evidence in words. */
     public RewindDetector(
@@ -81,20 +90,20 @@ public final class RewindDetector {
      * that loses the change then also lowers the witness, so we notice it.
      *
      * @param found a fresh reading that asked for {@link #recordNames} and for the counters at hand
-     * @param undoneLeap what {@link LastSeenCounter#leapUndoneBy} says of the counter that is about to be changed
      */
-    public Check check(Map<String, Counter> found, OptionalInt undoneLeap, IfMissing ifMissing) {
+    public Check check(StoreReading found, IfMissing ifMissing) {
         if (store.isForeign()) {
-            Check blank = new Check(witness, Optional.empty(), ServerRecord.BLANK, TableRecord.parse(null, store));
+            Check blank =
+                    new Check(witness, Optional.empty(), ServerRecord.BLANK, TableRecord.parse(null, store), List.of());
             lastCheck = blank;
             return blank;
         }
-        wasEmpty = hasChecked() && found.isEmpty();
+        wasEmpty = hasChecked() && found.rows().isEmpty();
         if (wasEmpty && ifMissing == IfMissing.LEAVE) {
             throw new IdGenException("The counters in " + store + " are gone. In case they are being restored, idgen"
                     + " writes nothing there until a caller has to wait for an id.");
         }
-        return raiseAndRecord(found, undoneLeap, ifMissing);
+        return raiseAndRecord(found, ifMissing);
     }
 
     /**
@@ -103,28 +112,28 @@ public final class RewindDetector {
      *
      * @param found as for {@link #check}, and with {@link #witnessName}
      */
-    public ServerRecord checkWhileIdle(Map<String, Counter> found) {
+    public ServerRecord checkWhileIdle(StoreReading found) {
         Check last = lastCheck;
         if (last != null
                 && isAsBefore(last, found)
                 && (!last.witness.isDue(clock.epochMillis(), checkInterval) || raise(last.witness, IfMissing.LEAVE))) {
             return last.record;
         }
-        return check(found, OptionalInt.empty(), IfMissing.LEAVE).record;
+        return check(found, IfMissing.LEAVE).record;
     }
 
-    private boolean isAsBefore(Check last, Map<String, Counter> found) {
+    private boolean isAsBefore(Check last, StoreReading found) {
         ServerRecord record = ServerRecord.parse(found.get(Keys.SERVER), store);
         return last.witness.equals(witness)
-                && last.witness.isIntactIn(found)
+                && last.witness.isIntactIn(found.rows())
                 && isOnSameServer(last)
-                && !guard.hasNewsIn(found, record.generation())
+                && guard.passes(found, record.generation())
                 && TableRecord.parse(found.get(Keys.TABLE), store).equals(last.table)
                 && record.usedAt(0).equals(last.record.usedAt(0))
                 && clock.epochMillis() - record.alive() < RENEW_WHEN_IDLE_AFTER.toMillis();
     }
 
-    private Check raiseAndRecord(Map<String, Counter> found, OptionalInt undoneLeap, IfMissing ifMissing) {
+    private Check raiseAndRecord(StoreReading found, IfMissing ifMissing) {
         Witness current;
         ServerRecord known;
         synchronized (this) {
@@ -146,16 +155,17 @@ public final class RewindDetector {
         int leastGeneration = Math.max(table.generation(), known.generation() + (intact && !missedMove ? 0 : 1));
         IntFunction<ServerRecord> update =
                 least -> updateRecord(found.get(Keys.SERVER), server, least, table, ifMissing);
-        ServerRecord record = server.map(it -> new Findings(it, known, leastGeneration, !intact, undoneLeap))
+        Admission admission = server.map(it -> new Findings(it, known, leastGeneration, !intact))
                 .map(findings -> guard.admit(found, findings, ifMissing, update))
-                .orElseGet(() -> update.apply(leastGeneration));
+                .orElseGet(() -> new Admission(update.apply(leastGeneration), List.of()));
+        ServerRecord record = admission.record();
         if (record.written() != known.written()) {
             server.ifPresent(it -> LazyCommits.awaitFlush(it, record, clock));
         }
-        Check check = new Check(current, server, record, table);
+        Check check = new Check(current, server, record, table, admission.serversWithCopies());
         adopt(check, intact);
         // The new witness must be in the store before it can show anything.
-        return intact ? check : raiseAndRecord(store.read(recordNames()), OptionalInt.empty(), ifMissing);
+        return intact ? check : raiseAndRecord(StoreReading.of(store, recordNames()), ifMissing);
     }
 
     private boolean raise(Witness raised, IfMissing ifMissing) {
@@ -242,10 +252,11 @@ public final class RewindDetector {
      */
     public void requireSameGeneration(Check check, Counter counter) {
         int checked = check.record.generation();
-        if (CounterToken.generationOf(counter) > checked
-                && ServerRecord.parse(store.read(Set.of(Keys.SERVER)).get(Keys.SERVER), store)
-                                .generation()
-                        > checked) {
+        if (CounterToken.generationOf(counter) <= checked) {
+            return;
+        }
+        StoreReading found = StoreReading.of(store, recordNames());
+        if (ServerRecord.parse(found.get(Keys.SERVER), store).generation() > checked || !guard.passes(found, checked)) {
             throw new IdGenException(
                     "The counters in " + store + " have just leapt, so the last change is made again.");
         }
@@ -258,6 +269,12 @@ public final class RewindDetector {
     /** Whether this process has written to the store. */
     public boolean hasChecked() {
         return lastCheck != null;
+    }
+
+    /** Whether the store may ever have lost changes. */
+    public boolean hasEverLeapt() {
+        Check last = lastCheck;
+        return last != null && last.record.generation() > 0;
     }
 
     /** Whether the last check found two servers in use. The other server's nodes must then keep hearing from this one. */

@@ -25,7 +25,7 @@ public record ServerRecord(int generation, Losses losses, long written, long ali
     /** Stands in where no record is stored. */
     public static final ServerRecord BLANK = new ServerRecord(0, new Losses(0, 0, 0), 0, 0, ServerNames.NONE);
 
-    private static final Duration RENEW_AFTER = Duration.ofMinutes(1);
+    static final Duration RENEW_AFTER = Duration.ofMinutes(1);
     private static final Pattern FORMAT = Pattern.compile("idgen-server/1 generation=(\\d{1,7}) before=(\\d{1,7})"
             + " latest=(\\d{1,18}) span=(\\d{1,18}) written=(\\d{1,18}) alive=(\\d{1,18}) server=(\\S+) run=(\\S+)");
 

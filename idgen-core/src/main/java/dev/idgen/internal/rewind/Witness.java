@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * lost changes. A counter cannot show that, because another node's reservation may have raised it again.
  *
  * <p>The number is the time of the last raise in epoch milliseconds, or one more than before if that is higher. So it
- * also shows the {@link WitnessSweeper} which processes are long gone.
+ * also shows the {@link Sweeper} which processes are long gone.
  */
 final class Witness {
     private static final long ABSENT = 0;

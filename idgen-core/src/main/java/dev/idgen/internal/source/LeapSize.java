@@ -39,9 +39,6 @@ record LeapSize(KeyRange range, Ceiling ceiling, long growth, Optional<DemandRec
     /** Even a crash loses some time, and a replica may lag. */
     private static final Duration LEAST_LOST_TIME = Duration.ofMinutes(1);
 
-    private static final Duration STAGGER_FOR = Duration.ofSeconds(30);
-    private static final Duration STAGGER_PER_PART = Duration.ofMinutes(4);
-
     private static final long GENEROUS_IDS_PER_LOST_MILLI = 4;
 
     /** It stays well within 32 bits, for a column that nobody has declared. */
@@ -59,12 +56,12 @@ record LeapSize(KeyRange range, Ceiling ceiling, long growth, Optional<DemandRec
         if (!ceiling.isLifted() && !ceiling.isClosed()) {
             // A hole that runs out can be opened again, so a leap may take the last of its ids.
             long leftInHole = Math.min(left, Math.max(0, ceiling.upTo() - from));
-            return Math.min(Math.min(leftInHole, (ceiling.upTo() - ceiling.above()) / 8), generous(from, losses));
+            return Math.min(Math.min(leftInHole, (ceiling.upTo() - ceiling.above()) / 8), generous(losses));
         }
         if (isThrifty(from) && !isDemandUnknown(counter)) {
             long least = Math.max(burst(counter, from), 4 * Request.effectiveStep(counter, 1));
             long margin = (long) Math.min(LARGEST_MARGIN, mayHaveLost(counter, from, losses));
-            return Math.min(Math.max(left / 32, Math.min(left / 4, least)), least + margin + stagger(from, losses));
+            return Math.min(Math.max(left / 32, Math.min(left / 4, least)), least + margin);
         }
         if (width(from) <= TINY_RANGE && !range.isDated()) {
             // One segment, which a node may have reserved just before the loss and still be handing out.
@@ -72,7 +69,7 @@ record LeapSize(KeyRange range, Ceiling ceiling, long growth, Optional<DemandRec
         }
         // In a narrow range, a 64th of what is left could be less than the segments that other nodes hold.
         long affordable = Math.max(left / 64, Math.min(left / 4, 16 * Request.effectiveStep(counter, 1)));
-        return Math.min(affordable, generous(from, losses));
+        return Math.min(affordable, generous(losses));
     }
 
     /** What a thrifty leap covers however quiet the key has been. */
@@ -83,21 +80,8 @@ record LeapSize(KeyRange range, Ceiling ceiling, long growth, Optional<DemandRec
                 : part(from);
     }
 
-    private long generous(long from, Losses losses) {
-        return GrowthRecord.leapFor(growth)
-                + Math.min(LARGEST_MARGIN, GENEROUS_IDS_PER_LOST_MILLI * losses.span())
-                + stagger(from, losses);
-    }
-
-    /**
-     * If the old server is still in use and replicates to the new one, its late change can undo a leap. A node that
-     * has not seen the leap then makes it again. It must not land on the same ids, so a later leap goes a little further.
-     */
-    private long stagger(long from, Losses losses) {
-        long sinceLoss = now - losses.latest();
-        return sinceLoss < 0 || sinceLoss > STAGGER_FOR.toMillis()
-                ? 0
-                : part(from) * sinceLoss / STAGGER_PER_PART.toMillis();
+    private long generous(Losses losses) {
+        return GrowthRecord.leapFor(growth) + Math.min(LARGEST_MARGIN, GENEROUS_IDS_PER_LOST_MILLI * losses.span());
     }
 
     private double mayHaveLost(Counter counter, long from, Losses losses) {
@@ -138,7 +122,7 @@ record LeapSize(KeyRange range, Ceiling ceiling, long growth, Optional<DemandRec
 
     /** A plain Java program need not say that its column is an INT, so any key that still fits 32 bits may be one. */
     private long width(long value) {
-        boolean mayBeInt = range.columnLimits().isEmpty() && value < (1L << 32);
+        boolean mayBeInt = !range.isKnown() && value < (1L << 32);
         return Math.min(range.endAbove(value), mayBeInt ? Integer.MAX_VALUE : Long.MAX_VALUE);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.internal.config.Keys;
+import dev.idgen.internal.rewind.CounterCopies;
 import dev.idgen.internal.rewind.CounterRepair;
 import dev.idgen.internal.rewind.CounterToken;
 import dev.idgen.internal.rewind.DemandRecord;
@@ -13,6 +14,7 @@ import dev.idgen.internal.rewind.IfMissing;
 import dev.idgen.internal.rewind.LastSeenCounter;
 import dev.idgen.internal.rewind.RewindDetector;
 import dev.idgen.internal.rewind.RewindDetector.Check;
+import dev.idgen.internal.rewind.StoreReading;
 import dev.idgen.internal.runtime.TimeSource;
 import dev.idgen.internal.source.Placement.Place;
 import java.util.HashSet;
@@ -23,7 +25,9 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Changes the counters of one store. Its methods block, so they run on the store's executor.
@@ -75,6 +79,9 @@ final class Reserver {
         }
         placement.require(request.key(), new Place(cutFrom.stride(), cutFrom.residue()), setSize);
         update.confirm(consumer);
+        if (update.isOvertaken) {
+            return reserve(consumer);
+        }
         Optional<Segment> segment = Optional.ofNullable(request.segmentAfter(cutFrom));
         if (segment.isEmpty() && update.ceiling.upTo() < asked.range().maxValue()) {
             // The ceiling may have been lifted since we read it, and the counter moved above it.
@@ -131,9 +138,13 @@ final class Reserver {
         private final IfMissing ifMissing;
         private final GrowthRecord growth;
         private final Check check;
+        private final CounterCopies copies;
         private Counter cutFrom;
         private Counter counter;
         private boolean rewound;
+
+        /** Whether the copies show that another node may have the ids that this change has cut. */
+        private boolean isOvertaken;
 
         Update(Request request, IfMissing ifMissing) {
             String growthName = GrowthRecord.nameFor(request.key());
@@ -141,20 +152,20 @@ final class Reserver {
             String demandName = DemandRecord.nameFor(request.key());
             Set<String> names = new HashSet<>(detector.recordNames());
             names.addAll(List.of(request.key(), growthName, demandName, ceilingName, Keys.STRIPE));
-            // Taken first, or another thread's reservation could make the reading look like an undone leap.
-            LastSeenCounter seen = lastSeen(request.key());
-            Map<String, Counter> found = store.read(names);
+
+            StoreReading found = StoreReading.of(store, names);
             placement.onRecordRead(found.get(Keys.STRIPE));
             this.ifMissing = ifMissing;
             this.growth = GrowthRecord.parse(growthName, found.get(growthName));
-            Counter read = found.getOrDefault(request.key(), Counter.unused(request.step()));
-            this.check = detector.check(found, seen.leapUndoneBy(read), ifMissing);
+            Counter read = found.rows().getOrDefault(request.key(), Counter.unused(request.step()));
+            this.check = detector.check(found, ifMissing);
+            this.copies = new CounterCopies(store, request.key(), check);
             this.ceiling = ceilings.check(request.key(), found.get(ceilingName), ifMissing);
             this.request = request.within(ceiling);
             this.leapSize = new LeapSize(
                     request.range(),
                     ceiling,
-                    Math.max(growth.ids(), seen.growth()),
+                    Math.max(growth.ids(), lastSeen(request.key()).growth()),
                     DemandRecord.parse(found.get(demandName)),
                     clock.epochMillis());
             this.cutFrom = read;
@@ -166,22 +177,19 @@ final class Reserver {
             String key = request.key();
             Counter unused = Counter.unused(request.step());
             LastSeenCounter seen = lastSeen(key);
-            CounterRepair repair = new CounterRepair(
-                    check.record(),
-                    seen,
-                    request.above(),
-                    leapSize,
-                    store.isForeign() ? 0 : CounterToken.random(),
-                    clock.epochMillis());
-            Counter stored = requireNonNullElse(
-                    ifMissing.getAndUpdate(
-                            store, key, found -> change.apply(repair.apply(requireNonNullElse(found, unused)))),
-                    unused);
+            long newToken = store.isForeign() ? 0 : CounterToken.random();
+            CounterRepair repair =
+                    new CounterRepair(check.record(), seen, request.above(), leapSize, newToken, clock.epochMillis());
+            Function<@Nullable Counter, Counter> whole =
+                    found -> copies.putBack(requireNonNullElse(found, unused), newToken);
+            Counter stored = whole.apply(
+                    ifMissing.getAndUpdate(store, key, found -> change.apply(repair.apply(whole.apply(found)))));
             detector.requireSameServer(check);
             detector.requireSameGeneration(check, stored);
 
             cutFrom = repair.apply(stored);
             counter = change.apply(cutFrom);
+            isOvertaken = !copies.add(cutFrom, counter, ifMissing, clock.epochMillis());
             if (seen.top() > 0 && seen.needsRepair(stored, check.record())) {
                 rewound = true;
                 leaps.add(new Leap(key, cutFrom.floor(), seen.setSize()));

@@ -10,6 +10,7 @@ import dev.idgen.internal.rewind.IfMissing;
 import dev.idgen.internal.rewind.LastSeenCounter;
 import dev.idgen.internal.rewind.RewindDetector;
 import dev.idgen.internal.rewind.ServerRecord;
+import dev.idgen.internal.rewind.StoreReading;
 import dev.idgen.internal.source.Reserver.Leap;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,7 +18,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -62,7 +62,7 @@ final class StorePoller {
         names.addAll(List.of(detector.witnessName(), Keys.STRIPE));
         names.addAll(detector.recordNames());
 
-        Map<String, Counter> found = store.read(names);
+        StoreReading found = StoreReading.of(store, names);
         placement.onRecordRead(found.get(Keys.STRIPE));
         if (!detector.hasChecked() && !detector.isRefusing()) {
             return List.of();
@@ -71,7 +71,7 @@ final class StorePoller {
 
         List<String> suspects = new ArrayList<>();
         known.forEach((key, seen) -> {
-            Counter counter = found.getOrDefault(key, Counter.unused(1));
+            Counter counter = found.rows().getOrDefault(key, Counter.unused(1));
             if (!seen.needsRepair(counter, record)) {
                 reserver.recordCounter(key, counter);
                 withKey(key, consumer -> consumer.onCounterRead(counter, false));
@@ -90,13 +90,14 @@ final class StorePoller {
     }
 
     /** Counters only rise, so their sum shows whether any has moved. One that fell is found by its own comparison. */
-    private ServerRecord check(Map<String, Counter> found, Set<String> keys) {
+    private ServerRecord check(StoreReading found, Set<String> keys) {
         long sum = keys.stream()
-                .mapToLong(key -> found.getOrDefault(key, Counter.unused(1)).top())
+                .mapToLong(
+                        key -> found.rows().getOrDefault(key, Counter.unused(1)).top())
                 .sum();
         ServerRecord record = sum == witnessedSum
                 ? detector.checkWhileIdle(found)
-                : detector.check(found, OptionalInt.empty(), IfMissing.LEAVE).record();
+                : detector.check(found, IfMissing.LEAVE).record();
         witnessedSum = sum;
         return record;
     }

@@ -8,7 +8,7 @@ import dev.idgen.SegmentStore;
 import dev.idgen.StoreSetupException;
 import dev.idgen.internal.rewind.IfMissing;
 import dev.idgen.internal.rewind.RewindDetector;
-import dev.idgen.internal.rewind.WitnessSweeper;
+import dev.idgen.internal.rewind.Sweeper;
 import dev.idgen.internal.runtime.AllocatorRuntime;
 import dev.idgen.internal.runtime.Retry;
 import java.time.Duration;
@@ -39,7 +39,8 @@ public final class StoreSource implements SegmentSource {
     private final RewindDetector detector;
     private final Reserver reserver;
     private final StorePoller poller;
-    private final WitnessSweeper sweeper;
+    private final Sweeper witnesses;
+    private final Sweeper copies;
     private final StoreHealth health;
     private final StoreExecutor executor;
     private final SharedReads reads;
@@ -59,7 +60,8 @@ public final class StoreSource implements SegmentSource {
                 new RewindDetector(store, runtime.clock(), context.checkInterval(), context::node, health::onRewind);
         this.reserver = new Reserver(store, placement, detector, health, runtime.clock());
         this.poller = new StorePoller(store, placement, detector, reserver, context);
-        this.sweeper = new WitnessSweeper(store, runtime.clock());
+        this.witnesses = Sweeper.ofWitnesses(store, runtime.clock());
+        this.copies = Sweeper.ofCopies(store, runtime.clock());
         this.executor = new StoreExecutor(store, health, runtime);
         this.reads = new SharedReads(store, executor);
     }
@@ -138,11 +140,20 @@ public final class StoreSource implements SegmentSource {
         health.onPolled();
         if (followUps.isEmpty()) {
             suspects.forEach(key -> followUps.add(() -> poller.repair(key)));
-            if (detector.hasChecked() && sweeper.isDue()) {
-                followUps.add(() -> followUps.addAll(sweeper.scanNextPage()));
+            if (detector.hasChecked()) {
+                sweepIfDue(witnesses);
+            }
+            if (detector.hasEverLeapt()) {
+                sweepIfDue(copies);
             }
         }
         runNextFollowUp();
+    }
+
+    private void sweepIfDue(Sweeper sweeper) {
+        if (sweeper.isDue()) {
+            followUps.add(() -> followUps.addAll(sweeper.scanNextPage()));
+        }
     }
 
     /** Goes on until none is left or one fails. The next poll starts again. */
@@ -171,6 +182,10 @@ public final class StoreSource implements SegmentSource {
                     suspects.forEach(key -> poller.repair(key));
                     repairing.set(false);
                     detector.removeWitness();
+                    // Short jobs may be the only nodes, and end before their first poll.
+                    if (detector.hasEverLeapt() && copies.isDue()) {
+                        copies.scanNextPage().forEach(Runnable::run);
+                    }
                 }))
                 .whenComplete((result, failure) -> done.complete(null));
         return done.thenRun(() -> {

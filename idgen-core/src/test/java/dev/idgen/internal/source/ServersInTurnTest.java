@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.idgen.Counter;
 import dev.idgen.internal.runtime.AllocatorRuntime;
+import dev.idgen.internal.source.SimulatedServer.Format;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -138,6 +139,60 @@ class ServersInTurnTest {
 
         assertThat(node.poll()).isTrue();
         assertThat(isServed(node)).isTrue();
+    }
+
+    /** The replica was promoted before it had applied all that it had received. */
+    @Test
+    void changesThatArriveAfterAFailoverCostNoWaitAndNoLeap() {
+        SimulatedServer replica = replicaBehindBy(Duration.ofMinutes(5));
+        assertThat(run(Duration.ofMinutes(4), List.of(nodeAt(() -> first)))).isTrue();
+
+        for (int second = 0; second < 360; second += 5) {
+            assertThat(jobIsServed(replica)).isTrue();
+            clock.sleep(Duration.ofSeconds(5));
+            first.replicate();
+        }
+
+        assertThat(replica.generation()).isEqualTo(1);
+        assertThat(replica.get("k").top()).isLessThan(2 << 24);
+    }
+
+    @Test
+    void aCounterThatIsOverwrittenBeforeItsCopyIsWrittenRepeatsNoId() {
+        SimulatedServer replica = replicaBehindBy(Duration.ofSeconds(1));
+        assertThat(jobIsServed(first)).isTrue();
+        SimulatedNode slow = nodeAt(() -> replica);
+        slow.afterWriting("k", () -> {
+            clock.sleep(Duration.ofSeconds(1));
+            first.replicate();
+            assertThat(jobIsServed(replica)).isTrue();
+        });
+
+        assertThat(isServed(slow)).isTrue();
+    }
+
+    /** The other master's nodes are gone by the time that its changes arrive, so nobody answers from there. */
+    @Test
+    void replicationThatCatchesUpAfterHoursStopsTheIdsForTenMinutes() {
+        SimulatedNode node = nodeAt(() -> first);
+        assertThat(isServed(node)).isTrue();
+        SimulatedServer other = new SimulatedServer("other", clock, first.backup());
+        other.replicateTo(first, Duration.ofHours(2), Format.ROWS);
+        assertThat(jobIsServed(other)).isTrue();
+        clock.sleep(Duration.ofHours(2));
+        assertThat(isServed(node)).isTrue();
+
+        other.replicate();
+
+        assertThat(run(Duration.ofMinutes(10), List.of(node))).isFalse();
+        assertThat(run(Duration.ofSeconds(25), List.of(node))).isTrue();
+    }
+
+    private SimulatedServer replicaBehindBy(Duration lag) {
+        assertThat(jobIsServed(first)).isTrue();
+        SimulatedServer replica = new SimulatedServer("replica", clock, first.backup());
+        first.replicateTo(replica, lag, Format.ROWS);
+        return replica;
     }
 
     @Test

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -52,6 +53,16 @@ final class SimulatedNode {
     /** Returns false if the store refuses. */
     boolean poll() {
         return attempt(() -> poller.poll().stream().sorted().forEach(poller::repair));
+    }
+
+    /** Runs {@code task} once, as soon as this node has written a row whose name starts with {@code prefix}. */
+    void afterWriting(String prefix, Runnable task) {
+        connection.afterWrite = name -> {
+            if (name.startsWith(prefix)) {
+                connection.afterWrite = ignored -> {};
+                task.run();
+            }
+        };
     }
 
     void reconnect() {
@@ -141,6 +152,7 @@ final class SimulatedNode {
         private final Supplier<SimulatedServer> address;
         private SimulatedServer open;
         private SimulatedServer answered;
+        private Consumer<String> afterWrite = name -> {};
 
         Connection(Supplier<SimulatedServer> address) {
             this.address = address;
@@ -159,6 +171,7 @@ final class SimulatedNode {
             Counter after = change.apply(before);
             if (!Objects.equals(before, after)) {
                 server.put(name, after);
+                afterWrite.accept(name);
             }
             return before;
         }

@@ -32,6 +32,7 @@ final class SimulatedServer {
     private SimulatedServer peer;
     private Duration lag;
     private Format format;
+    private long pausedUntil;
 
     SimulatedServer(String id, TimeSource clock, Map<String, Counter> backup) {
         this.id = id;
@@ -91,6 +92,10 @@ final class SimulatedServer {
         format = logFormat;
     }
 
+    void pauseReplication(Duration time) {
+        pausedUntil = clock.epochMillis() + time.toMillis();
+    }
+
     void stopReplicating() {
         peer = null;
         unsent.clear();
@@ -98,7 +103,7 @@ final class SimulatedServer {
 
     /** Delivers the changes that are due. */
     void replicate() {
-        while (!unsent.isEmpty() && unsent.peek().due <= clock.epochMillis()) {
+        while (!unsent.isEmpty() && Math.max(unsent.peek().due, pausedUntil) <= clock.epochMillis()) {
             Change change = unsent.remove();
             if (format == Format.ROWS || Objects.equals(peer.rows.get(change.name), change.before)) {
                 peer.rows.compute(change.name, (key, current) -> change.after);

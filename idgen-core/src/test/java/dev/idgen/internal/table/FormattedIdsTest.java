@@ -32,7 +32,8 @@ class FormattedIdsTest extends TableFixture {
     @FullTier
     @ParameterizedTest
     @CsvSource({"POSTGRESQL, text", "POSTGRESQL, char(12)", "MARIADB, varchar(12)", "MYSQL, varchar(12)"})
-    void continuesAboveTheTablesOwnNumbersAndIgnoresOtherValuesOnAServer(Engine engine, String type) throws SQLException {
+    void continuesAboveTheTablesOwnNumbersAndIgnoresOtherValuesOnAServer(Engine engine, String type)
+            throws SQLException {
         continuesAboveTheTablesOwnNumbersAndIgnoresOtherValues(engine, type);
     }
 

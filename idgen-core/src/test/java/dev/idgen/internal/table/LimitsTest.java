@@ -46,7 +46,8 @@ class LimitsTest extends TableFixture {
         "MYSQL, mediumint unsigned, 16777215",
         "MYSQL, int unsigned, 4294967295"
     })
-    void idsStartAboveTheRowsAndEndWithTheColumnOnAServer(Engine engine, String type, long maxValue) throws SQLException {
+    void idsStartAboveTheRowsAndEndWithTheColumnOnAServer(Engine engine, String type, long maxValue)
+            throws SQLException {
         idsStartAboveTheRowsAndEndWithTheColumn(engine, type, maxValue);
     }
 
