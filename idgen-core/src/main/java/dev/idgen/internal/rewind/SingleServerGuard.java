@@ -140,7 +140,7 @@ final class SingleServerGuard {
         return state;
     }
 
-    private ServerState stateOf(Map<String, Counter> rows, Findings findings) {
+    private ServerState stateIn(Map<String, Counter> rows, Findings findings) {
         long now = clock.epochMillis();
         ServerRecord stored = ServerRecord.parse(rows.get(Keys.SERVER), store);
         ServerRecord next = stored.on(Optional.of(findings.server), findings.leastGeneration, now);
