@@ -116,7 +116,7 @@ public final class IdAllocator implements AutoCloseable {
 
     IdSequence sequence(String key, UnaryOperator<KeyOptions> preset) {
         runtime.requireOpen();
-        return keys.computeIfAbsent(store.isForeign() ? Keys.check(key) : Keys.normalize(key), name -> {
+        return keys.computeIfAbsent(Keys.nameIn(store, key), name -> {
             timer.start();
             UnaryOperator<KeyOptions> override =
                     overrides.getOrDefault(name.toLowerCase(Locale.ROOT), UnaryOperator.identity());

@@ -3,7 +3,6 @@ package dev.idgen.cli.stored;
 import dev.idgen.Counter;
 import dev.idgen.SegmentStore;
 import dev.idgen.SegmentStore.Page;
-import dev.idgen.internal.config.Keys;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
@@ -18,11 +17,6 @@ public final class Records {
 
     public static @Nullable Counter read(SegmentStore store, String name) {
         return store.read(Set.of(name)).get(name);
-    }
-
-    /** A key as the nodes would name it in {@code store}. */
-    public static String nameOf(String key, SegmentStore store) {
-        return store.isForeign() ? Keys.check(key) : Keys.normalize(key);
     }
 
     public static void forEach(SegmentStore store, String prefix, BiConsumer<String, Counter> action) {

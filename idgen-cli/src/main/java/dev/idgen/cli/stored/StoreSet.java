@@ -77,7 +77,7 @@ public record StoreSet(List<StoreState> members) {
 
     /** Reads a key, given in any form that the nodes accept. */
     public KeyState key(String given) {
-        String key = Records.nameOf(given, members.get(0).store());
+        String key = Keys.nameIn(members.get(0).store(), given);
         String ceilingName = Ceiling.nameFor(key);
         List<Map<String, Counter>> found = members.stream()
                 .map(member -> member.store().read(Set.of(key, ceilingName)))

@@ -1,6 +1,8 @@
 package dev.idgen.internal.config;
 
+import dev.idgen.SegmentStore;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.UUID;
@@ -42,6 +44,16 @@ public final class Keys {
         return check(Objects.requireNonNull(key, "key").toLowerCase(Locale.ROOT));
     }
 
+    /** The key's name in that store. Another generator's table keeps its letter case, and may have keys that differ only in that. */
+    public static String nameIn(SegmentStore store, String key) {
+        return store.isForeign() ? check(key) : normalize(key);
+    }
+
+    /** What {@link #nameIn} may give, for a look-up without the store: first the key's own letter case. Never throws. */
+    public static List<String> possibleNames(String key) {
+        return List.of(key.strip(), key.strip().toLowerCase(Locale.ROOT));
+    }
+
     /** The key in its own letter case. Stripped, because some databases ignore trailing spaces and others don't. */
     public static String check(String key) {
         String name = Objects.requireNonNull(key, "key").strip();
@@ -71,6 +83,11 @@ public final class Keys {
             group++;
         }
         return normalize(name.group(group));
+    }
+
+    /** Matches the names that {@code pattern} stands for, where {@code *} is any text and {@code ?} one character. */
+    public static Pattern withWildcards(String pattern) {
+        return Pattern.compile(Pattern.quote(pattern).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q"));
     }
 
     /** Stands for text of any length, such as a key, in idgen's own records. It is stored, so it must never change. */

@@ -3,7 +3,6 @@ package dev.idgen.internal.config;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,10 +38,8 @@ public final class UnusedKeys {
     static List<String> settingsOutside(Settings settings, List<String> keys) {
         return keys.isEmpty()
                 ? List.of()
-                : settings.strayKeySettings(key -> keys.stream().anyMatch(pattern -> matches(pattern, key)));
-    }
-
-    private static boolean matches(String pattern, String key) {
-        return key.matches(Pattern.quote(pattern).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q"));
+                : settings.strayKeySettings(key -> keys.stream()
+                        .anyMatch(pattern ->
+                                Keys.withWildcards(pattern).matcher(key).matches()));
     }
 }

@@ -26,9 +26,7 @@ public final class TablePattern {
         if (!NAME.matcher(name).matches()) {
             throw new IllegalArgumentException(Keys.quote(name) + " is not a table's name.");
         }
-        String regex =
-                Pattern.quote(Keys.ofTable(name)).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q");
-        return new TablePattern(name, Pattern.compile(regex));
+        return new TablePattern(name, Keys.withWildcards(Keys.ofTable(name)));
     }
 
     static TablePattern exactly(String name) {

@@ -13,12 +13,10 @@ import dev.idgen.spring.internal.table.StartUpSummary;
 import dev.idgen.spring.internal.table.StoredCounters;
 import dev.idgen.spring.internal.table.TableSummary;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -76,7 +74,7 @@ final class IdgenEndpoint {
         }
         String name;
         try {
-            name = counters.isForeign() ? Keys.check(key) : Keys.normalize(key);
+            name = Keys.nameIn(counters, key);
         } catch (IllegalArgumentException e) {
             throw new InvalidEndpointRequestException(e.getMessage(), e.getMessage(), e);
         }
@@ -85,8 +83,7 @@ final class IdgenEndpoint {
     }
 
     private Optional<SequenceStats> statsOf(String key) {
-        // Another generator's table keeps a key's letter case, and may have keys that differ only in that.
-        return Stream.of(key.strip(), key.strip().toLowerCase(Locale.ROOT))
+        return Keys.possibleNames(key).stream()
                 .map(allocator.sequences()::get)
                 .filter(Objects::nonNull)
                 .findFirst()
