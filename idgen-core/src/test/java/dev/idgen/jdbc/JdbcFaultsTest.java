@@ -48,6 +48,8 @@ class JdbcFaultsTest extends OnH2 {
     void eachJdbcCallFailsInTurn(boolean afterTakingEffect) {
         List<Long> ids = new ArrayList<>();
         AtomicInteger callsLeft = new AtomicInteger(-1);
+        // The turns take thousands of connections, and a new session would parse each statement again.
+        spy = new JdbcSpy(database.pool(4));
         spy.hook(call -> {
             if (WITHOUT_IO.contains(call.method()) || callsLeft.decrementAndGet() != 0) {
                 return call.real().call();
