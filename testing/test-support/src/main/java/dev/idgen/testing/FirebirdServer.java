@@ -8,10 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/**
- * Firebird 3 from local binaries, with one empty database. Without them the test skips, or fails with {@code CI=true}.
- * The test brings the driver.
- */
+/** Firebird 3 from local binaries, with one empty database. The test brings the driver. */
 public final class FirebirdServer implements AutoCloseable {
     public static final String USER = "sysdba";
     public static final String PASSWORD = LocalServer.PASSWORD;

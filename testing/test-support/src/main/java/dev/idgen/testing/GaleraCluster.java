@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Two MariaDB servers in one Galera cluster. Without the binaries the test skips, or fails with {@code CI=true}. */
+/** Two MariaDB servers in one Galera cluster, from local binaries. */
 public final class GaleraCluster implements AutoCloseable {
     private static final String READY = "select count(*) from information_schema.global_status"
             + " where variable_name = 'WSREP_READY' and variable_value = 'ON'";

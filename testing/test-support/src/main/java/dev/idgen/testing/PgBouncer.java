@@ -8,7 +8,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** PgBouncer in transaction mode, from local binaries. Without them the test skips, or fails with {@code CI=true}. */
+/** PgBouncer in transaction mode, from local binaries. */
 public final class PgBouncer implements AutoCloseable {
     private final ServerProcess process;
     private final TestDatabase database;

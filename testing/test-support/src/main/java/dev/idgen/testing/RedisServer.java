@@ -12,10 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * A Redis server or Sentinel of one's own from local binaries. Without them the factory methods skip the test, or fail
- * it with {@code CI=true}.
- */
+/** A Redis server or Sentinel of one's own, from local binaries. */
 public final class RedisServer implements AutoCloseable {
     /** The name under which a Sentinel knows its master. */
     public static final String MASTER = "counters";
