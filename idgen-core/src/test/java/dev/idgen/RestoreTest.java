@@ -73,6 +73,7 @@ class RestoreTest extends OnH2 {
         IdSequence sequence = node(link, b -> b.checkInterval(OFTEN)).sequence("k");
         sequence.next();
         database.execute("create table dump as select * from idgen_segment");
+        sequence.next(5000);
         link.awaitPolls(3);
 
         database.execute("delete from idgen_segment");
