@@ -5,7 +5,7 @@ import java.util.UUID;
 
 /**
  * A server of one's own from local binaries, to crash, freeze or measure. Commits are durable, as in production.
- * Without the binaries, the factory methods skip or fail the test as {@link Engine#newDatabase()} does.
+ * Without the binaries, the factory methods fail the test as {@link Engine#newDatabase()} does.
  */
 public final class LocalServer implements AutoCloseable {
     static final String USER = "idgen";

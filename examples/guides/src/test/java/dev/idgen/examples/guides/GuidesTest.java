@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -41,8 +42,10 @@ class GuidesTest {
     @AutoClose
     private final TestDatabase database = Engine.H2.newDatabase();
 
-    static Stream<Path> settings() throws IOException {
-        return Files.list(Path.of("settings"));
+    static List<Path> settings() throws IOException {
+        try (Stream<Path> files = Files.list(Path.of("settings"))) {
+            return files.sorted().toList();
+        }
     }
 
     @ParameterizedTest
