@@ -10,6 +10,7 @@ import dev.idgen.MovableClock;
 import dev.idgen.StoreSetupException;
 import dev.idgen.internal.access.SequenceInternals;
 import dev.idgen.testing.Engine;
+import dev.idgen.testing.FullTier;
 import dev.idgen.testing.LocalServer;
 import dev.idgen.testing.TcpSwitch;
 import dev.idgen.testing.TestDatabase;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two MariaDB masters that replicate to each other. */
+@FullTier
 class TwoMastersTest extends JdbcFixture {
     private static LocalServer first;
     private static LocalServer second;
