@@ -15,9 +15,7 @@ import dev.idgen.internal.source.Request;
 import dev.idgen.internal.source.Segment;
 import dev.idgen.internal.source.SegmentConsumer;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
@@ -33,7 +31,7 @@ public final class KeyBuffer implements SegmentConsumer {
     /** Checking for a pause means reading the clock. Above this many ids a second, that would be measurable. */
     private static final double RATE_WITHOUT_CLOCK_CHECK = 1_000_000;
 
-    private final ReentrantLock lock = new ReentrantLock();
+    private final KeyLock lock = new KeyLock();
     private final String key;
     private final BufferContext context;
     private final TimeSource clock;
@@ -72,7 +70,7 @@ public final class KeyBuffer implements SegmentConsumer {
     public long[] take(long[] ids) {
         Waiter waiter = new Waiter(ids);
         // Whoever held the lock before may have opened a new window.
-        if (!computeLocked(() -> window.tryFill(ids) || serveOrEnqueue(waiter))) {
+        if (!lock.compute(() -> window.tryFill(ids) || serveOrEnqueue(waiter))) {
             await(waiter);
         }
         return ids;
@@ -85,11 +83,11 @@ public final class KeyBuffer implements SegmentConsumer {
 
     private void await(Waiter waiter) {
         try {
-            waits.awaitIds(waiter.result, key, () -> computeLocked(refills::currentFailure));
+            waits.awaitIds(waiter.result, key, () -> lock.compute(refills::currentFailure));
         } catch (IdGenException e) {
-            runLocked(() -> giveUpUnlessServed(waiter, e));
+            lock.run(() -> giveUpUnlessServed(waiter, e));
         } finally {
-            runLocked(() -> waiters.remove(waiter));
+            lock.run(() -> waiters.remove(waiter));
         }
     }
 
@@ -107,7 +105,7 @@ public final class KeyBuffer implements SegmentConsumer {
     }
 
     public void startAbove(long value) {
-        runLocked(() -> {
+        lock.run(() -> {
             limits.requireInRange(value);
             dropUpTo(value);
         });
@@ -115,15 +113,15 @@ public final class KeyBuffer implements SegmentConsumer {
 
     /** Whether the ids already start above some value, whatever the store says. */
     public boolean startsAboveZero() {
-        return computeLocked(() -> queue.top() > 0);
+        return lock.compute(() -> queue.top() > 0);
     }
 
     public KeyRange range() {
-        return computeLocked(limits::range);
+        return lock.compute(limits::range);
     }
 
     public boolean holds(long id) {
-        return computeLocked(() -> queue.indexOf(id) >= window.used());
+        return lock.compute(() -> queue.indexOf(id) >= window.used());
     }
 
     /**
@@ -131,7 +129,7 @@ public final class KeyBuffer implements SegmentConsumer {
      * counter, as this process last saw it, has not reached it.
      */
     public boolean tryExclude(long id) {
-        return computeLocked(() -> {
+        return lock.compute(() -> {
             if (id > limits.highestReserved()) {
                 return limits.isOutOfRange(id);
             }
@@ -146,7 +144,7 @@ public final class KeyBuffer implements SegmentConsumer {
     }
 
     public void changeRange(UnaryOperator<KeyRange> change) {
-        runLocked(() -> {
+        lock.run(() -> {
             KeyRange next = change.apply(limits.range());
             if (!next.equals(limits.range())) {
                 edit(() -> {
@@ -165,7 +163,7 @@ public final class KeyBuffer implements SegmentConsumer {
     }
 
     public void countCollision() {
-        runLocked(() -> collisions++);
+        lock.run(() -> collisions++);
     }
 
     /** Drops the ids and the refill under way. The callers who wait fail if the allocator has closed. */
@@ -184,7 +182,7 @@ public final class KeyBuffer implements SegmentConsumer {
 
     /** The timer's call. It keeps the key's decisions current while no caller leaves the hot path. */
     public void onTick() {
-        runLocked(() -> {
+        lock.run(() -> {
             updateDemand();
             if (refills.isUnderWay()
                     && refills.nanosSinceLastNews()
@@ -205,7 +203,7 @@ public final class KeyBuffer implements SegmentConsumer {
 
     @Override
     public Request request() {
-        return computeLocked(() -> {
+        return lock.compute(() -> {
             long held = updateDemand();
             long wanted =
                     demand.refillTarget(limits.remaining(queue.top()), limits.step(queue.top())) + waiters.ids() - held;
@@ -222,7 +220,7 @@ public final class KeyBuffer implements SegmentConsumer {
 
     @Override
     public void onCounterRead(Counter counter, boolean afterRewind) {
-        runLocked(() -> {
+        lock.run(() -> {
             limits.onCounterRead(counter);
             rewinds += afterRewind ? 1 : 0;
             dropUpTo(counter.floor());
@@ -231,7 +229,7 @@ public final class KeyBuffer implements SegmentConsumer {
 
     @Override
     public void onCeilingRead(Ceiling read) {
-        runLocked(() -> limits.onCeilingRead(read));
+        lock.run(() -> limits.onCeilingRead(read));
     }
 
     private void dropUpTo(long value) {
@@ -277,7 +275,7 @@ public final class KeyBuffer implements SegmentConsumer {
         if (!context.runtime().isRunning()) {
             return;
         }
-        Consumer<Throwable> onFailure = cause -> runLocked(() -> refills.onAttemptFailed(cause));
+        Consumer<Throwable> onFailure = cause -> lock.run(() -> refills.onAttemptFailed(cause));
         StartValueFetcher startValues = context.startValues();
         if (startValues != null && !startValueFetched) {
             follow(startValues.fetch(key, onFailure), start -> {
@@ -300,7 +298,7 @@ public final class KeyBuffer implements SegmentConsumer {
     /** Makes {@code step} the refill under way, and passes on its result unless it has been cancelled by then. */
     private <T> void follow(CompletableFuture<T> step, Consumer<T> onResult) {
         refills.onStarted(step);
-        var unused = step.whenComplete((result, failure) -> runLocked(() -> {
+        var unused = step.whenComplete((result, failure) -> lock.run(() -> {
             if (refills.isCurrent(step) && failure == null) {
                 onResult.accept(result);
             } else if (refills.isCurrent(step) && failure instanceof StoreSetupException refusal) {
@@ -313,7 +311,7 @@ public final class KeyBuffer implements SegmentConsumer {
     }
 
     public SequenceStats stats() {
-        return computeLocked(() -> {
+        return lock.compute(() -> {
             long held = updateDemand();
             return new KeyStats(
                     key,
@@ -338,7 +336,7 @@ public final class KeyBuffer implements SegmentConsumer {
     }
 
     private void edit(Runnable change) {
-        runLocked(() -> {
+        lock.run(() -> {
             long used = window.close();
             queue.removeFirst(used);
             // Only now, because the removal can fail when the heap is full. The next edit then books this window again.
@@ -382,23 +380,5 @@ public final class KeyBuffer implements SegmentConsumer {
 
     private boolean isExhausted() {
         return refills.state() == RefillState.EXHAUSTED || queue.top() >= limits.maxValue();
-    }
-
-    private void runLocked(Runnable action) {
-        lock.lock();
-        try {
-            action.run();
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    private <T> T computeLocked(Supplier<T> query) {
-        lock.lock();
-        try {
-            return query.get();
-        } finally {
-            lock.unlock();
-        }
     }
 }
