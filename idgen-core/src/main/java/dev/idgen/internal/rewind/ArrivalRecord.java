@@ -75,6 +75,10 @@ record ArrivalRecord(
         return now - changed() < RECENT.toMillis();
     }
 
+    boolean wasRefusedRecently(long now) {
+        return now - refused < RECENT.toMillis();
+    }
+
     boolean isWaiting(long now) {
         return waitingSince > 0 && isRecent(now);
     }
@@ -90,7 +94,7 @@ record ArrivalRecord(
     }
 
     ArrivalRecord afterMove(int newGeneration, long news, List<String> newOthers, long now) {
-        long recentRefusal = now - refused < RECENT.toMillis() ? refused : 0;
+        long recentRefusal = wasRefusedRecently(now) ? refused : 0;
         return new ArrivalRecord(
                 newGeneration, Math.max(changed() + 1, now), recentRefusal, 0, Math.max(heard, news), 0, newOthers);
     }

@@ -26,7 +26,7 @@ record ServerState(
     private static final Duration CLOCKS_DIFFER_BY = Duration.ofSeconds(1);
 
     /** Replication that has just caught up after an hour must not stop the inserts for two more. */
-    private static final Duration LONGEST_FIRST_WAIT = Duration.ofMinutes(10);
+    private static final Duration LONGEST_FIRST_LAG = Duration.ofMinutes(5);
 
     /** The store's record alone may not show a move, since replication can drop or overwrite a change to it. */
     boolean showsMove() {
@@ -96,22 +96,22 @@ record ServerState(
         return isKeptUp && !arrivals.hasNews() ? own.waitingSince() : now;
     }
 
-    /** The most that replication can have delayed the other servers' news during this wait. */
+    /**
+     * The most that replication can have delayed the other servers' news during this wait. More than a few minutes count
+     * only if the nodes here have been refused before, and more than an hour never does.
+     */
     long lag() {
         // Nodes that went on using this server would have renewed its record, so a longer gap is idleness and no lag.
         long hereBy = Math.min(now, lastUsedHere() + ServerRecord.RENEW_AFTER.toMillis());
         long ofNews = arrivals.hasNews() ? hereBy - arrivals.changedElsewhere() : 0;
-        return Math.max(ofNews, arrivals.own().isWaiting(now) ? arrivals.own().lag() : 0);
+        ArrivalRecord own = arrivals.own();
+        Duration longest = own.wasRefusedRecently(now) ? ArrivalRecord.RECENT : LONGEST_FIRST_LAG;
+        return Math.max(Math.min(ofNews, longest.toMillis()), own.isWaiting(now) ? own.lag() : 0);
     }
 
     /** Until the other server's nodes have answered, they may not know of us. Our note and their answer both lag. */
     long timeToAnswer() {
-        if (!arrivals.waitingElsewhere(now).isEmpty()) {
-            return 0;
-        }
-        long roundTrip = 2 * lag();
-        boolean isFirstWait = now - arrivals.own().arrived() > ArrivalRecord.RECENT.toMillis() + 2 * roundTrip;
-        return isFirstWait ? Math.min(roundTrip, LONGEST_FIRST_WAIT.toMillis()) : roundTrip;
+        return arrivals.waitingElsewhere(now).isEmpty() ? 2 * lag() : 0;
     }
 
     /** The generation that a move here starts. */

@@ -172,8 +172,12 @@ class ServersInTurnTest {
     }
 
     /** The other master's nodes are gone by the time that its changes arrive, so nobody answers from there. */
-    @Test
-    void replicationThatCatchesUpAfterHoursStopsTheIdsForTenMinutes() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void replicationThatCatchesUpAfterHoursStopsTheIdsForTenMinutes(boolean afterAFailover) {
+        if (afterAFailover) {
+            assertThat(jobIsServed(second)).isTrue();
+        }
         SimulatedNode node = nodeAt(() -> first);
         assertThat(isServed(node)).isTrue();
         SimulatedServer other = new SimulatedServer("other", clock, first.backup());
