@@ -12,6 +12,7 @@ import dev.idgen.internal.rewind.DemandRecord;
 import dev.idgen.internal.rewind.GrowthRecord;
 import dev.idgen.internal.rewind.IfMissing;
 import dev.idgen.internal.rewind.LastSeenCounter;
+import dev.idgen.internal.rewind.RecordNames;
 import dev.idgen.internal.rewind.RewindDetector;
 import dev.idgen.internal.rewind.RewindDetector.Check;
 import dev.idgen.internal.rewind.StoreReading;
@@ -137,6 +138,7 @@ final class Reserver {
         private final LeapSize leapSize;
         private final IfMissing ifMissing;
         private final GrowthRecord growth;
+        private final String demandName;
         private final Check check;
         private final CounterCopies copies;
         private Counter cutFrom;
@@ -147,18 +149,23 @@ final class Reserver {
         private boolean isOvertaken;
 
         Update(Request request, IfMissing ifMissing) {
-            String growthName = GrowthRecord.nameFor(request.key());
+            RecordNames growthNames = RecordNames.of(GrowthRecord.nameFor(request.key()));
             String ceilingName = Ceiling.nameFor(request.key());
-            String demandName = DemandRecord.nameFor(request.key());
+            RecordNames demandNames = RecordNames.of(DemandRecord.nameFor(request.key()));
             Set<String> names = new HashSet<>(detector.recordNames());
-            names.addAll(List.of(request.key(), growthName, demandName, ceilingName, Keys.STRIPE));
+            names.addAll(List.of(request.key(), ceilingName, Keys.STRIPE));
+            names.addAll(growthNames.both());
+            names.addAll(demandNames.both());
 
             StoreReading found = StoreReading.of(store, names);
             placement.onRecordRead(found.get(Keys.STRIPE));
             this.ifMissing = ifMissing;
-            this.growth = GrowthRecord.parse(growthName, found.get(growthName));
+
             Counter read = found.rows().getOrDefault(request.key(), Counter.unused(request.step()));
             this.check = detector.check(found, ifMissing);
+            String growthName = growthNames.inUse(found, check.record().generation());
+            this.growth = GrowthRecord.parse(growthName, found.get(growthName));
+            this.demandName = demandNames.inUse(found, check.record().generation());
             this.copies = new CounterCopies(store, request.key(), check);
             this.ceiling = ceilings.check(request.key(), found.get(ceilingName), ifMissing);
             this.request = request.within(ceiling);
@@ -223,7 +230,7 @@ final class Reserver {
                 return;
             }
             long segmentAbove = Math.max(Math.max(cutFrom.top(), counter.floor()), request.above());
-            ifMissing.getAndUpdate(store, DemandRecord.nameFor(request.key()), stored -> {
+            ifMissing.getAndUpdate(store, demandName, stored -> {
                 Optional<DemandRecord> known = DemandRecord.parse(stored);
                 return leapSize.isWorthRecording(counter, known)
                         ? known.orElse(DemandRecord.startingAt(cutFrom.top(), now))
