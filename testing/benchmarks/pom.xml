@@ -91,6 +91,22 @@
   <profiles>
     <profile>
       <id>benchmark</id>
+      <dependencies>
+        <!-- Only so that it is built first: the start-up benchmark launches this service. -->
+        <dependency>
+          <groupId>dev.idgen</groupId>
+          <artifactId>idgen-example-order-service</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>

@@ -26,7 +26,8 @@ record MySqlFamily(Path server, List<String> installer, List<String> options) im
                 .map(Path::of)
                 .or(() -> Machine.find("mysqld", "/usr/sbin"))
                 .filter(found -> !version(found).contains("MariaDB"))
-                .orElseThrow(() -> Unavailable.because("MySQL", "set IDGEN_MYSQLD to MySQL's own mysqld, which .ci/install-mysql installs"));
+                .orElseThrow(() -> Unavailable.because(
+                        "MySQL", "set IDGEN_MYSQLD to MySQL's own mysqld, which .ci/install-mysql installs"));
         List<String> all = new ArrayList<>(List.of("--mysqlx=OFF", "--skip-log-bin"));
         all.addAll(options);
         return new MySqlFamily(server, List.of(server.toString(), "--no-defaults", "--initialize-insecure"), all);
