@@ -28,6 +28,7 @@ import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Options;
 import org.apache.ibatis.annotations.Param;
 import org.apache.ibatis.session.ExecutorType;
+import org.apache.ibatis.session.SqlSession;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -244,9 +245,7 @@ class MyBatisPlusTest {
         generateWith(new SegmentIdentifierGenerator(shop.plugin));
         shop.with(AssignedMapper.class, mapper -> mapper.insert(new Assigned()));
         shop.database.execute("insert into orders values (2, 'imported'), (3, 'imported')");
-        String update = shop.isPostgres() ? " on conflict (id) do update set" : " on duplicate key update";
-        String upsert = shop.statement(
-                "", engine == Engine.H2 ? shop.ignoring(Shop.BINDING) : Shop.BINDING + update + " customer = 'new'");
+        String upsert = upsertOf(Shop.BINDING);
         Assigned order = new Assigned();
 
         assertThatThrownBy(() -> shop.commit(executor, session -> session.insert(upsert, order)))
@@ -255,6 +254,48 @@ class MyBatisPlusTest {
 
         assertThat(shop.rows("orders")).containsExactly("1:assigned", "2:imported", "3:imported", "4:assigned");
         assertThat(order.id).isEqualTo(4);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void whenOneUpsertOfABatchFailsAnEarlierEntityKeepsItsIdOnlyIfItIsWritten(boolean goesOn) {
+        shop.list("orders");
+        generateWith(new SegmentIdentifierGenerator(shop.plugin));
+        shop.with(AssignedMapper.class, mapper -> mapper.insert(new Assigned()));
+        shop.database.execute("insert into orders values (3, 'imported')");
+        String upsert = upsertOf(Shop.BINDING);
+        Assigned earlier = new Assigned();
+
+        try (SqlSession session = shop.open(ExecutorType.BATCH)) {
+            session.insert(upsert, earlier);
+            assertThatThrownBy(() -> session.insert(upsert, new Assigned())).hasMessageContaining("already taken");
+            if (goesOn) {
+                session.commit();
+            }
+        }
+
+        assertThat(shop.rows("orders").contains("2:assigned")).isEqualTo(goesOn);
+        assertThat(earlier.id).isEqualTo(goesOn ? Long.valueOf(2) : null);
+    }
+
+    @Test
+    void anEntityThatIsPassedTwiceDoesNotCollideWithItself() {
+        shop.list("orders");
+        generateWith(new SegmentIdentifierGenerator(shop.plugin));
+        Assigned first = new Assigned();
+        Assigned second = new Assigned();
+
+        shop.run(shop.statement("", shop.ignoring(Shop.BINDING_EACH)), List.of(first, first));
+        // PostgreSQL refuses to update a row twice.
+        shop.run(upsertOf(Shop.BINDING_EACH), shop.isPostgres() ? List.of(second) : List.of(second, second));
+
+        assertThat(List.of(first.id, second.id)).containsExactly(1L, 2L);
+        assertThat(shop.rows("orders")).hasSize(2);
+    }
+
+    private String upsertOf(String insert) {
+        String update = shop.isPostgres() ? " on conflict (id) do update set" : " on duplicate key update";
+        return shop.statement("", engine == Engine.H2 ? shop.ignoring(insert) : insert + update + " customer = 'new'");
     }
 
     @Test

@@ -136,4 +136,13 @@ public final class IdExecutor extends CachingExecutor {
         session.discardBatch();
         super.rollback(required);
     }
+
+    @Override
+    public void close(boolean forceRollback) {
+        try {
+            session.discardBatch();
+        } finally {
+            super.close(forceRollback);
+        }
+    }
 }

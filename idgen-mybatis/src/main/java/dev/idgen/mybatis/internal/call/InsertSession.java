@@ -220,6 +220,7 @@ public final class InsertSession {
     }
 
     void discardBatch() {
+        pending.forEach(PendingRows::takeGuardedIdsBack);
         batch = batch.size() == 0 ? batch : new Batch();
         batchMayChangeSchema = false;
         earlyResults.clear();

@@ -113,7 +113,10 @@ final class PendingRows {
         return free;
     }
 
-    /** For ids that the rendered SQL already holds, so that it is too late to pass over those that are taken. */
+    /**
+     * For ids that the rendered SQL already holds, so that it is too late to pass over those that are taken. Only this
+     * call fails: the earlier ones stay in the batch, and their objects keep their ids.
+     */
     void requireFree(KeySlots slots, Object[] ids) {
         if (!areFree(slots, ids)) {
             throw collision(null);
@@ -174,6 +177,7 @@ final class PendingRows {
     /** Call it once the rows are written. It fails if {@link IgnoredRows#settle} says so. */
     void check(int[] counts, boolean warned) throws SQLException {
         if (!mayBeIgnored.isEmpty() && IgnoredRows.settle(mayBeIgnored, counts, warned, this)) {
+            takeGuardedIdsBack();
             throw collision(null);
         }
         mayBeIgnored.clear();
@@ -183,16 +187,20 @@ final class PendingRows {
         boolean ours = !(failure instanceof BatchExecutorException batch)
                 || statements.stream().anyMatch(statement -> statement.getId().equals(batch.getFailingStatementId()));
         if (ours && needGuard && CollisionGuard.hasRaised(failure)) {
+            takeGuardedIdsBack();
             throw collision(failure);
         } else if (ours) {
             column.ids().insertFailed(failure, !hasPresetIds);
         }
     }
 
+    /** In a retry, these ids would pass for the application's own, and the statement could overwrite another row. */
+    void takeGuardedIdsBack() {
+        guardedObjects.forEach(ObjectId::restore);
+    }
+
     private IdGenException collision(@Nullable Throwable cause) {
         column.ids().source(database).idWasTaken();
-        // In a retry, their ids would pass for the application's own, and the statement would overwrite the other row.
-        guardedObjects.forEach(ObjectId::restore);
         String message = "An id from idgen was already taken in " + column.table() + ". The row that has it is"
                 + " unchanged, and the new one was not written. Roll back, and try again. idgen then logs the likely"
                 + " cause.";

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -107,17 +108,22 @@ final class RowIds {
         Map<Object, Object> drawnByValue = new HashMap<>();
         entitiesOf(target).forEach(id -> drawnByValue.put(String.valueOf(id.value()), id.drawn()));
         KeySlots slots = target.slots();
-        List<Object> found = new ArrayList<>();
+        Map<Object, List<Integer>> rowsById = new LinkedHashMap<>();
         for (int row = 0; row < slots.size(); row++) {
             boolean bringsKey = sql.binds(slots, row) || slots.kind(row) == ValueKind.LITERAL;
             Object id = bringsKey ? drawnByValue.get(String.valueOf(sql.keyOf(slots, row))) : null;
             if (id != null) {
-                fresh[target.first() + row] = id;
-                found.add(id);
+                rowsById.computeIfAbsent(id, first -> new ArrayList<>(1)).add(row);
             }
         }
-        if (!found.isEmpty()) {
-            pending(target).requireFree(slots, found.toArray());
+        rowsById.forEach((id, rows) -> {
+            // An entity that is passed twice meets its own row, which a guard would take for a stranger's.
+            if (rows.size() == 1) {
+                fresh[target.first() + rows.get(0)] = id;
+            }
+        });
+        if (!rowsById.isEmpty()) {
+            pending(target).requireFree(slots, rowsById.keySet().toArray());
         }
     }
 
