@@ -148,11 +148,6 @@ class TwoMastersTest extends JdbcFixture {
     void mastersThatAreMinutesBehindRepeatNoId(String binlogFormat) throws SQLException {
         prepare(binlogFormat);
         List<TestDatabase> masters = List.of(database, onSecond);
-        try (IdAllocator job = nodeAt(database)) {
-            // Both masters would otherwise insert the key's demand record, which stops replication.
-            draws(job, 5000);
-        }
-        awaitReplication(database, onSecond);
         masters.forEach(master -> master.execute("stop slave sql_thread"));
         for (int minute = 0; minute < 3; minute++) {
             for (TestDatabase master : masters) {
