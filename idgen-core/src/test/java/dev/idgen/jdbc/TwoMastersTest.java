@@ -221,6 +221,18 @@ class TwoMastersTest extends JdbcFixture {
         assertSafeAndCheap();
     }
 
+    /** Otherwise a later failover to the other master would start from a counter that has stood still. */
+    @Test
+    void aMasterWhoseCounterHasFallenBehindCatchesUpThroughReplicatedStatements() {
+        prepare("mixed");
+        onSecond.execute(
+                "set sql_log_bin = 0", "update idgen_segment set max_id = 1 where name = 'k'", "set sql_log_bin = 1");
+
+        assertThat(draws(nodeAt(database), 1)).isTrue();
+
+        patiently().until(() -> maxId(onSecond, "k") == maxId(database, "k"));
+    }
+
     private void assertSafeAndCheap() throws SQLException {
         assertThat(flatten(draws)).doesNotHaveDuplicates();
         assertThat(generation()).isBetween(1, 6);

@@ -191,8 +191,8 @@ final class SingleServerGuard {
                         + " with two masters or behind a round-robin balancer. Ids could repeat, so idgen reserves"
                         + " none.",
                 "Let all nodes reach the counters on one server, for instance with idgen.datasource.url. idgen goes"
-                        + " on by itself once the other has been unused for " + wait / 1000 + " seconds. Copy"
-                        + " the other server anew before you fail over to it, since its counters may stay behind.");
+                        + " on by itself once the other has been unused for " + wait / 1000 + " seconds"
+                        + (wait > silenceMillis ? ", which allows for the lag of replication." : "."));
     }
 
     /** Starts a new generation on this server. */

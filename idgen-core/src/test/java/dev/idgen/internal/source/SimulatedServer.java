@@ -18,11 +18,19 @@ final class SimulatedServer {
     enum Format {
         /** It overwrites the newer one. */
         ROWS,
-        /** It is dropped, because its compare-and-set no longer matches. */
+        /** It is dropped, because its compare-and-set no longer matches, unless it raises a counter that is behind. */
         STATEMENTS
     }
 
-    private record Change(long due, String name, Counter before, Counter after) {}
+    private record Change(long due, String name, Counter before, Counter after) {
+        boolean matches(Counter row) {
+            if (row == null || before == null || after == null || Keys.isOwn(name)) {
+                return Objects.equals(row, before);
+            }
+            boolean isBehind = row.maxId() < before.maxId() && row.floor() <= before.floor();
+            return row.equals(before) || (isBehind && after.maxId() > before.maxId());
+        }
+    }
 
     private final String id;
     private final TimeSource clock;
@@ -105,7 +113,7 @@ final class SimulatedServer {
     void replicate() {
         while (!unsent.isEmpty() && Math.max(unsent.peek().due, pausedUntil) <= clock.epochMillis()) {
             Change change = unsent.remove();
-            if (format == Format.ROWS || Objects.equals(peer.rows.get(change.name), change.before)) {
+            if (format == Format.ROWS || change.matches(peer.rows.get(change.name))) {
                 peer.rows.compute(change.name, (key, current) -> change.after);
             }
         }

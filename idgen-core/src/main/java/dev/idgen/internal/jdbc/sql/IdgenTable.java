@@ -16,7 +16,13 @@ final class IdgenTable extends CounterTable {
             " (name, description, max_id, floor_id, step, stride, residue, birth, updated_at)"
                     + " values (?, ?, ?, ?, ?, ?, ?, ?, current_timestamp)";
     private static final String UNCHANGED =
-            " where name = ? and max_id = ? and floor_id = ? and step = ? and stride = ? and residue = ? and birth = ?";
+            "max_id = ? and floor_id = ? and step = ? and stride = ? and residue = ? and birth = ?";
+
+    /**
+     * A replica that repeats our statements must catch up even if its row has once fallen behind, or it would drop every
+     * later change. On the primary, only a counter that was set back just now can match, and raising that is safe.
+     */
+    private static final String UNCHANGED_OR_BEHIND = "(" + UNCHANGED + " or max_id < ? and floor_id <= ?)";
 
     private final boolean createRows;
 
@@ -67,9 +73,13 @@ final class IdgenTable extends CounterTable {
         }
         parameters.add(name);
         parameters.addAll(numbersOf(before));
-        return after == null
-                ? runner.delete(action + UNCHANGED, parameters.toArray())
-                : runner.write(action + UNCHANGED, parameters.toArray());
+        // idgen's own rows are how it notices a loss, so a write must not hide that one has been set back.
+        boolean raisesCounter = after != null && after.maxId() > before.maxId() && !Keys.isOwn(name);
+        if (raisesCounter) {
+            parameters.addAll(List.of(before.maxId(), before.floor()));
+        }
+        String sql = action + " where name = ? and " + (raisesCounter ? UNCHANGED_OR_BEHIND : UNCHANGED);
+        return after == null ? runner.delete(sql, parameters.toArray()) : runner.write(sql, parameters.toArray());
     }
 
     private boolean insert(SqlRunner runner, String name, Counter counter) throws SQLException {
