@@ -15,6 +15,11 @@
     <dependencies>
       <dependency>
         <groupId>dev.idgen</groupId>
+        <artifactId>idgen-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.idgen</groupId>
         <artifactId>idgen-core</artifactId>
         <version>${project.version}</version>
       </dependency>
