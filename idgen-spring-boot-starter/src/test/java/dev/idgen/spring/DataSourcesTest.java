@@ -71,6 +71,10 @@ class DataSourcesTest extends ApplicationFixture {
                 });
     }
 
+    private static ApplicationContextRunner usingIds() {
+        return withoutDatabase().withUserConfiguration(StarterAloneTest.Injecting.class);
+    }
+
     private DataSource druidOfOne() {
         druid.setUrl(database.url());
         druid.setUsername(database.user());
@@ -137,7 +141,7 @@ class DataSourcesTest extends ApplicationFixture {
 
     @Test
     void severalWithoutAPrimaryStopStartUp() {
-        withoutDatabase()
+        usingIds()
                 .withBean("first", DataSource.class, database::unpooled)
                 .withBean("second", DataSource.class, other::unpooled)
                 .run(context -> assertThat(report(context))
@@ -165,7 +169,7 @@ class DataSourcesTest extends ApplicationFixture {
         };
         router.setTargetDataSources(Map.of("tenant", database.pool(1)));
         router.afterPropertiesSet();
-        ApplicationContextRunner application = withoutDatabase().withBean(DataSource.class, () -> wrap(router, proxy));
+        ApplicationContextRunner application = usingIds().withBean(DataSource.class, () -> wrap(router, proxy));
         application.run(
                 context -> assertThat(report(context)).contains("routes to several databases", "idgen.datasource.url"));
         application.withPropertyValues(login("idgen.datasource", other)).run(this::assertCountersAreElsewhere);
@@ -173,7 +177,7 @@ class DataSourcesTest extends ApplicationFixture {
 
     @Test
     void aDataSourceWithOneConnectionForEveryoneStopsStartUp() {
-        ApplicationContextRunner application = withoutDatabase()
+        ApplicationContextRunner application = usingIds()
                 .withBean(
                         DataSource.class,
                         () -> new SingleConnectionDataSource(

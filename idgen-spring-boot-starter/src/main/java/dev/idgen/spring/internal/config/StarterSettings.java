@@ -4,6 +4,7 @@ import dev.idgen.hibernate.internal.HibernateSettings;
 import dev.idgen.internal.config.CoreSettings;
 import dev.idgen.internal.config.Setting;
 import dev.idgen.internal.config.Settings;
+import dev.idgen.internal.schema.TableRules;
 import dev.idgen.redis.internal.RedisSettings;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
@@ -84,6 +85,11 @@ public final class StarterSettings {
 
     public IdgenProperties properties() {
         return properties;
+    }
+
+    /** Whether any setting is given, other than those that only keep idgen away. */
+    public boolean asksForIds() {
+        return !Set.of("idgen.enabled", TableRules.EXCLUDE_TABLES.name()).containsAll(values.keySet());
     }
 
     Set<String> ignoredVariables() {

@@ -39,7 +39,7 @@ import org.springframework.core.env.ConfigurableEnvironment;
 @Conditional(EnabledCondition.class)
 @Import({FormattedSequenceRegistrar.class, InitializationOrder.class})
 public final class AllocatorConfiguration {
-    private static final String STORE = "idgenConfiguredStore";
+    static final String STORE = "idgenConfiguredStore";
     public static final String ALLOCATOR = "idgenConfiguredAllocator";
 
     @Bean
@@ -114,8 +114,11 @@ public final class AllocatorConfiguration {
     /** The settings are a parameter so that they are checked also where beans are lazy. */
     @Bean
     AllocatorLifecycle idgenLifecycle(
-            ApplicationContext context, StarterSettings settings, List<IdAllocator> allocators) {
-        return new AllocatorLifecycle(context, allocators);
+            ApplicationContext context,
+            ConfigurableListableBeanFactory beans,
+            StarterSettings settings,
+            List<IdAllocator> allocators) {
+        return new AllocatorLifecycle(context, allocators, new KnownUse(beans, settings));
     }
 
     @Bean

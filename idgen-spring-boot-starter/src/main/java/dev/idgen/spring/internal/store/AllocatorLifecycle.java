@@ -13,19 +13,22 @@ import org.springframework.context.support.DefaultLifecycleProcessor;
 import org.springframework.core.SpringProperties;
 
 /**
- * Checks the store at start-up, and suspends the allocators while the context is stopped, so that the copies of a
- * checkpoint share no ids. A context that closes is not suspended: beans may draw ids until they are destroyed.
+ * Checks the store at start-up if the application uses it, and suspends the allocators while the context is stopped, so
+ * that the copies of a checkpoint share no ids. A context that closes is not suspended: beans may draw ids until they
+ * are destroyed.
  */
 final class AllocatorLifecycle implements SmartLifecycle, ApplicationListener<ContextClosedEvent> {
     private final ApplicationContext context;
     private final List<IdAllocator> allocators;
+    private final KnownUse use;
     private volatile boolean startedOnce;
     private volatile boolean running;
     private volatile boolean closing;
 
-    AllocatorLifecycle(ApplicationContext context, List<IdAllocator> allocators) {
+    AllocatorLifecycle(ApplicationContext context, List<IdAllocator> allocators, KnownUse use) {
         this.context = context;
         this.allocators = allocators;
+        this.use = use;
     }
 
     @Override
@@ -34,7 +37,9 @@ final class AllocatorLifecycle implements SmartLifecycle, ApplicationListener<Co
             if (isRestoredFromRefresh()) {
                 allocators.forEach(IdAllocator::suspend);
             }
-            checkStore();
+            if (use.exists()) {
+                checkStore();
+            }
             startedOnce = true;
         }
         allocators.forEach(IdAllocator::resume);

@@ -10,10 +10,11 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * Stands in for the counters of an application that has no database, such as a test that excludes the DataSource. The
- * application starts, and whoever asks for an id gets the reason.
+ * Stands in for the counters of an application that has no database for them. Whoever asks for an id gets the reason.
+ *
+ * @param passesCheck true if there is no DataSource at all, as in a test that excludes it, which should still start
  */
-record MissingStore(Supplier<StoreSetupException> refusal) implements SegmentStore {
+record MissingStore(Supplier<StoreSetupException> refusal, boolean passesCheck) implements SegmentStore {
 
     @Override
     public @Nullable Counter getAndUpdate(String name, Change change) {
@@ -32,6 +33,9 @@ record MissingStore(Supplier<StoreSetupException> refusal) implements SegmentSto
 
     @Override
     public void check() {
+        if (!passesCheck) {
+            throw refusal.get();
+        }
         LoggerFactory.getLogger(MissingStore.class)
                 .warn("No id can be drawn. {}", refusal.get().getMessage());
     }

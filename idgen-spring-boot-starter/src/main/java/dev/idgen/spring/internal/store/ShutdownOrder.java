@@ -1,6 +1,7 @@
 package dev.idgen.spring.internal.store;
 
 import dev.idgen.IdAllocator;
+import java.util.List;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
@@ -15,6 +16,10 @@ public final class ShutdownOrder implements SmartInitializingSingleton {
     public ShutdownOrder(ConfigurableListableBeanFactory beans, Class<?> factoryType) {
         this.beans = beans;
         this.factoryType = factoryType;
+    }
+
+    boolean orders(String bean) {
+        return List.of(beans.getBeanNamesForType(factoryType)).contains(bean);
     }
 
     @Override

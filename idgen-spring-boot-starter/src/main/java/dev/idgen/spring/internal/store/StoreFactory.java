@@ -1,6 +1,7 @@
 package dev.idgen.spring.internal.store;
 
 import dev.idgen.SegmentStore;
+import dev.idgen.StoreSetupException;
 import dev.idgen.internal.config.CoreSettings;
 import dev.idgen.internal.config.CounterLocation;
 import dev.idgen.internal.config.Setting;
@@ -63,7 +64,19 @@ final class StoreFactory {
             return StripedSegmentStore.of(stores);
         }
         String redisUrl = settings.properties().redis().url();
-        return redisUrl == null ? defaultDatabase(settings.core()) : redis(REDIS_URL, redisUrl, settings.core());
+        return redisUrl == null ? defaultDatabaseIfNeeded() : redis(REDIS_URL, redisUrl, settings.core());
+    }
+
+    /** Without settings, it is known only after the start whether the application needs counters at all. */
+    private SegmentStore defaultDatabaseIfNeeded() {
+        try {
+            return defaultDatabase(settings.core());
+        } catch (StoreSetupException e) {
+            if (settings.asksForIds()) {
+                throw e;
+            }
+            return new MissingStore(() -> new StoreSetupException(e.problem(), e.remedy(), null), false);
+        }
     }
 
     private SegmentStore stripe(String prefix, Stripe stripe) {
@@ -104,7 +117,7 @@ final class StoreFactory {
         return dataSources
                 .database(location)
                 .map(database -> jdbc(database, own))
-                .orElseGet(() -> new MissingStore(() -> location.unknown("the application has no DataSource")));
+                .orElseGet(() -> new MissingStore(() -> location.unknown("the application has no DataSource"), true));
     }
 
     private SegmentStore jdbc(JdbcSegmentStore.Builder database, Settings own) {
