@@ -12,8 +12,11 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.ibatis.annotations.SelectProvider;
+import org.apache.ibatis.cursor.Cursor;
 import org.junit.jupiter.api.Test;
 
 /** Tables that nobody has named. Their inserts get ids only if they ask, and only for a plain numeric {@code id}. */
@@ -99,6 +102,32 @@ class ScopeTest extends OnEveryDatabase {
         assertThatThrownBy(() -> shop.commit(session -> session.selectCursor(statement)))
                 .hasMessageContainingAll("returns a Cursor", "Return a List");
         assertThat(shop.rows("orders")).isEmpty();
+    }
+
+    public interface Streams {
+        AtomicInteger RENDERINGS = new AtomicInteger();
+
+        @SelectProvider(type = Streams.class, method = "sql")
+        Cursor<String> customers();
+
+        static String sql() {
+            RENDERINGS.incrementAndGet();
+            return "select customer from orders";
+        }
+    }
+
+    @Test
+    void aQueryThatReturnsACursorIsRenderedOnce() {
+        shop.createTable("orders", shop.autoIncrement());
+        shop.list("orders");
+        shop.configuration.addMapper(Streams.class);
+        Streams.RENDERINGS.set(0);
+
+        shop.commit(session -> assertThat(
+                        session.getMapper(Streams.class).customers().iterator())
+                .isExhausted());
+
+        assertThat(Streams.RENDERINGS).hasValue(1);
     }
 
     @Test

@@ -29,6 +29,8 @@ import org.apache.ibatis.executor.CachingExecutor;
 import org.apache.ibatis.executor.Executor;
 import org.apache.ibatis.mapping.BoundSql;
 import org.apache.ibatis.mapping.MappedStatement;
+import org.apache.ibatis.mapping.SqlCommandType;
+import org.apache.ibatis.scripting.defaults.RawSqlSource;
 import org.jspecify.annotations.Nullable;
 
 /** The plugin's part in one session, which like the session serves one thread at a time. */
@@ -99,6 +101,14 @@ public final class InsertSession {
     /** An executor renders a cursor's SQL itself, so idgen cannot add ids to it. */
     void beforeCursor(MappedStatement mapped, @Nullable Object parameter) throws SQLException {
         flushInserts();
+        // Looking at a query's SQL would render it twice, so one that is put together at run time is taken at its word.
+        boolean mayInsert = mapped.getSqlCommandType() != SqlCommandType.SELECT
+                || mapped.isDirtySelect()
+                || (mapped.getSqlSource() instanceof RawSqlSource
+                        && InsertParser.mayInsert(mapped.getBoundSql(parameter).getSql()));
+        if (!mayInsert) {
+            return;
+        }
         MapperStatement statement = statement(mapped);
         if (!statement.neverServed) {
             run(mapped.getBoundSql(parameter), sql -> {
