@@ -18,6 +18,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Compares one key column with its counter. */
 final class TableCheck {
@@ -94,7 +95,8 @@ final class TableCheck {
         return highest(above, highestId, " and " + residue + " = " + row.store().residue());
     }
 
-    private void checkStripe(KeyState key, KeyState.StoreCounter before, long highestOfStripe, long highestId) {
+    private void checkStripe(KeyState key, KeyState.StoreCounter before, long highestOfStripe, long highestId)
+            throws SQLException {
         long counter = key.rows().stream()
                 .filter(row -> row.store().equals(before.store()))
                 .mapToLong(row -> row.counter().top())
@@ -105,7 +107,7 @@ final class TableCheck {
         }
     }
 
-    private void reportRowsAbove(String counter, long value, KeyState key, long highestId) {
+    private void reportRowsAbove(String counter, long value, KeyState key, long highestId) throws SQLException {
         // Outside a hole, the highest id may be a live generator's, and the nodes would count on beside that one.
         String advice = type.generatesKeys() && key.ceiling().isLifted()
                 ? adviseTakeover(key) + ". Use skip-past only if none does."
@@ -117,8 +119,22 @@ final class TableCheck {
                                 + advice);
     }
 
-    private String adviseTakeover(KeyState key) {
-        return "If any writer still takes its ids from the database, run: " + startOf(key);
+    private String adviseTakeover(KeyState key) throws SQLException {
+        String first = engineOtherThanInnoDb()
+                .map(engine -> "stop it, or convert the table from " + engine + " to InnoDB and ")
+                .orElse("");
+        return "If any writer still takes its ids from the database, " + first + "run: " + startOf(key);
+    }
+
+    /** A takeover of AUTO_INCREMENT refuses such a table. */
+    private Optional<String> engineOtherThanInnoDb() throws SQLException {
+        if (!type.generatesKeys() || !SqlDialect.of(connection.getMetaData()).isMySqlOrMariaDb()) {
+            return Optional.empty();
+        }
+        String query = "select engine from information_schema.tables"
+                + " where table_schema = database() and table_name = ? and engine <> 'InnoDB'";
+        return SqlRunner.on(connection, Duration.ZERO).rows(query, row -> row.getString(1), table).stream()
+                .findFirst();
     }
 
     private String startOf(KeyState key) {

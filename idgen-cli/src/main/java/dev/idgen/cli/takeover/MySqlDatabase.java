@@ -105,7 +105,11 @@ record MySqlDatabase(SqlRunner sql, boolean mariaDb) implements TargetDatabase {
         String engine = sql.rows("select engine" + IN_CATALOG, row -> row.getString(1), name.catalog(), name.name())
                 .get(0);
         if (!engine.equalsIgnoreCase("InnoDB")) {
-            throw new CommandException("A takeover needs InnoDB, but " + name + " uses " + engine + ".");
+            throw new CommandException(
+                    "A takeover needs InnoDB, but " + name + " uses " + engine
+                            + ". Convert it with \"alter table " + name.inSql()
+                            + " engine = InnoDB\", which blocks its writers"
+                            + " meanwhile. Or leave it out, here and in the new nodes' settings, and move it later with a short stop.");
         }
         return Optional.of(new AutoIncrement(table, mariaDb));
     }

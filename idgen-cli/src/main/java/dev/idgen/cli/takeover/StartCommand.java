@@ -64,6 +64,11 @@ public final class StartCommand implements Callable<Integer> {
     }
 
     private void start(TargetDatabase database, List<Takeover> takeovers) throws SQLException, InterruptedException {
+        for (Takeover takeover : takeovers) {
+            if (takeover.generator() instanceof DroppedGenerator dropped) {
+                throw dropped.cannotStart();
+            }
+        }
         StartPlan plan = new StartPlan(database, takeovers, size, queue);
         if (!printSql) {
             plan.requireMovable();

@@ -4,6 +4,7 @@ import dev.idgen.cli.connect.DatabaseOptions;
 import dev.idgen.cli.connect.Stores;
 import dev.idgen.cli.stored.StoreSet;
 import dev.idgen.cli.stored.TakeoverPlan;
+import dev.idgen.cli.takeover.TakeoverRecords.Reading;
 import dev.idgen.cli.takeover.TargetDatabase.Name;
 import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.internal.config.Keys;
@@ -13,6 +14,8 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -47,6 +50,13 @@ final class TakeoverOptions {
 
     /** Finds all tables first, so that a misspelt name stops the step before it has changed anything. */
     void run(Step step) throws SQLException, InterruptedException {
+        run(step, refusal -> {
+            throw refusal;
+        });
+    }
+
+    /** Runs the step without the tables that cannot be taken over, unless {@code onRefusal} throws. */
+    void run(Step step, Consumer<CommandException> onRefusal) throws SQLException, InterruptedException {
         if (tableNames.size() > 1 && (key != null || column != null)) {
             throw new CommandException("--key and --column describe one table. Give that table a command of its own.");
         }
@@ -58,7 +68,13 @@ final class TakeoverOptions {
             TargetDatabase database = TargetDatabase.of(sql);
             List<Takeover> takeovers = new ArrayList<>();
             for (String tableName : tableNames) {
-                Takeover found = find(tableName, sql, database, stores);
+                Takeover found;
+                try {
+                    found = find(tableName, sql, database, stores);
+                } catch (CommandException e) {
+                    onRefusal.accept(e);
+                    continue;
+                }
                 String itsKey = found.records().key();
                 if (takeovers.stream().anyMatch(other -> other.records().key().equals(itsKey))) {
                     throw new CommandException("Two of the tables would have the key \"" + itsKey
@@ -87,6 +103,10 @@ final class TakeoverOptions {
     private Generator findGenerator(TargetDatabase database, TargetTable table, TakeoverRecords records)
             throws SQLException {
         Generator own = database.findColumnGenerator(table).orElse(null);
+        Optional<Generator> dropped = own == null ? findDropped(database, table, records.read()) : Optional.empty();
+        if (dropped.isPresent()) {
+            return dropped.get();
+        }
         if (sequence == null) {
             return own != null ? own : requireSequence(database, table, sequenceOfLastStart(table, records));
         }
@@ -98,6 +118,21 @@ final class TakeoverOptions {
                     + ", first make the column stop generating keys.");
         }
         return named;
+    }
+
+    /** For a column that generates no keys. Only a finished takeover can do without its generator. */
+    private Optional<Generator> findDropped(TargetDatabase database, TargetTable table, Reading stored)
+            throws SQLException {
+        TakeoverPlan last = stored.plan().orElse(null);
+        if (!stored.isFinished() || last == null || !last.isFor(table.name().toString())) {
+            return Optional.empty();
+        }
+        for (String name : List.of(last.sequence(), sequence == null ? "" : sequence)) {
+            if (!name.isEmpty() && database.findSequence(table, name).isPresent()) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(new DroppedGenerator(table, last.sequence()));
     }
 
     private static String sequenceOfLastStart(TargetTable table, TakeoverRecords records) {

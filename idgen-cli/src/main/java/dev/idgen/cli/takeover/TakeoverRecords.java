@@ -28,7 +28,7 @@ record TakeoverRecords(SegmentStore store, String key) {
      * @param published whether every stripe has that ceiling, and has told the running nodes to move above it
      * @param counter the highest id that idgen has reserved or skipped
      */
-    record Reading(Ceiling ceiling, boolean published, long counter, Optional<TakeoverPlan> plan) {
+    record Reading(Ceiling ceiling, boolean published, long counter, boolean hasCounter, Optional<TakeoverPlan> plan) {
         boolean isOpen() {
             return !ceiling.isLifted();
         }
@@ -52,10 +52,12 @@ record TakeoverRecords(SegmentStore store, String key) {
         List<Ceiling> ceilings = new ArrayList<>();
         List<Counter> counters = new ArrayList<>();
         List<TakeoverPlan> plans = new ArrayList<>();
+        boolean hasCounter = false;
         for (SegmentStore stripe : Stripes.of(store)) {
             Map<String, Counter> found = stripe.read(Set.of(key, Ceiling.nameFor(key), planName()));
             ceilings.add(Ceiling.parse(found.get(Ceiling.nameFor(key))));
             counters.add(found.getOrDefault(key, Counter.unused(1)));
+            hasCounter |= found.containsKey(key);
             TakeoverPlan.parse(found.get(planName())).ifPresent(plans::add);
         }
         Ceiling latest = ceilings.stream().max(comparingLong(Ceiling::above)).orElseThrow();
@@ -64,6 +66,7 @@ record TakeoverRecords(SegmentStore store, String key) {
                 ceilings.stream().allMatch(latest::equals)
                         && counters.stream().allMatch(counter -> counter.floor() >= latest.above()),
                 counters.stream().mapToLong(Counter::top).max().orElseThrow(),
+                hasCounter,
                 plans.stream().findFirst());
     }
 

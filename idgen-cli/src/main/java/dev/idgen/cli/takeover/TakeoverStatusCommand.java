@@ -7,8 +7,9 @@ import dev.idgen.cli.terminal.CommandException;
 import dev.idgen.cli.terminal.Terminal;
 import dev.idgen.internal.source.Ceiling;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -30,36 +31,39 @@ public final class TakeoverStatusCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws SQLException, InterruptedException {
-        options.run((database, takeovers) -> {
-            List<String> problems = new ArrayList<>();
-            for (Takeover takeover : takeovers) {
-                try {
-                    Snapshot now = takeover.read();
-                    now.requireTableAndGeneratorOfStart();
-                    print(now);
-                    requireNoAttention(now);
-                } catch (CommandException e) {
-                    problems.add(takeover.table().name() + ": " + e.getMessage());
-                }
-            }
-            if (!problems.isEmpty()) {
-                throw new CommandException(String.join(" ", problems));
-            }
-        });
+        // A set, because what is wrong with the store is found once for each table.
+        Set<String> problems = new LinkedHashSet<>();
+        options.run(
+                (database, takeovers) -> report(takeovers, problems), refusal -> problems.add(refusal.getMessage()));
+        if (!problems.isEmpty()) {
+            throw new CommandException(String.join(" ", problems));
+        }
         return ExitCode.OK;
+    }
+
+    private void report(List<Takeover> takeovers, Set<String> problems) throws SQLException {
+        for (Takeover takeover : takeovers) {
+            try {
+                Snapshot now = takeover.read();
+                now.requireTableAndGeneratorOfStart();
+                print(now);
+                requireNoAttention(now);
+            } catch (CommandException e) {
+                problems.add(takeover.table().name() + ": " + e.getMessage());
+            }
+        }
     }
 
     private void print(Snapshot now) throws SQLException {
         Reading stored = now.stored();
         Ceiling hole = stored.ceiling();
-        boolean follows = stored.isFinished() && now.generator().sequence().isEmpty();
         line("Column", now.table() + ", which ends at " + show(now.maxValue()));
         line("State", stateOf(stored));
+        line("Old generator", now.generator() + ", " + stateOfGenerator(now));
         line(
-                "Old generator",
-                now.generator()
-                        + (follows ? ", which now follows idgen's inserts" : ", last id " + show(now.position())));
-        line("idgen", "the key \"" + now.key() + "\", at " + show(stored.counter()));
+                "idgen",
+                "the key \"" + now.key() + "\", "
+                        + (stored.hasCounter() ? "at " + show(stored.counter()) : "which has no counter"));
         if (stored.isOpen() && !hole.isClosed()) {
             long percent = (long) (100 * hole.shareUsed(stored.counter()));
             long highest = now.table().highestIdUpTo(hole.upTo());
@@ -68,6 +72,15 @@ public final class TakeoverStatusCommand implements Callable<Integer> {
             line("Last id above", now.highestId() > hole.upTo() ? show(now.highestId()) : "none");
         }
         terminal.out().println();
+    }
+
+    private static String stateOfGenerator(Snapshot now) {
+        if (now.generator() instanceof DroppedGenerator) {
+            return "which has been dropped";
+        }
+        boolean follows =
+                now.stored().isFinished() && now.generator().sequence().isEmpty();
+        return follows ? "which now follows idgen's inserts" : "last id " + show(now.position());
     }
 
     private static String stateOf(Reading stored) {

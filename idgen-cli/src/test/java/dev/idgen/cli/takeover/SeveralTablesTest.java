@@ -85,6 +85,23 @@ class SeveralTablesTest extends WithOrders {
     }
 
     @Test
+    void aMyIsamTableGetsARemedyAndHidesNoOther() {
+        database.execute("alter table items engine = MyISAM", "insert into items values ()");
+
+        assertThat(all.run("start", "--yes").refused()).contains("items uses MyISAM", "engine = InnoDB", "short stop");
+        assertNothingChanged();
+
+        Cli.Result status = all.run("status");
+        assertThat(status.out()).contains("orders.id", "quiet.id");
+        assertThat(status.refused()).contains("items uses MyISAM", "quiet: The takeover has not");
+
+        assertThat(Cli.idgen("check", "orders", "items", "--store", Cli.url(database))
+                        .out())
+                .contains(
+                        "from MyISAM to InnoDB and run: takeover start items", "database, run: takeover start orders");
+    }
+
+    @Test
     void aLastTableThatIsNeverFreeChangesNoOther() throws SQLException {
         try (Connection open = database.connect();
                 Statement statement = open.createStatement()) {
