@@ -109,6 +109,16 @@ class MyBatisPlusTest {
 
     interface AutoMapper extends BaseMapper<Auto> {}
 
+    @TableName("orders")
+    public static class Untyped {
+        @TableId
+        public Long id;
+
+        public String customer = "untyped";
+    }
+
+    interface UntypedMapper extends BaseMapper<Untyped> {}
+
     @Parameter
     Engine engine;
 
@@ -156,6 +166,20 @@ class MyBatisPlusTest {
         assertThatThrownBy(() -> generator.nextId(new Assigned()))
                 .isInstanceOf(IdGenException.class)
                 .hasMessageContaining("outside an insert");
+    }
+
+    @Test
+    void withIdTypeNoneOnlyTheRowGetsAnId() {
+        GlobalConfigUtils.getGlobalConfig(shop.configuration).getDbConfig().setIdType(IdType.NONE);
+        shop.createTable("orders", shop.autoIncrement());
+        shop.list("orders");
+        shop.allocator.sequence("orders").skipPast(500);
+        Untyped order = new Untyped();
+
+        shop.with(UntypedMapper.class, mapper -> mapper.insert(order));
+
+        assertThat(shop.rows("orders")).containsExactly("501:untyped");
+        assertThat(order.id).isNull();
     }
 
     @Test
