@@ -36,7 +36,8 @@ final class ObservedStore implements SegmentStore {
         if (after != null) {
             events.accept(new Event.Floor(index, name, after.floor(), began, System.nanoTime()));
             long above = Math.max(before == null ? 0 : before.top(), after.floor());
-            if (after.maxId() > above) {
+            // A deleted counter that is put back from its copy rises too, but has no stride and gives no ids yet.
+            if (after.maxId() > above && after.stride() > 0) {
                 events.accept(new Event.Reserved(
                         index, name, above, after.maxId(), after.stride(), after.residue(), began, System.nanoTime()));
             }
