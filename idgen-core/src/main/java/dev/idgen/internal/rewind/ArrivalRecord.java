@@ -41,7 +41,7 @@ record ArrivalRecord(
 
     /** A record that cannot be read counts as missing. The next move writes it anew. */
     static ArrivalRecord parse(@Nullable Counter stored) {
-        Matcher text = FORMAT.matcher(stored == null ? "" : stored.description());
+        Matcher text = RecordRow.matcher(stored, FORMAT);
         if (!text.matches()) {
             return NONE;
         }

@@ -23,7 +23,7 @@ public final class CounterCopies {
 
     private record Copy(int generation, long floor, long top) {
         static Copy parse(@Nullable Counter stored) {
-            Matcher text = FORMAT.matcher(stored == null ? "" : stored.description());
+            Matcher text = RecordRow.matcher(stored, FORMAT);
             return text.matches()
                     ? new Copy(
                             Integer.parseInt(text.group(1)),

@@ -40,7 +40,7 @@ public record DemandRecord(long value, long at, long since, List<Long> sums) {
 
     /** A record that cannot be read counts as missing, which leads to a larger leap and is therefore safe. */
     public static Optional<DemandRecord> parse(@Nullable Counter stored) {
-        Matcher text = FORMAT.matcher(stored == null ? "" : stored.description());
+        Matcher text = RecordRow.matcher(stored, FORMAT);
         if (!text.matches()) {
             return Optional.empty();
         }

@@ -22,7 +22,7 @@ record DepartureRecord(String to) {
     }
 
     static Optional<DepartureRecord> parse(@Nullable Counter stored) {
-        Matcher text = FORMAT.matcher(stored == null ? "" : stored.description());
+        Matcher text = RecordRow.matcher(stored, FORMAT);
         return text.matches() ? Optional.of(new DepartureRecord(text.group(1))) : Optional.empty();
     }
 

@@ -29,6 +29,11 @@ final class RecordRow {
         return text;
     }
 
+    /** For a record that counts as missing if it cannot be read. A missing row does not match either. */
+    static Matcher matcher(@Nullable Counter stored, Pattern format) {
+        return format.matcher(stored == null ? "" : stored.description());
+    }
+
     static Counter replacing(@Nullable Counter stored, String description) {
         return replacing(stored, description, Long.MIN_VALUE);
     }

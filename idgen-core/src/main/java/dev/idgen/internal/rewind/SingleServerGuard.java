@@ -146,9 +146,9 @@ final class SingleServerGuard {
         ServerRecord next = stored.on(Optional.of(findings.server), findings.leastGeneration, now);
         Optional<String> previous = Stream.of(stored, findings.known)
                 .filter(record -> record.namesAnotherThan(next))
-                .map(record -> ArrivalRecord.shortName(record.server()))
+                .map(ServerRecord::server)
                 .findFirst();
-        Arrivals arrivals = Arrivals.in(rows, ArrivalRecord.shortName(next.server()), previous);
+        Arrivals arrivals = Arrivals.in(rows, next.server(), previous);
         long lastPoll = visited.upToDateAt(arrivals.here());
         return new ServerState(findings, stored, next, arrivals, lastPoll, visited.hasLeft(arrivals.here()), now);
     }
